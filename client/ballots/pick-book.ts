@@ -1,0 +1,89 @@
+import { v4 as randomUuid } from 'uuid';
+import type { Side } from '../../shared/editions/sides.ts';
+import type { PickAnswer, PickRequest } from '../../shared/protocol/picks.ts';
+import { SECOND } from '../../shared/time.ts';
+import { arena } from '../platform/arena.ts';
+import { Shelf } from '../platform/storage.ts';
+import { Store } from '../platform/store.ts';
+
+const RETRY_MS = 2 * SECOND;
+
+/** A pick is pending until it has an answer. */
+export interface OwnPick extends PickRequest {
+  answer?: PickAnswer;
+}
+
+/** This browser's picks. Each is saved before it is sent, and resent until it is answered. */
+class PickBook extends Store<ReadonlyMap<string, OwnPick>> {
+  /** The last pick that was turned down for good, and why. */
+  readonly refusal = new Store<{ fightId: string; message: string } | undefined>(undefined);
+  private readonly sending = new Set<string>();
+
+  constructor(private readonly shelf = new Shelf<OwnPick>('pick')) {
+    super(new Map(shelf.all().map((pick) => [pick.fightId, pick])));
+    arena.on('snapshot', ({ edition }) => {
+      for (const fightId of this.value.keys()) void this.send(fightId);
+      void this.resume(edition?.fights.map(({ id }) => id) ?? []);
+    });
+    arena.on('tick', ({ splits }) => {
+      for (const [fightId, picks] of Object.entries(splits)) {
+        const answer = this.value.get(fightId)?.answer;
+        if (answer) this.answered({ ...answer, result: { ...answer.result, picks } }, false);
+      }
+    });
+    shelf.onPut((pick) => {
+      if (this.value.get(pick.fightId)?.answer) return;
+      this.value = new Map(this.value).set(pick.fightId, pick);
+      void this.resume([pick.fightId]);
+    });
+  }
+
+  pick(fightId: string, choice: Side): void {
+    if (this.value.has(fightId)) return;
+    const pick = { fightId, choice, pickId: randomUuid() };
+    this.shelf.put(fightId, pick);
+    this.refusal.value = undefined;
+    this.value = new Map(this.value).set(fightId, pick);
+    void this.send(fightId);
+  }
+
+  private async send(fightId: string): Promise<void> {
+    const pick = this.value.get(fightId);
+    if (!pick || pick.answer || this.sending.has(fightId)) return;
+    this.sending.add(fightId);
+    const answer = await arena.ask('pick', pick);
+    this.sending.delete(fightId);
+    if (answer.ok) return this.answered(answer);
+    if (answer.error.retry) return this.later(() => this.send(fightId), answer.error.retryAfterMs);
+
+    this.shelf.remove(fightId);
+    this.refusal.value = { fightId, message: answer.error.message };
+    this.value = new Map([...this.value].filter(([id]) => id !== fightId));
+  }
+
+  /** A new connection knows nothing of earlier picks until it is shown their receipts. */
+  private async resume(fightIds: string[]): Promise<void> {
+    const receipts = fightIds.flatMap((id) => this.value.get(id)?.answer?.receipt ?? []);
+    if (receipts.length === 0) return;
+    const answer = await arena.ask('resume', { receipts });
+    if (answer.ok) answer.results.forEach((result) => this.answered(result));
+    else if (answer.error.retry && arena.status.value === 'online') {
+      this.later(() => this.resume(fightIds), answer.error.retryAfterMs);
+    }
+  }
+
+  /** Scattered, so that a crowd turned away together does not come back together. */
+  private later(retry: () => Promise<void>, waitMs = RETRY_MS): void {
+    setTimeout(() => void retry(), waitMs + Math.random() * RETRY_MS);
+  }
+
+  private answered(answer: PickAnswer, save = true): void {
+    const pending = this.value.get(answer.fightId);
+    if (!pending) return;
+    const pick = { ...pending, answer };
+    if (save) this.shelf.put(answer.fightId, pick);
+    this.value = new Map(this.value).set(answer.fightId, pick);
+  }
+}
+
+export const pickBook = new PickBook();

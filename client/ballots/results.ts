@@ -1,0 +1,61 @@
+import { html, nothing } from 'lit';
+import { SIDES, type BySide } from '../../shared/editions/sides.ts';
+import { formatCost, formatCount, formatDuration } from '../../shared/format.ts';
+import type { Contestant } from '../../shared/protocol/editions.ts';
+import type { PickAnswer } from '../../shared/protocol/picks.ts';
+import './results.css';
+
+export function figures({ timeMs, tokens, costUsd, blocks, substitutedFor }: Contestant) {
+  const shown = {
+    Time: formatDuration(timeMs),
+    Tokens: formatCount(tokens),
+    Cost: formatCost(costUsd),
+    Blocks: formatCount(blocks),
+  };
+  return html`<dl class="figures">
+      ${Object.entries(shown).map(
+        ([name, value]) =>
+          html`<div>
+            <dt>${name}</dt>
+            <dd>${value}</dd>
+          </div>`,
+      )}
+    </dl>
+    ${
+      substitutedFor.length > 0
+        ? html`<p class="substitution muted">
+            Stood in for ${substitutedFor.join(' and ')}, which failed to build.
+          </p>`
+        : nothing
+    }`;
+}
+
+export function splitBar(picks: BySide<number>) {
+  const total = picks.a + picks.b;
+  if (total === 0) return html`<div class="split muted">No counted picks</div>`;
+  const shareOfA = Math.round((100 * picks.a) / total);
+  const shares = { a: shareOfA, b: 100 - shareOfA };
+  const label = `${formatCount(picks.a)} for A, ${formatCount(picks.b)} for B`;
+  return html`<div class="split" role="img" aria-label=${label} title=${label}>
+    ${SIDES.map(
+      (side) =>
+        html`<span data-side=${side} .style=${`flex-grow: ${shares[side]}`}
+          >${shares[side]}%</span
+        >`,
+    )}
+  </div>`;
+}
+
+export function verdict({ counted, reason, choice, result: { picks } }: PickAnswer): string {
+  if (reason === 'closed') return 'This fight is closed, so that one was just for fun.';
+  if (!counted) {
+    return (
+      'Thank you! A pick from this network and this kind of browser is in already, so yours is ' +
+      'stored but not counted. Phones on one carrier can look alike to us.'
+    );
+  }
+  const lead = picks[choice] - picks[choice === 'a' ? 'b' : 'a'];
+  if (picks.a + picks.b === 1) return 'Counted. Yours is the first pick!';
+  if (lead === 0) return 'Counted. The crowd is split down the middle.';
+  return lead > 0 ? 'Counted. The crowd is with you.' : 'Counted. You are going against the crowd.';
+}

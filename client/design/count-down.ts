@@ -1,0 +1,27 @@
+import { html } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { SECOND } from '../../shared/time.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+
+/** The time left until an instant, by the hub's clock. */
+@customElement('count-down')
+export class CountDown extends PageElement {
+  @property() until = '';
+
+  constructor() {
+    super();
+    this.whileConnected(() => {
+      const timer = setInterval(() => this.requestUpdate(), SECOND / 5);
+      return () => clearInterval(timer);
+    });
+  }
+
+  override render() {
+    const left = Math.max(0, Math.ceil((Date.parse(this.until) - arena.now()) / SECOND));
+    const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(
+      (part) => html`<b>${String(Math.floor(part)).padStart(2, '0')}</b>`,
+    );
+    return html`<span role="timer">${hours}:${minutes}:${seconds}</span>`;
+  }
+}

@@ -1,0 +1,3 @@
+import '@fontsource-variable/bricolage-grotesque/wght.css';
+import './base.css';
+import './controls.css';

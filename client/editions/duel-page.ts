@@ -1,0 +1,158 @@
+import { html, nothing } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import type { BlindFight, LiveEdition, Schedule } from '../../shared/protocol/editions.ts';
+import { pickBook } from '../ballots/pick-book.ts';
+import '../design/count-down.ts';
+import { icon } from '../design/icons.ts';
+import { loading, sampleTag } from '../design/states.ts';
+import { PageElement } from '../platform/element.ts';
+import { onShortcuts } from '../platform/shortcuts.ts';
+import { Shelf } from '../platform/storage.ts';
+import '../ratings/standings-table.ts';
+import { loadRenderer } from '../stage/build-view.ts';
+import './fight-view.ts';
+import { promptHeading } from './prompt-heading.ts';
+import './reveal-lobby.ts';
+import { schedule } from './schedule.ts';
+import './duel-page.css';
+
+const LOBBY = -1;
+
+interface Seat {
+  editionId: string;
+  /** A fight's place on the card, or the lobby. */
+  slot: number;
+}
+
+const seats = new Shelf<Seat>('seat', 'sessionStorage');
+
+/** The front page: tonight's fights one by one, then the countdown to the next reveal. */
+@customElement('duel-page')
+export class DuelPage extends PageElement {
+  @state() private seat = seats.get('last');
+  private readonly schedule = this.watch(schedule);
+  private readonly picks = this.watch(pickBook);
+
+  constructor() {
+    super();
+    void loadRenderer();
+    this.whileConnected(() => onShortcuts({ n: () => this.moveOn() }));
+  }
+
+  protected override willUpdate(): void {
+    const edition = this.schedule.value?.edition;
+    if (!edition || this.seat?.editionId === edition.id) return;
+    this.sit(
+      edition,
+      edition.fights.findIndex(({ id }) => !this.picks.value.has(id)),
+    );
+  }
+
+  private sit({ id }: LiveEdition, slot: number): void {
+    this.seat = { editionId: id, slot };
+    seats.put('last', this.seat);
+    scrollTo(0, 0);
+  }
+
+  /** The next fight not yet picked, going round the card; the lobby if there is none. */
+  private nextSlot({ fights }: LiveEdition): number {
+    const current = this.seat?.slot ?? LOBBY;
+    const open = fights.flatMap(({ id }, slot) =>
+      this.picks.value.has(id) || slot === current ? [] : slot,
+    );
+    return open.find((slot) => slot > current) ?? open[0] ?? LOBBY;
+  }
+
+  private moveOn(): void {
+    const edition = this.schedule.value?.edition;
+    if (edition) this.sit(edition, this.nextSlot(edition));
+  }
+
+  override render() {
+    const current = this.schedule.value;
+    if (!current) return loading('Finding your seat…');
+    const { edition, late } = current;
+    const fight = edition?.fights[this.seat?.slot ?? LOBBY];
+    return html`
+      ${
+        edition && fight
+          ? this.duel(current, edition, fight)
+          : html`<div class="lobby-tools">${edition && this.card(current, edition)}</div>
+              <reveal-lobby .schedule=${current}></reveal-lobby>`
+      }
+      <div class="page">
+        ${
+          late && edition
+            ? html`<p class="notice">
+                No new fight was ready in time, so the last edition stays live.
+              </p>`
+            : nothing
+        }
+        ${
+          edition?.sample
+            ? html`<p class="notice">
+                This is a sample edition: ready-made builds under invented names, with simulated
+                picks to start each fight off. No time, tokens or cost were measured.
+              </p>`
+            : nothing
+        }
+        <div class="section-head">
+          <h2>Live standings</h2>
+          <a href="/leaderboard">Full leaderboard</a>
+        </div>
+        <standings-table limit="6"></standings-table>
+      </div>
+    `;
+  }
+
+  private duel(current: Schedule, edition: LiveEdition, fight: BlindFight) {
+    const onward = html`<button class="button" aria-keyshortcuts="N" @click=${() => this.moveOn()}>
+      ${this.nextSlot(edition) === LOBBY ? 'Done' : 'Next fight'} ${icon('next')}
+    </button>`;
+    return html`<div class="duel">
+      <div class="duel-head">
+        ${promptHeading(fight.prompt)} ${this.card(current, edition, fight)}
+      </div>
+      <fight-view
+        .fight=${fight}
+        .editionKey=${edition.key}
+        .sharedStart=${fight === edition.fights[0] ? Date.parse(edition.liveAt) : undefined}
+        .onward=${onward}
+      ></fight-view>
+    </div>`;
+  }
+
+  private card({ next, late }: Schedule, edition: LiveEdition, shown?: BlindFight) {
+    const tab = (fight: BlindFight, slot: number) => {
+      const picked = this.picks.value.has(fight.id);
+      return html`<button
+        aria-label="Fight ${slot + 1}${picked ? ', picked' : ''}"
+        aria-current=${fight === shown}
+        ?data-picked=${picked}
+        @click=${() => this.sit(edition, slot)}
+      >
+        ${slot + 1}${picked ? icon('check') : nothing}
+      </button>`;
+    };
+    return html`<div class="duel-tools">
+      <nav class="card-tabs" aria-label="Tonight's fights">
+        ${edition.fights.map(tab)}
+        <button aria-current=${!shown} title="Next reveal" @click=${() => this.sit(edition, LOBBY)}>
+          ${icon('clock')} <span class="unseen">Next reveal</span>
+          ${late ? 'Running late' : html`<count-down until=${next.revealAt}></count-down>`}
+        </button>
+      </nav>
+      ${edition.sample ? sampleTag : nothing}
+      ${
+        shown
+          ? html`<a
+              class="icon-button"
+              href="/fights/${shown.id}"
+              aria-label="Permanent link to this fight"
+              >${icon('link')}</a
+            >`
+          : nothing
+      }
+    </div>`;
+  }
+}

@@ -1,0 +1,94 @@
+import { Task } from '@lit/task';
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { FightPage as Fight } from '../../shared/protocol/editions.ts';
+import { pickBook } from '../ballots/pick-book.ts';
+import { icon } from '../design/icons.ts';
+import { failed, loading, sampleTag } from '../design/states.ts';
+import { api } from '../platform/api.ts';
+import { PageElement } from '../platform/element.ts';
+import { longDate } from '../platform/times.ts';
+import './fight-view.ts';
+import { promptHeading } from './prompt-heading.ts';
+import { schedule } from './schedule.ts';
+import './fight-page.css';
+
+/** A fight's permanent link. It opens blind even once closed, for the fun of guessing. */
+@customElement('fight-page')
+export class FightPage extends PageElement {
+  @property() fightId = '';
+  @state() private unmasked = false;
+  private readonly picks = this.watch(pickBook);
+  private readonly schedule = this.watch(schedule);
+  private readonly fight = new Task(this, {
+    // A new live edition means that this fight may have closed, or been revealed.
+    args: () => [this.fightId, this.schedule.value?.edition?.id],
+    task: () => api<Fight>(`/fights/${this.fightId}`),
+  });
+
+  override render() {
+    const { value, error } = this.fight;
+    if (value) return this.page(value);
+    return error ? failed(error, () => this.fight.run()) : loading();
+  }
+
+  private page(fight: Fight) {
+    const own = this.picks.value.get(fight.id);
+    const named = this.unmasked || own?.answer !== undefined;
+    const onward = fight.result
+      ? html`<a class="button" href="/archive">Archive ${icon('next')}</a>`
+      : html`<a class="button" href="/">All fights ${icon('next')}</a>`;
+    return html`<div class="duel">
+        <div class="duel-head">
+          ${promptHeading(fight.prompt)}
+          <div class="duel-tools">
+            <span>
+              <span class="tag ${fight.result ? '' : 'good'}"
+                >${fight.result ? 'Closed' : 'Live'}</span
+              >
+              ${fight.sample ? sampleTag : nothing}
+            </span>
+            ${
+              fight.result && !named
+                ? html`<button class="button quiet" @click=${() => (this.unmasked = true)}>
+                    Show the names
+                  </button>`
+                : nothing
+            }
+          </div>
+        </div>
+        <fight-view
+          .fight=${fight}
+          .editionKey=${fight.key}
+          .knownResult=${(named && fight.result) || undefined}
+          .onward=${onward}
+        ></fight-view>
+      </div>
+      <div class="page narrow">${this.record(fight, own?.answer?.receipt)}</div>`;
+  }
+
+  private record({ liveAt, commitment, opening }: Fight, receipt: string | undefined) {
+    const entries = {
+      Commitment: commitment,
+      'Hash of build A': opening?.replayHashes.a,
+      'Hash of build B': opening?.replayHashes.b,
+      Nonce: opening?.nonce,
+      'Your receipt (keep it to yourself)': receipt,
+    };
+    return html`<section class="panel record">
+      <h2>The record</h2>
+      <p class="muted">
+        Revealed on ${longDate(liveAt)}. The commitment fixed both names before the first pick;
+        <a href="/methodology">the methodology</a> says how to check it.
+      </p>
+      <dl>
+        ${Object.entries(entries).map(
+          ([name, value]) =>
+            value &&
+            html`<dt>${name}</dt>
+              <dd><code>${value}</code></dd>`,
+        )}
+      </dl>
+    </section>`;
+  }
+}

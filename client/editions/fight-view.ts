@@ -1,0 +1,153 @@
+import { Task } from '@lit/task';
+import { html, nothing, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import type { Replay } from '../../shared/editions/seal.ts';
+import { SIDES, type Side } from '../../shared/editions/sides.ts';
+import type { BlindFight, Result } from '../../shared/protocol/editions.ts';
+import { counted } from '../../shared/text.ts';
+import { crowd } from '../audience/crowd.ts';
+import { pickBook, type OwnPick } from '../ballots/pick-book.ts';
+import { figures, splitBar, verdict } from '../ballots/results.ts';
+import { failed, loading } from '../design/states.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+import { onShortcuts } from '../platform/shortcuts.ts';
+import '../stage/build-view.ts';
+import { Orbit } from '../stage/orbit.ts';
+import '../stage/playback-controls.ts';
+import { Playback } from '../stage/playback.ts';
+import { openReplay } from './replays.ts';
+import './fight-view.css';
+
+/** Two replays side by side, the pick, and then the result. */
+@customElement('fight-view')
+export class FightView extends PageElement {
+  @property({ attribute: false }) fight!: BlindFight;
+  @property({ attribute: false }) editionKey = '';
+  /** When the whole crowd began watching this fight, if it did so together. */
+  @property({ attribute: false }) sharedStart: number | undefined;
+  /** A closed fight's result, for a viewer who asked to see it without picking. */
+  @property({ attribute: false }) knownResult: Result | undefined;
+  /** Where to go from the result. */
+  @property({ attribute: false }) onward: TemplateResult | undefined;
+
+  private readonly picks = this.watch(pickBook);
+  private readonly refusal = this.watch(pickBook.refusal);
+  private readonly crowd = this.watch(crowd);
+  private readonly connection = this.watch(arena.status);
+  private readonly orbit = new Orbit();
+  private readonly playback = new Playback(() => arena.now());
+  private readonly replay = new Task(this, {
+    args: () => [this.fight.replay, this.editionKey],
+    task: () => openReplay(this.fight, this.editionKey),
+    onComplete: ({ a, b }) => {
+      this.orbit.reset();
+      // Someone who has picked is back for the result, and has seen the builds go up.
+      this.playback.begin(Math.max(a.length, b.length), this.sharedStart);
+      if (this.picks.value.has(this.fight.id)) this.playback.seek(1);
+    },
+  });
+
+  constructor() {
+    super();
+    this.whileConnected(() => () => this.playback.pause());
+    this.whileConnected(() =>
+      onShortcuts({
+        a: () => this.pick('a'),
+        b: () => this.pick('b'),
+        p: () => this.playback.toggle(),
+        r: () => this.playback.play(0),
+      }),
+    );
+  }
+
+  private get shownReplay(): Replay | undefined {
+    return this.replay.render({ complete: (replay) => replay });
+  }
+
+  private pick(side: Side): void {
+    if (this.shownReplay && !this.knownResult) pickBook.pick(this.fight.id, side);
+  }
+
+  override render() {
+    const own = this.picks.value.get(this.fight.id);
+    const result = this.knownResult ?? own?.answer?.result;
+    return html`
+      <div class="corners">
+        ${SIDES.map((side) => this.corner(side, own, result))}
+        <span class="versus" aria-hidden="true">vs</span>
+        ${this.replay.render({
+          pending: () => loading('Unsealing…'),
+          error: (error) => failed(error, () => this.replay.run()),
+        })}
+      </div>
+      <playback-controls .playback=${this.playback}></playback-controls>
+      <div class="ballot">
+        ${result ? html`${splitBar(result.picks)}${this.onward}` : SIDES.map((side) => this.button(side, own))}
+      </div>
+      <p class="verdict" role="status">${this.status(own, result)}</p>
+    `;
+  }
+
+  private corner(side: Side, own: OwnPick | undefined, result: Result | undefined) {
+    const letter = side.toUpperCase();
+    return html`<section
+      class="corner"
+      data-side=${side}
+      ?data-picked=${own?.choice === side}
+      aria-label="Build ${letter}"
+    >
+      <header>
+        <span class="side-badge">${letter}</span>
+        ${
+          result
+            ? html`<h2 class="builder named"><bdi>${result[side].model}</bdi></h2>`
+            : html`<span class="builder blindfold" aria-hidden="true"></span>`
+        }
+        ${own?.choice === side ? html`<span class="tag">Your pick</span>` : nothing}
+      </header>
+      <build-view
+        label="Build ${letter}"
+        .stages=${this.shownReplay?.[side]}
+        .playback=${this.playback}
+        .orbit=${this.orbit}
+      ></build-view>
+      ${result ? figures(result[side]) : nothing}
+    </section>`;
+  }
+
+  private button(side: Side, own: OwnPick | undefined) {
+    const letter = side.toUpperCase();
+    return html`<button
+      class="button pick"
+      data-side=${side}
+      aria-keyshortcuts=${letter}
+      ?disabled=${!this.shownReplay || own !== undefined}
+      @click=${() => this.pick(side)}
+    >
+      Pick ${letter} <kbd aria-hidden="true">${letter}</kbd>
+    </button>`;
+  }
+
+  private status(own: OwnPick | undefined, result: Result | undefined) {
+    if (result) {
+      // The total changes often, so it is kept out of what a screen reader is told.
+      const total = counted(result.picks.a + result.picks.b, 'pick');
+      return html`<span class="unseen">A is ${result.a.model}. B is ${result.b.model}.</span>
+        ${own?.answer && verdict(own.answer)}
+        <span class="muted" aria-hidden="true">${total} in all.</span>`;
+    }
+    if (own) {
+      const online = this.connection.value === 'online';
+      return online
+        ? 'Sending your pick…'
+        : 'Your pick is saved here, and goes in once you are back online.';
+    }
+    if (this.refusal.value?.fightId === this.fight.id) return this.refusal.value.message;
+    const total = this.crowd.value.totals[this.fight.id];
+    return html`<span class="muted">
+      Pick to see who built what.
+      <span aria-hidden="true">${total ? `${counted(total, 'pick')} so far.` : ''}</span>
+    </span>`;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Schedule } from '../../shared/protocol/editions.ts';
+import { arena } from '../platform/arena.ts';
+import { Store } from '../platform/store.ts';
+
+/** What is live and what is next. Undefined until the first snapshot. */
+export const schedule = new Store<Schedule | undefined>(undefined);
+
+for (const notice of ['snapshot', 'schedule'] as const) {
+  arena.on(notice, ({ edition, next, late }) => (schedule.value = { edition, next, late }));
+}
+
+// The key is all that was missing, so the show starts without waiting for the full schedule.
+arena.on('reveal', ({ editionId, key, liveAt }) => {
+  const next = schedule.value?.next;
+  if (next?.id !== editionId) return;
+  const edition = { id: editionId, key, liveAt, sample: next.sample, fights: next.fights };
+  schedule.value = { edition, next, late: false };
+});

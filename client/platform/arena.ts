@@ -1,0 +1,80 @@
+import { io } from 'socket.io-client';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Acknowledgement, Notices, Requests } from '../../shared/protocol/events.ts';
+import { SECOND } from '../../shared/time.ts';
+import { Store } from './store.ts';
+
+const ANSWER_WITHIN_MS = 10 * SECOND;
+
+/** The page's one connection to a hub, and the hub's clock. */
+class ArenaConnection {
+  readonly status = new Store<'connecting' | 'online' | 'offline'>('connecting');
+  private clockOffset = 0;
+  private readonly socket = io({
+    autoConnect: false,
+    // WebSocket first: it is cheaper for the hub, and needs no sticky sessions.
+    transports: ['websocket', 'polling'],
+    tryAllTransports: true,
+    reconnectionDelayMax: 5 * SECOND,
+  });
+
+  constructor() {
+    this.on('snapshot', ({ serverTime }) => {
+      this.clockOffset = serverTime - Date.now();
+      this.status.value = 'online';
+    });
+    for (const lost of ['disconnect', 'connect_error']) {
+      this.socket.on(lost, () => (this.status.value = 'offline'));
+    }
+  }
+
+  connect(): void {
+    this.socket.connect();
+    // After a new network or a locked screen, the old socket can look open and be dead.
+    addEventListener('online', () => this.reconnect());
+    let hiddenAt = 0;
+    document.addEventListener('visibilitychange', () => {
+      if (document.hidden) hiddenAt = Date.now();
+      else if (!this.socket.connected || Date.now() - hiddenAt > ANSWER_WITHIN_MS) this.reconnect();
+    });
+  }
+
+  /** The hub's time. This device's own clock may be far out. */
+  now(): number {
+    return Date.now() + this.clockOffset;
+  }
+
+  /** Returns the function that stops listening. */
+  on<Name extends keyof Notices>(name: Name, listener: (payload: Notices[Name]) => void) {
+    this.socket.on<string>(name, listener);
+    return () => void this.socket.off<string>(name, listener);
+  }
+
+  /** Never throws: silence is answered like any other refusal that is worth a retry. */
+  async ask<Name extends keyof Requests>(
+    name: Name,
+    request: Requests[Name]['request'],
+  ): Promise<Acknowledgement<Requests[Name]['answer']>> {
+    const unheard = {
+      ok: false,
+      error: new Refusal('unavailable', 'No connection.').body,
+    } as const;
+    if (!this.socket.connected) return unheard;
+    const { id } = this.socket;
+    try {
+      const answer: unknown = await this.socket
+        .timeout(ANSWER_WITHIN_MS)
+        .emitWithAck(name, request);
+      return answer as Acknowledgement<Requests[Name]['answer']>;
+    } catch {
+      if (this.socket.id === id) this.reconnect();
+      return unheard;
+    }
+  }
+
+  private reconnect(): void {
+    this.socket.disconnect().connect();
+  }
+}
+
+export const arena = new ArenaConnection();

@@ -1,0 +1,32 @@
+import { PAGES, type PagePath } from '../../shared/protocol/pages.ts';
+import { Store } from './store.ts';
+
+export interface Place {
+  page: PagePath | undefined;
+  id: string;
+}
+
+function locate(pathname: string): Place {
+  for (const page of PAGES) {
+    const match = new RegExp(`^${page.replace(':id', '([^/]+)')}/?$`).exec(pathname);
+    if (match) return { page, id: match[1] ?? '' };
+  }
+  return { page: undefined, id: '' };
+}
+
+/** Moving between pages keeps the socket, and any replay that has been downloaded. */
+export const place = new Store(locate(location.pathname));
+
+addEventListener('popstate', () => (place.value = locate(location.pathname)));
+
+addEventListener('click', (event) => {
+  const link = event.target instanceof Element ? event.target.closest('a') : null;
+  const elsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+  if (!link || elsewhere || link.target || link.hash || link.origin !== location.origin) return;
+  const next = locate(link.pathname);
+  if (!next.page) return;
+  event.preventDefault();
+  if (link.href !== location.href) history.pushState(null, '', link.href);
+  place.value = next;
+  scrollTo(0, 0);
+});

@@ -1,0 +1,11 @@
+/** Single-letter shortcuts, except while someone is typing. Returns the function that ends them. */
+export function onShortcuts(actions: Record<string, () => void>): () => void {
+  const listener = (event: KeyboardEvent) => {
+    const fields = 'input:not([type=range]), textarea, select';
+    const typing = event.target instanceof Element && event.target.matches(fields);
+    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    actions[event.key.toLowerCase()]?.();
+  };
+  addEventListener('keydown', listener);
+  return () => removeEventListener('keydown', listener);
+}

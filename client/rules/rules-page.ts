@@ -1,0 +1,91 @@
+import { html } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { SECRET_HOURS } from '../../shared/ballots/counting.ts';
+import { MAX_PROMPT_LENGTH, MIN_PROMPT_LENGTH } from '../../shared/prompts/rules.ts';
+import type { Rules } from '../../shared/protocol/rules.ts';
+import { counted } from '../../shared/text.ts';
+import { RulesBasedPage } from './rules-based-page.ts';
+import './rules-page.css';
+
+@customElement('rules-page')
+export class RulesPage extends RulesBasedPage {
+  protected text({ cardTime, revealTime, timeZone, cardSize, limits, moderationModel }: Rules) {
+    const steps = [
+      [
+        'All day',
+        'Prompts',
+        html`Anyone can <a href="/prompts">suggest and back prompts</a>: ${MIN_PROMPT_LENGTH} to
+          ${MAX_PROMPT_LENGTH} characters, any script, no links. Near-identical ones merge.`,
+      ],
+      [
+        cardTime,
+        'The card',
+        `The board's top ${counted(cardSize, 'prompt')} each get a fight, the older first on a tie. They are screened once more${moderationModel ? ', by a moderation model too' : ''}, and house prompts fill any gap.`,
+      ],
+      [
+        'Then',
+        'The builds',
+        `Two models are drawn for each fight. Each has ${counted(limits.buildCalls, 'stage')} and ${counted(limits.minutes, 'minute')} to build the prompt from blocks.`,
+      ],
+      [
+        revealTime,
+        'The reveal',
+        'Everyone sees the builds at the same instant. If no fight is ready, the last edition stays live until one is.',
+      ],
+      [
+        'After',
+        'Your pick',
+        'Pick the better build. Only then do you see the names, time, tokens, cost, blocks and the split. Picks count until the next edition goes live.',
+      ],
+    ] as const;
+    return html`<div class="page narrow prose">
+      <div class="page-head">
+        <h1>How it works</h1>
+        <p>One edition a day. Times are in ${timeZone.replaceAll('_', ' ')}.</p>
+      </div>
+      <ol class="steps">
+        ${steps.map(
+          ([when, name, text]) =>
+            html`<li class="panel">
+              <span class="when">${when}</span>
+              <h2>${name}</h2>
+              <p>${text}</p>
+            </li>`,
+        )}
+      </ol>
+      <section>
+        <h2>Which picks count</h2>
+        <ul>
+          <li>
+            There are no accounts. Your first pick on a fight counts; later ones are stored, but not
+            counted.
+          </li>
+          <li>
+            Voters are told apart by a keyed hash of their address and browser. Neither is stored,
+            and the secret behind the hash is erased ${SECRET_HOURS} hours after the edition closes.
+          </li>
+          <li>
+            Identical phones behind one address look like one voter. If that costs you a pick, the
+            page says so.
+          </li>
+          <li>
+            Closed fights in <a href="/archive">the archive</a> can still be picked, just for fun.
+          </li>
+        </ul>
+      </section>
+      <section>
+        <h2>Keys</h2>
+        <p>
+          <b>A</b> and <b>B</b> pick, <b>N</b> goes to the next fight, <b>P</b> plays or pauses and
+          <b>R</b> replays. With a build in focus, the arrow keys orbit, and <b>+</b> and
+          <b>−</b> zoom. With a mouse, drag to orbit, hold Ctrl and scroll to zoom, and double-click
+          to reset.
+        </p>
+      </section>
+      <p>
+        For what the models are told and how ratings are worked out, read
+        <a href="/methodology">the methodology</a>.
+      </p>
+    </div>`;
+  }
+}

@@ -1,0 +1,67 @@
+import { html } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { formatCount } from '../../shared/format.ts';
+import { crowd } from '../audience/crowd.ts';
+import { empty } from '../design/states.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+import { place } from '../platform/router.ts';
+import { pages } from './pages.ts';
+import './site-shell.css';
+
+const notFound = () =>
+  html`<div class="page">
+    <div class="page-head"><h1>Nothing built here</h1></div>
+    ${empty(html`This address leads nowhere. <a href="/">Go to tonight's duel.</a>`)}
+  </div>`;
+
+@customElement('site-shell')
+export class SiteShell extends PageElement {
+  private readonly place = this.watch(place);
+  private readonly crowd = this.watch(crowd);
+  private readonly connection = this.watch(arena.status);
+
+  constructor() {
+    super();
+    // As a page load would, so that keyboards and screen readers start at the new page.
+    const focusPage = () => this.querySelector('main')?.focus({ preventScroll: true });
+    this.whileConnected(() => place.subscribe(focusPage));
+  }
+
+  protected override updated(): void {
+    const { page } = this.place.value;
+    document.title = `${page ? pages[page].title : 'Not found'} · Blindpick`;
+  }
+
+  override render() {
+    const { page, id } = this.place.value;
+    const status = this.connection.value;
+    const presence = {
+      connecting: 'Connecting…',
+      online: `${formatCount(this.crowd.value.viewers)} watching`,
+      offline: 'Offline, reconnecting…',
+    };
+    return html`
+      <header class="masthead">
+        <a class="brand" href="/"><img src="/icon.svg" alt="" />blindpick</a>
+        <nav aria-label="Main">${this.links('main')}</nav>
+        <p class="presence" data-status=${status}>${presence[status]}</p>
+      </header>
+      <main tabindex="-1">${keyed(id, page ? pages[page].draw(id) : notFound())}</main>
+      <footer class="colophon">
+        <p>Judge first. Names after.</p>
+        <nav aria-label="More">${this.links('footer')}</nav>
+      </footer>
+    `;
+  }
+
+  private links(menu: 'main' | 'footer') {
+    return Object.entries(pages)
+      .filter(([, page]) => page.menu === menu)
+      .map(([path, { title }]) => {
+        const current = path === this.place.value.page ? 'page' : 'false';
+        return html`<a href=${path} aria-current=${current}>${title}</a>`;
+      });
+  }
+}

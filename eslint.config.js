@@ -1,0 +1,36 @@
+import javascript from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const ambient = ['window', 'document', 'process', 'Buffer', 'crypto', 'performance', 'setTimeout'];
+
+export default defineConfig(
+  { ignores: ['dist', 'data'] },
+  javascript.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['{client,server,shared,workers}/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      '@typescript-eslint/consistent-type-imports': 'error',
+      '@typescript-eslint/no-non-null-assertion': 'error',
+    },
+  },
+  {
+    // Rules are pure: time and randomness arrive as arguments.
+    files: ['shared/**/*.ts'],
+    rules: {
+      'no-restricted-globals': ['error', ...ambient],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Math', property: 'random' },
+        { object: 'Date', property: 'now' },
+        { object: 'DateTime', property: 'now' },
+      ],
+    },
+  },
+);

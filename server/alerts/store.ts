@@ -1,0 +1,46 @@
+import type { Generated } from 'kysely';
+import type { Alert } from '../../shared/protocol/operations.ts';
+import type { Database } from '../platform/database/database.ts';
+import type { Platform } from '../platform/platform.ts';
+
+declare module '../platform/database/database.ts' {
+  interface Tables {
+    alerts: { key: string; message: string; raisedAt: Date; dismissed: Generated<boolean> };
+  }
+}
+
+/** A key names one occurrence of a trouble, which is raised once however often it is noticed. */
+export async function raiseAlert(platform: Platform, key: string, message: string): Promise<void> {
+  const raised = await platform.database
+    .insertInto('alerts')
+    .values({ key, message, raisedAt: new Date(platform.clock.now()) })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('key')
+    .executeTakeFirst();
+  if (!raised) return;
+  platform.log.warn({ alert: key }, message);
+  platform.changes.announce('alerts');
+}
+
+/** The trouble is over, so it may be raised afresh. */
+export async function resolveAlert(database: Database, key: string): Promise<void> {
+  await database.deleteFrom('alerts').where('key', '=', key).execute();
+}
+
+export async function dismissAlerts(database: Database): Promise<number> {
+  const query = database
+    .updateTable('alerts')
+    .set({ dismissed: true })
+    .where('dismissed', '=', false);
+  return (await query.returning('key').execute()).length;
+}
+
+export async function openAlerts(database: Database): Promise<Alert[]> {
+  const rows = await database
+    .selectFrom('alerts')
+    .select(['key', 'message', 'raisedAt'])
+    .where('dismissed', '=', false)
+    .orderBy('raisedAt')
+    .execute();
+  return rows.map((row) => ({ ...row, raisedAt: row.raisedAt.toISOString() }));
+}

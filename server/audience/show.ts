@@ -1,0 +1,48 @@
+import type { Schedule } from '../../shared/protocol/editions.ts';
+import { PROTOCOL } from '../../shared/protocol/events.ts';
+import type { Leaderboard } from '../../shared/protocol/leaderboard.ts';
+import type { HasPicked } from '../ballots/sockets.ts';
+import type { Hub } from '../hub/hub.ts';
+import type { Feed } from '../platform/feed.ts';
+import type { Platform } from '../platform/platform.ts';
+import { Ticker } from './ticker.ts';
+
+interface ShowParts {
+  schedule: Feed<Schedule>;
+  leaderboard: Feed<Leaderboard>;
+  hasPicked: HasPicked;
+}
+
+/** Whether clients already hold all of the edition but its key. */
+function wasAnnounced({ edition }: Schedule, { next }: Schedule): boolean {
+  return edition?.id === next.id && JSON.stringify(edition.fights) === JSON.stringify(next.fights);
+}
+
+/** Keeps every viewer on this hub up to date: all of the state on connecting, then each change. */
+export async function runShow(platform: Platform, hub: Hub, parts: ShowParts): Promise<void> {
+  const { schedule, leaderboard, hasPicked } = parts;
+  const ticker = new Ticker(platform, hub, schedule, hasPicked);
+  await ticker.loop.run();
+
+  hub.onConnect((connection) =>
+    connection.send('snapshot', {
+      protocol: PROTOCOL,
+      serverTime: platform.clock.now(),
+      ...schedule.value,
+      ...ticker.crowd,
+      leaderboard: leaderboard.value,
+    }),
+  );
+
+  schedule.onChange((latest, earlier) => {
+    const { edition } = latest;
+    if (!edition || edition.id === earlier.edition?.id) return hub.broadcast('schedule', latest);
+    // The key goes first whenever it is all that clients lack.
+    const announced = wasAnnounced(latest, earlier);
+    if (!announced) hub.broadcast('schedule', latest);
+    hub.broadcast('reveal', { editionId: edition.id, key: edition.key, liveAt: edition.liveAt });
+    if (announced) hub.broadcast('schedule', latest);
+  });
+
+  leaderboard.onChange((latest) => hub.broadcast('ratings', latest));
+}

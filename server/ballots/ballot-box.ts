@@ -1,0 +1,70 @@
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { SECOND } from '../../shared/time.ts';
+import { isUniqueViolation } from '../platform/database/database.ts';
+import type { Platform } from '../platform/platform.ts';
+import { asRefusal } from '../platform/refusals.ts';
+import { storeBatch, type Cast, type Verdict } from './batch.ts';
+
+const MAX_BATCH = 2000;
+const MAX_WAITING = 50_000;
+
+interface Waiting {
+  cast: Cast;
+  resolve: (verdict: Verdict) => void;
+  reject: (refusal: Refusal) => void;
+}
+
+/** One write per edition is in flight. Picks that arrive meanwhile share the next commit. */
+export class BallotBox {
+  private readonly queues = new Map<string, Waiting[]>();
+  private waiting = 0;
+
+  constructor(private readonly platform: Platform) {}
+
+  /** Resolves only after the ballot has committed. */
+  cast(editionId: string, cast: Cast): Promise<Verdict> {
+    return new Promise((resolve, reject) => {
+      if (this.waiting >= MAX_WAITING) {
+        throw new Refusal('unavailable', 'Too many picks are waiting. Try again.', 2 * SECOND);
+      }
+      this.waiting++;
+      const pick = { cast, resolve, reject };
+      const queue = this.queues.get(editionId);
+      if (queue) queue.push(pick);
+      else void this.drain(editionId, [pick]);
+    });
+  }
+
+  private async drain(editionId: string, queue: Waiting[]): Promise<void> {
+    this.queues.set(editionId, queue);
+    while (queue.length > 0) {
+      const batch = queue.splice(0, MAX_BATCH);
+      try {
+        const outcomes = await this.commit(editionId, batch);
+        outcomes.forEach((outcome, index) => {
+          if (outcome instanceof Refusal) batch[index]?.reject(outcome);
+          else batch[index]?.resolve(outcome);
+        });
+        this.platform.changes.announce('ballots');
+      } catch (error) {
+        const refusal = asRefusal(error, this.platform.log);
+        for (const { reject } of batch) reject(refusal);
+      }
+      this.waiting -= batch.length;
+    }
+    this.queues.delete(editionId);
+  }
+
+  private commit(editionId: string, batch: Waiting[]): Promise<(Verdict | Refusal)[]> {
+    const casts = batch.map(({ cast }) => cast);
+    const attempt = () =>
+      this.platform.database
+        .transaction()
+        .execute((transaction) => storeBatch(transaction, editionId, casts));
+    // One pick id can race itself under two editions' locks. The second try sees the winner.
+    return attempt().catch((error: unknown) => {
+      if (isUniqueViolation(error)) return attempt();
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import { isRecord } from '../../shared/json.ts';
+import { Refusal, type ErrorBody } from '../../shared/protocol/errors.ts';
+import { ADMIN_TOKEN_VALUE, readLocalAccess } from '../platform/admin-token.ts';
+import { readValue } from '../platform/arena-values.ts';
+import { localUrl } from '../platform/http/listen.ts';
+import { readEnvironment, readSettings, type Settings } from '../platform/settings.ts';
+import { print } from './output.ts';
+
+async function tokenInDatabase(settings: Settings): Promise<string | undefined> {
+  if (!settings.DATABASE_URL) return undefined;
+  const { openDatabase } = await import('../platform/database/database.ts');
+  const { createLog } = await import('../platform/log.ts');
+  const database = await openDatabase(settings, createLog(settings));
+  return readValue(database, ADMIN_TOKEN_VALUE).finally(() => database.destroy());
+}
+
+/** Operator commands go through a running server, so they work alike on any database. */
+export class AdminClient {
+  private constructor(
+    readonly url: string,
+    private readonly token: string,
+    /** Whether the command was asked to print JSON. */
+    readonly json: boolean,
+  ) {}
+
+  static async for(command: Command): Promise<AdminClient> {
+    const options = command.optsWithGlobals<{ url?: string; json?: boolean }>();
+    const settings = readSettings(readEnvironment());
+    const local = readLocalAccess(settings);
+    const url = options.url ?? local?.url ?? localUrl(settings.HOST, settings.PORT);
+    if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+      throw new Refusal('invalid', '--url must start with http:// or https://.');
+    }
+    // This arena's own token is never offered to a server somewhere else.
+    const { hostname, origin } = new URL(url);
+    const own =
+      !options.url ||
+      origin === settings.PUBLIC_URL ||
+      ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+    const token =
+      settings.ADMIN_TOKEN ??
+      (own ? (local?.token ?? (await tokenInDatabase(settings))) : undefined);
+    if (!token) {
+      const advice = 'Start the server and run this in its folder, or set ADMIN_TOKEN.';
+      throw new Refusal('unauthorized', `No admin token was found. ${advice}`);
+    }
+    return new AdminClient(url.replace(/\/+$/, ''), token, options.json ?? false);
+  }
+
+  async send<Answer>(
+    method: 'GET' | 'POST' | 'DELETE',
+    path: string,
+    body?: object,
+  ): Promise<Answer> {
+    const response = await fetch(`${this.url}/api/v1/admin${path}`, {
+      method,
+      headers: { Authorization: `Bearer ${this.token}`, 'Content-Type': 'application/json' },
+      body: body && JSON.stringify(body),
+    }).catch(() => {
+      throw new Refusal(
+        'unavailable',
+        `No server answers at ${this.url}. Start it, or give --url.`,
+      );
+    });
+    const answer: unknown = await response.json().catch(() => undefined);
+    if (response.ok && answer) return answer as Answer;
+    const error = isRecord(answer) ? (answer.error as Partial<ErrorBody> | undefined) : undefined;
+    throw new Refusal(
+      'invalid',
+      error?.message ?? `${this.url} answered with status ${response.status}.`,
+    );
+  }
+}
+
+/** A group of commands that talk to the admin API. */
+export function adminCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option('--url <url>', "the server's address (default: the one running from DATA_DIR)")
+    .option('--json', 'print JSON');
+}
+
+/** An action that makes its requests and prints the answer, for people or as JSON. */
+export function adminAction<Answer>(
+  ask: (client: AdminClient, command: Command) => Promise<Answer>,
+  describe: (answer: Answer) => string,
+) {
+  return async function (this: Command): Promise<void> {
+    const client = await AdminClient.for(this);
+    print(await ask(client, this), client.json, describe);
+  };
+}

@@ -1,0 +1,78 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { SIDES } from '../../shared/editions/sides.ts';
+import { formatCost } from '../../shared/format.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type {
+  ArenaState,
+  BuildProgress,
+  EditionProgress,
+} from '../../shared/protocol/operations.ts';
+import { counted, plainLine } from '../../shared/text.ts';
+import { SECOND } from '../../shared/time.ts';
+import type { AdminClient } from './admin-client.ts';
+import { describeAlert } from './alerts.ts';
+import { localTime } from './output.ts';
+
+function describeBuild({ model, status, turns, stages, blocks, costUsd }: BuildProgress): string {
+  const work = turns > 0 ? `, ${counted(turns, 'turn')}, cost ${formatCost(costUsd)}` : '';
+  return `${model}: ${status}, ${counted(stages, 'stage')}, ${counted(blocks, 'block')}${work}`;
+}
+
+/** Listed by name, not by side, so that an operator can still pick without knowing the sides. */
+function buildLines({ builds }: EditionProgress['fights'][number]): string[] {
+  return SIDES.map((side) => builds[side])
+    .sort((first, second) => first.model.localeCompare(second.model))
+    .flatMap((build) => [
+      ...build.failures.map((cause) => `failed, ${cause}`),
+      describeBuild(build),
+    ])
+    .map(plainLine);
+}
+
+function describeEdition(edition: EditionProgress): string[] {
+  return [
+    `Edition ${edition.id} (${edition.origin}): ${edition.status}, reveal ${localTime(edition.revealAt)}`,
+    ...edition.fights.flatMap((fight, slot) => [
+      `  ${slot + 1}. ${plainLine(fight.prompt)} [${fight.status}]`,
+      ...buildLines(fight).map((line) => `     ${line}`),
+    ]),
+    '',
+  ];
+}
+
+export function describeState(state: ArenaState): string {
+  return [
+    ...state.editions.flatMap(describeEdition),
+    state.blocked
+      ? `No builds can run: ${state.blocked}`
+      : `Next card: ${localTime(state.nextCardAt)}`,
+    `Spent today: ${formatCost(state.spend.todayUsd)} of ${formatCost(state.spend.capUsd)}`,
+    ...(state.heldPrompts > 0
+      ? [`${counted(state.heldPrompts, 'prompt')} held: see "blindpick prompts".`]
+      : []),
+    ...state.alerts.map(describeAlert),
+  ].join('\n');
+}
+
+/** Reports each change, on standard error, until the edition's builds have all ended. */
+export async function followBuilds(client: AdminClient, editionId: string): Promise<ArenaState> {
+  const reported = new Set<string>();
+  for (;;) {
+    const state = await client.send<ArenaState>('GET', '/editions');
+    const fights = state.editions.find(({ id }) => id === editionId)?.fights ?? [];
+    const lines = fights.flatMap((fight, slot) =>
+      [plainLine(fight.prompt), ...buildLines(fight)].map((line) => `Fight ${slot + 1}: ${line}`),
+    );
+    for (const line of lines) if (!reported.has(line)) console.error(line);
+    for (const line of lines) reported.add(line);
+
+    if (!fights.some(({ status }) => status === 'building')) {
+      if (fights.some(({ status }) => status === 'ready')) return state;
+      throw new Refusal('provider', 'No fight could be built.');
+    }
+    if (state.blocked) {
+      throw new Refusal('provider', [state.blocked, ...state.alerts.map(describeAlert)].join('\n'));
+    }
+    await delay(SECOND);
+  }
+}

@@ -1,0 +1,78 @@
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { plainLine } from '../../shared/text.ts';
+import { buildFileSchema } from '../../shared/voxels/build.ts';
+import { adminAction, adminCommand } from './admin-client.ts';
+import { describeState, followBuilds } from './edition-progress.ts';
+import { readJsonFile } from './files.ts';
+import { localTime } from './output.ts';
+
+// The server checks the rest. A build may name a build file in place of listing its calls.
+const editionFileSchema = z.object({
+  revealAt: z.string().optional(),
+  fights: z.array(
+    z.looseObject({ builds: z.array(z.looseObject({ file: z.string().optional() })) }),
+  ),
+});
+
+const LONG_AGO = new Date(0).toISOString();
+
+async function readEditionFile(file: string, revealAt: string | undefined) {
+  const edition = await readJsonFile(file, editionFileSchema);
+  for (const fight of edition.fights) {
+    for (const build of fight.builds) {
+      if (build.file === undefined) continue;
+      const { prompt, calls } = await readJsonFile(
+        resolve(dirname(file), build.file),
+        buildFileSchema,
+      );
+      build.calls = calls;
+      fight.prompt ??= prompt;
+    }
+  }
+  const wanted = revealAt ?? edition.revealAt ?? 'now';
+  return { fights: edition.fights, revealAt: wanted === 'now' ? LONG_AGO : wanted };
+}
+
+export function addEditionCommand(program: Command): void {
+  const edition = adminCommand(program, 'edition', 'show, import and run editions');
+  edition
+    .command('status', { isDefault: true })
+    .description('show what is live and what is coming, with spending and alerts')
+    .action(adminAction((client) => client.send('GET', '/editions'), describeState));
+
+  edition
+    .command('import')
+    .description('schedule ready-made builds')
+    .argument('<edition.json>', '{fights: [{prompt, builds: [{model, calls or file}, ...]}]}')
+    .option('--reveal-at <time>', 'ISO 8601 or "now" (default: the file\'s revealAt, else now)')
+    .action(
+      adminAction(
+        async (client, command) => {
+          const { revealAt } = command.opts<{ revealAt?: string }>();
+          const body = await readEditionFile(command.args[0] ?? '', revealAt);
+          return client.send<{ id: string; revealAt: string; warnings: string[] }>(
+            'POST',
+            '/editions',
+            body,
+          );
+        },
+        ({ id, revealAt, warnings }) =>
+          [...warnings.map(plainLine), `Edition ${id}: reveal ${localTime(revealAt)}`].join('\n'),
+      ),
+    );
+
+  edition
+    .command('run')
+    .description("make today's card now and follow its builds; also ends a pause")
+    .option('--reveal', 'reveal as soon as it is built, not at REVEAL_TIME')
+    .action(
+      adminAction(async (client, command) => {
+        const body = { revealWhenBuilt: command.opts<{ reveal?: boolean }>().reveal };
+        const { id } = await client.send<{ id: string }>('POST', '/editions/run', body);
+        console.error(`Building ${id}. Workers go on if you stop watching.`);
+        return followBuilds(client, id);
+      }, describeState),
+    );
+}

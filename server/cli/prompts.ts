@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import type { Board, BoardPrompt, HeldPrompt } from '../../shared/protocol/prompts.ts';
+import { plainLine } from '../../shared/text.ts';
+import { adminAction, adminCommand } from './admin-client.ts';
+import { table } from './output.ts';
+
+function describeQueue({ held, board }: { held: HeldPrompt[]; board: Board }): string {
+  const row = ({ id, votes, text }: BoardPrompt) => [id, votes, text];
+  const heldRows = held.map((prompt) => [...row(prompt), prompt.reason ?? '']);
+  return [
+    held.length
+      ? `Held:\n${table(['Id', 'Votes', 'Prompt', 'Why'], heldRows)}`
+      : 'No prompt is held.',
+    board.top.length
+      ? `On the board:\n${table(['Id', 'Votes', 'Prompt'], [...board.top, ...board.fresh].map(row))}`
+      : 'The board is empty.',
+  ].join('\n');
+}
+
+export function addPromptsCommand(program: Command): void {
+  const prompts = adminCommand(program, 'prompts', 'review held prompts');
+  prompts
+    .command('list', { isDefault: true })
+    .description('list held prompts, and those on the board')
+    .action(adminAction((client) => client.send('GET', '/prompts'), describeQueue));
+
+  const rulings = [
+    { name: 'approve', approved: true, does: 'put a prompt on the board', did: 'On the board' },
+    { name: 'refuse', approved: false, does: 'keep a prompt off the board', did: 'Refused' },
+  ];
+  for (const { name, approved, does, did } of rulings) {
+    prompts
+      .command(name)
+      .description(does)
+      .argument('<id>')
+      .action(
+        adminAction(
+          (client, { args: [id = ''] }) =>
+            client.send<BoardPrompt>('POST', `/prompts/${encodeURIComponent(id)}`, { approved }),
+          ({ text }) => `${did}: ${plainLine(text)}`,
+        ),
+      );
+  }
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { dayOf, nextCard } from '../../shared/editions/schedule.ts';
+import type { Schedule } from '../../shared/protocol/editions.ts';
+import { importSchema, type ArenaState } from '../../shared/protocol/operations.ts';
+import { openAlerts } from '../alerts/store.ts';
+import type { Feed } from '../platform/feed.ts';
+import { route, type Route } from '../platform/http/route.ts';
+import type { Platform } from '../platform/platform.ts';
+import { timetableOf } from '../platform/settings.ts';
+import { countPrompts } from '../prompts/store.ts';
+import type { Spending } from '../provider/spending.ts';
+import type { CardMaker } from './cards.ts';
+import { editionProgress } from './progress-store.ts';
+import { importEdition } from './ready-made.ts';
+
+const MAX_IMPORT_BYTES = 16 * 1024 * 1024;
+
+interface Parts {
+  cards: CardMaker;
+  spending: Spending;
+  schedule: Feed<Schedule>;
+}
+
+async function arenaState(platform: Platform, { cards, spending }: Parts): Promise<ArenaState> {
+  const { database, clock, settings } = platform;
+  const today = dayOf(clock.now(), settings.TIME_ZONE);
+  return {
+    editions: await editionProgress(database),
+    nextCardAt: new Date(nextCard(clock.now(), timetableOf(settings))).toISOString(),
+    blocked: (await spending.obstacle())?.message ?? (await cards.obstacle(today)) ?? null,
+    spend: { todayUsd: await spending.today(), capUsd: settings.DAILY_SPEND_USD },
+    heldPrompts: await countPrompts(database, 'held'),
+    alerts: await openAlerts(database),
+  };
+}
+
+export function editionAdminRoutes(platform: Platform, parts: Parts): Route[] {
+  return [
+    route({
+      method: 'get',
+      path: '/api/v1/admin/editions',
+      summary: 'What is live and what is coming, with progress, spending and alerts',
+      access: 'admin',
+      handle: () => arenaState(platform, parts),
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/admin/editions',
+      summary: 'Schedule ready-made builds. A past time means now',
+      access: 'admin',
+      status: 201,
+      maxBodyBytes: MAX_IMPORT_BYTES,
+      body: importSchema,
+      answer: z.object({ id: z.string(), revealAt: z.string(), warnings: z.array(z.string()) }),
+      async handle({ body }) {
+        const imported = await importEdition(platform, body);
+        // An edition that is due is live by the time this answers.
+        await parts.schedule.refresh();
+        return imported;
+      },
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/admin/editions/run',
+      summary: "Make today's card now, and end any pause in model calls",
+      access: 'admin',
+      body: z.object({ revealWhenBuilt: z.boolean().default(false) }),
+      answer: z.object({ id: z.string() }),
+      async handle({ body }) {
+        await parts.spending.resume();
+        return parts.cards.runNow(body.revealWhenBuilt);
+      },
+    }),
+  ];
+}

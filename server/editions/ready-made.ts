@@ -1,0 +1,81 @@
+import { DateTime } from 'luxon';
+import { sha256Hex } from '../../shared/digest.ts';
+import { tossSides } from '../../shared/editions/draw.ts';
+import { bySide, SIDES, type BySide } from '../../shared/editions/sides.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { EditionImport, ImportedBuild } from '../../shared/protocol/operations.ts';
+import type { Transaction } from '../platform/database/database.ts';
+import { secureRandom } from '../platform/ids.ts';
+import type { Platform } from '../platform/platform.ts';
+import { updateBuild } from './build-store.ts';
+import { changeSchedule, insertEdition } from './edition-store.ts';
+import { insertFight } from './fight-store.ts';
+import { sealFight } from './sealing.ts';
+
+const WARNINGS_SHOWN = 50;
+
+export interface AddedFight {
+  id: string;
+  builds: BySide<ImportedBuild>;
+  /** Operations that were skipped. */
+  warnings: string[];
+}
+
+/** A prompt that did not come from the board is known by its text. */
+export const promptFromText = (text: string) => ({ id: `x${sha256Hex(text).slice(0, 12)}`, text });
+
+/** Adds fights whose builds were made elsewhere, drawing their sides. */
+export async function addReadyMadeFights(
+  transaction: Transaction,
+  editionId: string,
+  fights: EditionImport['fights'],
+  now: number,
+): Promise<AddedFight[]> {
+  const added: AddedFight[] = [];
+  for (const [slot, fight] of fights.entries()) {
+    const builds = tossSides(...fight.builds, secureRandom);
+    const models = bySide((side) => builds[side].model);
+    const prompt = promptFromText(fight.prompt);
+    const id = await insertFight(transaction, { editionId, slot, prompt, models });
+    for (const side of SIDES) {
+      const { calls, timeMs, tokens, costUsd } = builds[side];
+      const done = {
+        status: 'done',
+        calls: JSON.stringify(calls),
+        timeMs,
+        tokens,
+        costUsd,
+      } as const;
+      await updateBuild(transaction, { fightId: id, side }, done);
+    }
+    added.push({ id, builds, warnings: [] });
+  }
+
+  // Sealed after all are stored, so that every caption is masked with every name in the edition.
+  for (const [slot, { id, builds, warnings }] of added.entries()) {
+    const replayed = await sealFight(transaction, id, now);
+    for (const build of fights[slot]?.builds ?? []) {
+      const { blocks = 0, problems = [] } = replayed?.[build === builds.a ? 'a' : 'b'] ?? {};
+      const name = `Fight ${slot + 1}, ${build.model}`;
+      if (blocks === 0)
+        throw new Refusal('invalid', `${name}: no block stands. ${problems[0] ?? ''}`.trim());
+      warnings.push(...problems.slice(0, WARNINGS_SHOWN).map((problem) => `${name}: ${problem}`));
+    }
+  }
+  return added;
+}
+
+/** Stores all of the edition or none of it. A time with no offset is read in the arena's zone. */
+export async function importEdition(platform: Platform, { revealAt, fights }: EditionImport) {
+  const now = platform.clock.now();
+  const asked = DateTime.fromISO(revealAt, { zone: platform.settings.TIME_ZONE }).toMillis();
+  const imported = await changeSchedule(platform.database, async (transaction) => {
+    const plan = { origin: 'import', revealAt: Math.max(asked, now), now } as const;
+    const edition = await insertEdition(transaction, plan);
+    const added = await addReadyMadeFights(transaction, edition.id, fights, now);
+    const warnings = added.flatMap((fight) => fight.warnings).slice(0, WARNINGS_SHOWN);
+    return { id: edition.id, revealAt: edition.revealAt.toISOString(), warnings };
+  });
+  platform.changes.announce('editions');
+  return imported;
+}

@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto';
+import { sha256Hex } from '../../shared/digest.ts';
+import { captionMasker } from '../../shared/editions/captions.ts';
+import { commitmentOf } from '../../shared/editions/commitment.ts';
+import { NONCE_BYTES, sealReplay } from '../../shared/editions/seal.ts';
+import { bySide, SIDES, type BySide } from '../../shared/editions/sides.ts';
+import { replayBuild, type ReplayedBuild } from '../../shared/voxels/build.ts';
+import type { Transaction } from '../platform/database/database.ts';
+import { rosterNames } from '../roster/store.ts';
+import { buildsOf, updateBuild } from './build-store.ts';
+import { fightToSeal, modelsInEdition, updateFight } from './fight-store.ts';
+
+/** Makes a fight ready once both builds are done: commits to its names and seals its replay. */
+export async function sealFight(
+  transaction: Transaction,
+  fightId: string,
+  now: number,
+): Promise<BySide<ReplayedBuild> | undefined> {
+  const builds = await buildsOf(transaction, fightId);
+  if (SIDES.some((side) => builds[side].status !== 'done')) return undefined;
+  const { editionId, nonce, key } = await fightToSeal(transaction, fightId);
+  const mask = captionMasker([
+    ...(await rosterNames(transaction)),
+    ...(await modelsInEdition(transaction, editionId)),
+  ]);
+
+  const replayed = bySide((side) => replayBuild(builds[side].calls));
+  for (const side of SIDES) {
+    const { blocks, overCap, sha256, stages } = replayed[side];
+    const figures = { blocks, overCap, replayHash: sha256, stages: stages.length };
+    await updateBuild(transaction, { fightId, side }, figures);
+  }
+
+  const replay = bySide((side) =>
+    replayed[side].stages.map((stage) => ({ ...stage, caption: mask(stage.caption) })),
+  );
+  const sealed = sealReplay(replay, fightId, key, randomBytes(NONCE_BYTES));
+  const named = bySide((side) => ({
+    model: builds[side].model,
+    replayHash: replayed[side].sha256,
+  }));
+  await updateFight(transaction, fightId, {
+    status: 'ready',
+    readyAt: new Date(now),
+    commitment: commitmentOf({ fightId, builds: named, nonce }),
+    sealed,
+    sealedHash: sha256Hex(sealed),
+  });
+  return replayed;
+}

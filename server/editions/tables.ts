@@ -1,0 +1,86 @@
+import type { ColumnType, Generated, Selectable } from 'kysely';
+import type { Side } from '../../shared/editions/sides.ts';
+import type { BuildLimits } from '../../shared/harness/limits.ts';
+import type { EditionProgress } from '../../shared/protocol/operations.ts';
+import type { Call } from '../../shared/voxels/build.ts';
+import type { Json } from '../platform/database/database.ts';
+
+interface Editions {
+  id: string;
+  serial: Generated<number>;
+  origin: EditionProgress['origin'];
+  /** For a card, the day of its reveal. */
+  day: string | null;
+  status: EditionProgress['status'];
+  /** Opens the sealed replays. Secret until `liveAt` is set. */
+  key: string;
+  createdAt: Date;
+  revealAt: Date;
+  liveAt: Date | null;
+  /** Counts editions in the order in which they went live. */
+  liveOrder: number | null;
+  closedAt: Date | null;
+  lastPosition: Generated<number>;
+  /** Grows with every change that can move a rating. */
+  revision: Generated<number>;
+}
+
+interface Fights {
+  id: string;
+  editionId: string;
+  slot: number;
+  promptId: string;
+  prompt: string;
+  /** A fight that failed, or was not ready at the reveal, is dropped. */
+  status: 'building' | 'ready' | 'dropped';
+  readyAt: Date | null;
+  nonce: string;
+  commitment: string | null;
+  sealedHash: string | null;
+  sealed: Uint8Array | null;
+}
+
+interface Builds {
+  fightId: string;
+  side: Side;
+  model: string;
+  status: 'building' | 'done' | 'failed';
+  calls: ColumnType<Call[], string | undefined, string>;
+  stages: Generated<number>;
+  blocks: Generated<number>;
+  overCap: Generated<number>;
+  replayHash: string | null;
+  provider: string | null;
+  timeMs: number | null;
+  tokens: number | null;
+  costUsd: number | null;
+  substitutedFor: ColumnType<string[], never, string>;
+}
+
+/** One model's try at one side of a fight. Its id is the subject of its model calls. */
+interface Attempts {
+  id: string;
+  fightId: string;
+  side: Side;
+  number: number;
+  model: string;
+  /** Kept, so that a restart with other settings goes on by the rules the model was told. */
+  limits: Json<BuildLimits>;
+  startedAt: Date;
+  endedAt: Date | null;
+  ending: string | null;
+  failure: string | null;
+}
+
+declare module '../platform/database/database.ts' {
+  interface Tables {
+    editions: Editions;
+    fights: Fights;
+    builds: Builds;
+    attempts: Attempts;
+  }
+}
+
+export type Edition = Selectable<Editions>;
+export type Build = Selectable<Builds>;
+export type Attempt = Selectable<Attempts>;

@@ -1,0 +1,35 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Loop, type LoopOptions } from './loop.ts';
+import type { Platform } from './platform.ts';
+
+/** The latest value of something in the database, held so that viewers never cost a query. */
+export class Feed<Value> {
+  private readonly listeners: ((value: Value, earlier: Value) => void)[] = [];
+  private readonly loop: Loop;
+
+  static async open<Value>(platform: Platform, options: LoopOptions, load: () => Promise<Value>) {
+    return new Feed(platform, options, load, await load());
+  }
+
+  private constructor(
+    platform: Platform,
+    options: LoopOptions,
+    load: () => Promise<Value>,
+    public value: Value,
+  ) {
+    this.loop = new Loop(platform, options, async () => {
+      const [earlier, latest] = [this.value, await load()];
+      if (isDeepStrictEqual(latest, earlier)) return;
+      this.value = latest;
+      for (const listener of this.listeners) listener(latest, earlier);
+    });
+  }
+
+  onChange(listener: (value: Value, earlier: Value) => void): void {
+    this.listeners.push(listener);
+  }
+
+  refresh(): Promise<void> {
+    return this.loop.run();
+  }
+}

@@ -1,0 +1,62 @@
+import { OpenApiGeneratorV31, type RouteConfig } from '@asteasolutions/zod-to-openapi';
+import { z } from 'zod';
+import { route, type Route } from './route.ts';
+
+const errorSchema = z.object({
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    retry: z.boolean(),
+    retryAfterMs: z.number().optional(),
+  }),
+});
+
+const asJson = (schema: z.ZodType) => ({ 'application/json': { schema } });
+
+function describe({
+  method,
+  path,
+  summary,
+  access,
+  params,
+  query,
+  body,
+  ...rest
+}: Route): RouteConfig {
+  return {
+    method,
+    path,
+    summary,
+    ...(access !== 'public' && { security: [{ bearer: [] }] }),
+    request: { params, query, ...(body && { body: { content: asJson(body) } }) },
+    responses: {
+      [rest.status ?? 200]: {
+        description: 'Success',
+        ...(rest.answer && { content: asJson(rest.answer) }),
+      },
+      default: { description: 'A refusal or a failure', content: asJson(errorSchema) },
+    },
+  };
+}
+
+export function openApiRoute(routes: Route[]): Route {
+  const generate = () =>
+    new OpenApiGeneratorV31([
+      {
+        type: 'component',
+        componentType: 'securitySchemes',
+        name: 'bearer',
+        component: { type: 'http', scheme: 'bearer' },
+      },
+      ...routes.map((each) => ({ type: 'route' as const, route: describe(each) })),
+    ]).generateDocument({ openapi: '3.1.0', info: { title: 'Blindpick', version: '1' } });
+
+  let document: object | undefined;
+  return route({
+    method: 'get',
+    path: '/api/v1/openapi.json',
+    summary: 'This description',
+    access: 'public',
+    handle: () => (document ??= generate()),
+  });
+}

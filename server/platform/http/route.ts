@@ -1,0 +1,61 @@
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import { validate } from '../../../shared/protocol/validate.ts';
+import type { Visitor } from '../visitor.ts';
+
+export const MAX_BODY_BYTES = 16 * 1024;
+
+interface RouteShape {
+  method: 'get' | 'post' | 'delete';
+  /** With parameters in braces, as in `/api/v1/fights/{id}`. */
+  path: string;
+  summary: string;
+  access: 'public' | 'admin';
+  status?: number;
+  maxBodyBytes?: number;
+  /** The answer's shape, for the API description. */
+  answer?: z.ZodType;
+}
+
+interface Exchange {
+  request: Request;
+  response: Response;
+  visitor: Visitor;
+}
+
+export interface Route extends RouteShape {
+  params?: z.ZodObject;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  run(exchange: Exchange): unknown;
+}
+
+interface RouteDefinition<Params, Query, Body> extends RouteShape {
+  params?: Params;
+  query?: Query;
+  body?: Body;
+  /** Returns the JSON answer, or nothing if it has written the response itself. */
+  handle(
+    input: Exchange & { params: z.output<Params>; query: z.output<Query>; body: z.output<Body> },
+  ): unknown;
+}
+
+/** One definition validates the request and describes it in the OpenAPI document. */
+export function route<
+  Params extends z.ZodObject,
+  Query extends z.ZodObject,
+  Body extends z.ZodType,
+>(definition: RouteDefinition<Params, Query, Body>): Route {
+  const read = <Schema extends z.ZodType>(schema: Schema | undefined, input: unknown) =>
+    validate(schema ?? z.unknown(), input) as z.output<Schema>;
+  return {
+    ...definition,
+    run: (exchange) =>
+      definition.handle({
+        ...exchange,
+        params: read(definition.params, exchange.request.params),
+        query: read(definition.query, exchange.request.query),
+        body: read(definition.body, exchange.request.body ?? {}),
+      }),
+  };
+}

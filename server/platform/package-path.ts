@@ -1,0 +1,7 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+const root = dirname(createRequire(import.meta.url).resolve('blindpick/package.json'));
+
+/** A file of this package, whether the code runs from source, from `dist` or installed. */
+export const packagePath = (...segments: string[]) => join(root, ...segments);

@@ -1,0 +1,57 @@
+import type { IncomingMessage } from 'node:http';
+import ipaddr from 'ipaddr.js';
+import type { Logger } from 'pino';
+import proxyAddr from 'proxy-addr';
+
+/** Who is asking. It lives in memory only: nothing in it may be stored or logged. */
+export interface Visitor {
+  address: string;
+  /** The address as one household holds it: IPv4 whole, IPv6 by its /64. */
+  household: string;
+  /** IPv4 /24, IPv6 /48. */
+  network: string;
+  userAgent: string;
+}
+
+export type Trust = (address: string, hop: number) => boolean;
+export type Identify = (request: IncomingMessage) => Visitor;
+
+const FORWARDING_HEADERS = ['x-forwarded-for', 'forwarded', 'x-real-ip'];
+
+/** Reads the value as Express reads `trust proxy`. Undefined means that no proxy is trusted. */
+export function compileTrust(value: string): Trust | undefined {
+  if (value === 'false' || value === 'none') return undefined;
+  if (value === 'true') return () => true;
+  if (/^\d+$/.test(value)) return (_address, hop) => hop < Number(value);
+  return proxyAddr.compile(value.split(',').map((entry) => entry.trim()));
+}
+
+export function visitorAt(rawAddress: string, userAgent: string): Visitor {
+  // Some proxies add the port, which would make a new voter of every connection.
+  const bare = rawAddress.replace(/^\[(.+)\](:\d+)?$|^([\d.]+):\d+$/, '$1$3');
+  if (!ipaddr.isValid(bare)) return visitorAt('0.0.0.0', userAgent);
+  const bytes = ipaddr.process(bare).toByteArray();
+  const prefix = (length: number) => Buffer.from(bytes.slice(0, length)).toString('hex');
+  return {
+    address: prefix(16),
+    household: prefix(8),
+    network: prefix(bytes.length === 4 ? 3 : 6),
+    userAgent,
+  };
+}
+
+/** The one reading of forwarding headers, for HTTP and sockets alike. */
+export function visitorIdentifier(trust: Trust | undefined, log: Logger): Identify {
+  let warned = false;
+  return (request) => {
+    if (!trust && !warned && FORWARDING_HEADERS.some((name) => name in request.headers)) {
+      warned = true;
+      log.warn(
+        'A forwarding header arrived, but TRUST_PROXY is not set. ' +
+          'Behind a proxy, every voter shares one address until you set it.',
+      );
+    }
+    const address = trust ? proxyAddr(request, trust) : request.socket.remoteAddress;
+    return visitorAt(address ?? '', request.headers['user-agent'] ?? '');
+  };
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import {
+  boardSchema,
+  promptAnswerSchema,
+  submissionSchema,
+  type Board,
+} from '../../shared/protocol/prompts.ts';
+import { idSchema } from '../../shared/protocol/validate.ts';
+import type { Feed } from '../platform/feed.ts';
+import { route, type Route } from '../platform/http/route.ts';
+import type { Platform } from '../platform/platform.ts';
+import type { PromptService } from './service.ts';
+import { heldPrompts } from './store.ts';
+
+const HELD_SHOWN = 200;
+
+export function promptRoutes(
+  { database }: Platform,
+  prompts: PromptService,
+  board: Feed<Board>,
+): Route[] {
+  const params = z.object({ id: idSchema });
+  return [
+    route({
+      method: 'get',
+      path: '/api/v1/prompts',
+      summary: 'The prompt board',
+      access: 'public',
+      answer: boardSchema,
+      handle: () => board.value,
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/prompts',
+      summary: 'Submit a prompt',
+      access: 'public',
+      body: submissionSchema,
+      answer: promptAnswerSchema,
+      handle: ({ body, visitor }) => prompts.submit(body.text, visitor),
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/prompts/{id}/upvote',
+      summary: 'Back a prompt, once per voter key',
+      access: 'public',
+      params,
+      body: z.object({}),
+      answer: promptAnswerSchema,
+      handle: ({ params, visitor }) => prompts.upvote(params.id, visitor),
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/admin/prompts',
+      summary: 'Prompts that wait for a moderator, and the board',
+      access: 'admin',
+      handle: async () => ({ held: await heldPrompts(database, HELD_SHOWN), board: board.value }),
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/admin/prompts/{id}',
+      summary: 'Approve or refuse a prompt',
+      access: 'admin',
+      params,
+      body: z.object({ approved: z.boolean() }),
+      handle: ({ params, body }) => prompts.rule(params.id, body.approved),
+    }),
+  ];
+}

@@ -1,0 +1,128 @@
+import { sql, type Generated } from 'kysely';
+import type { BoardPrompt, HeldPrompt } from '../../shared/protocol/prompts.ts';
+import type { Database, Transaction } from '../platform/database/database.ts';
+import { newId } from '../platform/ids.ts';
+import { saveTags } from '../voters/store.ts';
+import type { Voter } from '../voters/voter-keys.ts';
+
+export type PromptStatus = 'open' | 'held' | 'refused' | 'used';
+
+declare module '../platform/database/database.ts' {
+  interface Tables {
+    prompts: {
+      id: string;
+      serial: Generated<number>;
+      text: string;
+      mergeKey: string;
+      status: PromptStatus;
+      /** A moderator has passed it, which outranks the word list and the moderation model. */
+      approved: Generated<boolean>;
+      reason: string | null;
+      votes: Generated<number>;
+      createdAt: Date;
+    };
+    promptVotes: { promptId: string; voterKey: string; day: string; castAt: Date };
+  }
+}
+
+const SHOWN = ['id', 'text', 'votes'] as const;
+
+/** Adds the prompt, unless one with its merge key waits already; returns whichever stands. */
+export async function addOrFindPrompt(
+  transaction: Transaction,
+  prompt: {
+    text: string;
+    mergeKey: string;
+    status: PromptStatus;
+    reason?: string;
+    createdAt: Date;
+  },
+) {
+  const id = newId('p');
+  const standing = await transaction
+    .insertInto('prompts')
+    .values({ id, ...prompt })
+    .onConflict((conflict) =>
+      conflict
+        .column('mergeKey')
+        .where('status', '<>', sql.lit('used'))
+        .doUpdateSet({ mergeKey: prompt.mergeKey }),
+    )
+    .returning([...SHOWN, 'status'])
+    .executeTakeFirstOrThrow();
+  return { ...standing, added: standing.id === id };
+}
+
+export function lockOpenPrompt(transaction: Transaction, id: string) {
+  const query = transaction.selectFrom('prompts').select(SHOWN).forNoKeyUpdate();
+  return query.where('id', '=', id).where('status', '=', 'open').executeTakeFirst();
+}
+
+/** False if this voter key has backed the prompt before. */
+export async function addVote(
+  transaction: Transaction,
+  promptId: string,
+  voter: Voter,
+  now: number,
+) {
+  const vote = await transaction
+    .insertInto('promptVotes')
+    .values({ promptId, voterKey: voter.voterKey, day: voter.day, castAt: new Date(now) })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('promptId')
+    .executeTakeFirst();
+  if (!vote) return false;
+  const oneMore = { votes: sql<number>`votes + 1` };
+  await transaction.updateTable('prompts').set(oneMore).where('id', '=', promptId).execute();
+  await saveTags(transaction, [voter]);
+  return true;
+}
+
+const withStatus = (database: Database, status: PromptStatus) =>
+  database.selectFrom('prompts').where('status', '=', sql.lit(status));
+
+/** Most votes first, and the older first on a tie. */
+export function topPrompts(database: Database, limit: number) {
+  const query = withStatus(database, 'open').select([...SHOWN, 'approved']);
+  return query.orderBy('votes', 'desc').orderBy('serial').limit(limit).execute();
+}
+
+export function newestPrompts(database: Database, limit: number): Promise<BoardPrompt[]> {
+  return withStatus(database, 'open')
+    .select(SHOWN)
+    .orderBy('serial', 'desc')
+    .limit(limit)
+    .execute();
+}
+
+export function heldPrompts(database: Database, limit: number): Promise<HeldPrompt[]> {
+  const query = withStatus(database, 'held').select([...SHOWN, 'reason']);
+  return query.orderBy('votes', 'desc').orderBy('serial').limit(limit).execute();
+}
+
+export async function countPrompts(database: Database, status: PromptStatus): Promise<number> {
+  const query = withStatus(database, status).select(sql<number>`count(*)`.as('count'));
+  return (await query.executeTakeFirstOrThrow()).count;
+}
+
+/** Undefined if there is no such prompt, or it has been on a card. */
+export function judgePrompt(
+  database: Database,
+  id: string,
+  judgement: { status: PromptStatus; approved?: boolean; reason: string | null },
+): Promise<BoardPrompt | undefined> {
+  const query = database.updateTable('prompts').set(judgement).where('id', '=', id);
+  return query.where('status', '<>', 'used').returning(SHOWN).executeTakeFirst();
+}
+
+/** Takes prompts off the board for a card, leaving out any that were refused meanwhile. */
+export async function markUsed(transaction: Transaction, prompts: BoardPrompt[]) {
+  const used = await transaction
+    .updateTable('prompts')
+    .set({ status: 'used' })
+    .where('id', '=', sql<string>`any(${prompts.map(({ id }) => id)}::text[])`)
+    .where('status', '=', 'open')
+    .returning('id')
+    .execute();
+  return prompts.filter((prompt) => used.some(({ id }) => id === prompt.id));
+}

@@ -1,0 +1,93 @@
+import { sql, type ColumnType, type Selectable, type Updateable } from 'kysely';
+import type { Reply } from '../../shared/harness/chat.ts';
+import type { Database, Json } from '../platform/database/database.ts';
+import type { ChatRequest } from './client.ts';
+import type { FailureKind } from './errors.ts';
+
+export type CallOutcome = 'replied' | 'deadline' | 'interrupted' | FailureKind;
+
+interface ModelCalls {
+  /** What the call was for, such as an attempt's id. Its calls are numbered from 1. */
+  subject: string;
+  number: number;
+  model: string;
+  request: Json<ChatRequest>;
+  startedAt: Date;
+  endedAt: Date | null;
+  outcome: CallOutcome | null;
+  /** As much as arrived, also when the call failed. */
+  reply: ColumnType<Reply | null, never, string>;
+  error: string | null;
+  retryAt: Date | null;
+  generationId: string | null;
+  provider: string | null;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  costUsd: number | null;
+  /** From list prices. It serves the spending cap while the bill is unknown, and is never shown. */
+  estimatedUsd: number | null;
+}
+
+declare module '../platform/database/database.ts' {
+  interface Tables {
+    modelCalls: ModelCalls;
+  }
+}
+
+export type CallKey = Pick<ModelCalls, 'subject' | 'number'>;
+export type StoredCall = Omit<Selectable<ModelCalls>, 'request'>;
+
+const COLUMNS = [
+  ...['subject', 'number', 'model', 'startedAt', 'endedAt', 'outcome', 'reply', 'error'],
+  ...['retryAt', 'generationId', 'provider', 'inputTokens', 'outputTokens', 'costUsd'],
+  'estimatedUsd',
+] as (keyof StoredCall)[];
+
+/** Fails if the number is taken, which stops a worker that has lost its lease from paying twice. */
+export async function beginCall(
+  database: Database,
+  key: CallKey,
+  request: ChatRequest,
+  now: number,
+) {
+  const row = { model: request.model, request: JSON.stringify(request), startedAt: new Date(now) };
+  await database
+    .insertInto('modelCalls')
+    .values({ ...key, ...row })
+    .execute();
+}
+
+export function updateCall(database: Database, key: CallKey, change: Updateable<ModelCalls>) {
+  return database
+    .updateTable('modelCalls')
+    .set(change)
+    .where('subject', '=', key.subject)
+    .where('number', '=', key.number)
+    .$if(change.outcome !== undefined, (query) => query.where('outcome', 'is', null))
+    .returning(COLUMNS)
+    .executeTakeFirstOrThrow();
+}
+
+export function callsOf(database: Database, subject: string): Promise<StoredCall[]> {
+  const query = database.selectFrom('modelCalls').select(COLUMNS);
+  return query.where('subject', '=', subject).orderBy('number').execute();
+}
+
+/** Closes the call that a dead worker left open. */
+export async function markInterrupted(database: Database, subject: string): Promise<void> {
+  await database
+    .updateTable('modelCalls')
+    .set({ outcome: 'interrupted' })
+    .where('subject', '=', subject)
+    .where('outcome', 'is', null)
+    .execute();
+}
+
+export async function spentSince(database: Database, since: number): Promise<number> {
+  const { total } = await database
+    .selectFrom('modelCalls')
+    .select(sql<number>`coalesce(sum(coalesce(cost_usd, estimated_usd)), 0)`.as('total'))
+    .where('startedAt', '>=', new Date(since))
+    .executeTakeFirstOrThrow();
+  return total;
+}

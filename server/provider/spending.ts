@@ -1,0 +1,68 @@
+import { dayBounds, dayOf } from '../../shared/editions/schedule.ts';
+import { formatCost } from '../../shared/format.ts';
+import { MINUTE } from '../../shared/time.ts';
+import { raiseAlert, resolveAlert } from '../alerts/store.ts';
+import { deleteValue, readValue, writeValue } from '../platform/arena-values.ts';
+import type { Platform } from '../platform/platform.ts';
+import { spentSince } from './call-store.ts';
+
+const PAUSED_UNTIL = 'provider-paused-until';
+const KEY_ALERT = 'key-refused';
+/** A pause ends by itself, so that new credit is noticed with nobody at the keyboard. */
+const PAUSE_MS = 10 * MINUTE;
+
+export interface Obstacle {
+  kind: 'no-key' | 'key-refused' | 'spend-cap';
+  message: string;
+}
+
+/** Decides whether the arena may call a model now. */
+export class Spending {
+  constructor(private readonly platform: Platform) {}
+
+  today(): Promise<number> {
+    const { database, clock, settings } = this.platform;
+    const day = dayOf(clock.now(), settings.TIME_ZONE);
+    return spentSince(database, dayBounds(day, settings.TIME_ZONE).start);
+  }
+
+  async obstacle(): Promise<Obstacle | undefined> {
+    const { database, clock, settings } = this.platform;
+    if (!settings.OPENROUTER_API_KEY) {
+      return { kind: 'no-key', message: 'OPENROUTER_API_KEY is not set.' };
+    }
+    if (Number(await readValue(database, PAUSED_UNTIL)) > clock.now()) {
+      const message = 'The provider refused the key or its credit, so model calls are paused.';
+      return { kind: 'key-refused', message };
+    }
+    if ((await this.today()) < settings.DAILY_SPEND_USD) return undefined;
+    const cap = formatCost(settings.DAILY_SPEND_USD);
+    return { kind: 'spend-cap', message: `Today's spending has reached DAILY_SPEND_USD (${cap}).` };
+  }
+
+  /** For a caller with work waiting: being stopped by the cap then deserves an alert. */
+  async mayCall(): Promise<boolean> {
+    const obstacle = await this.obstacle();
+    if (obstacle?.kind === 'spend-cap') {
+      const day = dayOf(this.platform.clock.now(), this.platform.settings.TIME_ZONE);
+      await raiseAlert(this.platform, `spend-cap:${day}`, obstacle.message);
+    }
+    return obstacle === undefined;
+  }
+
+  async keyRefused(cause: string): Promise<void> {
+    const { database, clock } = this.platform;
+    await writeValue(database, PAUSED_UNTIL, String(clock.now() + PAUSE_MS));
+    const advice = 'Model calls are paused. Check OPENROUTER_API_KEY and its credit.';
+    await raiseAlert(this.platform, KEY_ALERT, `The provider said "${cause}". ${advice}`);
+  }
+
+  async keyAccepted(): Promise<void> {
+    await resolveAlert(this.platform.database, KEY_ALERT);
+  }
+
+  async resume(): Promise<void> {
+    await deleteValue(this.platform.database, PAUSED_UNTIL);
+    this.platform.changes.announce('editions');
+  }
+}

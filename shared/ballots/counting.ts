@@ -1,0 +1,19 @@
+/** How long the secret behind a day's voter keys outlives that day. */
+export const SECRET_HOURS = 48;
+
+export const UNCOUNTED_REASONS = ['repeat', 'closed'] as const;
+export type UncountedReason = (typeof UNCOUNTED_REASONS)[number];
+
+/** Judges ballots in stored order: the first per voter key and fight counts. */
+export class FirstBallotRule {
+  private readonly seen = new Set<string>();
+
+  /** Takes note of a ballot. A ballot on a closed fight has no key. */
+  judge(fightId: string, voterKey: string | null): UncountedReason | null {
+    if (voterKey === null) return 'closed';
+    const entry = `${fightId} ${voterKey}`;
+    if (this.seen.has(entry)) return 'repeat';
+    this.seen.add(entry);
+    return null;
+  }
+}

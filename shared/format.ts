@@ -1,0 +1,17 @@
+export const UNKNOWN = 'unknown';
+
+export function formatDuration(milliseconds: number | null): string {
+  if (milliseconds === null) return UNKNOWN;
+  const seconds = Math.round(milliseconds / 1000);
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** A small bill keeps its digits: only a measured zero shows as zero. */
+export function formatCost(dollars: number | null): string {
+  if (dollars === null) return UNKNOWN;
+  return `$${dollars > 0 && dollars < 0.1 ? dollars.toPrecision(2) : dollars.toFixed(2)}`;
+}
+
+export function formatCount(count: number | null): string {
+  return count === null ? UNKNOWN : count.toLocaleString('en');
+}

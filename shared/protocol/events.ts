@@ -1,0 +1,47 @@
+import type { BySide } from '../editions/sides.ts';
+import type { Schedule } from './editions.ts';
+import type { ErrorBody } from './errors.ts';
+import type { Leaderboard } from './leaderboard.ts';
+import type { PickAnswer, PickRequest, ResumeAnswer, ResumeRequest } from './picks.ts';
+import type { Board } from './prompts.ts';
+
+export const PROTOCOL = 1;
+
+export interface Crowd {
+  viewers: number;
+  /** Counted picks per live fight, both sides together. */
+  totals: Record<string, number>;
+}
+
+export interface Tick extends Crowd {
+  /** Only for fights that this connection has picked, or shown a receipt for. */
+  splits: Record<string, BySide<number>>;
+}
+
+export interface Snapshot extends Schedule, Crowd {
+  protocol: typeof PROTOCOL;
+  /** Milliseconds since 1970, by the hub's clock. */
+  serverTime: number;
+  leaderboard: Leaderboard;
+}
+
+/** What the hub sends, by event name. */
+export interface Notices {
+  snapshot: Snapshot;
+  reveal: { editionId: string; key: string; liveAt: string };
+  schedule: Schedule;
+  tick: Tick;
+  ratings: Leaderboard;
+  prompts: Board;
+  /** Answers a bad request that asked for no acknowledgement. */
+  refused: { error: ErrorBody };
+}
+
+/** What a client may ask, by event name. Each is acknowledged. */
+export interface Requests {
+  pick: { request: PickRequest; answer: PickAnswer };
+  resume: { request: ResumeRequest; answer: ResumeAnswer };
+  'watch-prompts': { request: { watching: boolean }; answer: Board };
+}
+
+export type Acknowledgement<Answer> = ({ ok: true } & Answer) | { ok: false; error: ErrorBody };

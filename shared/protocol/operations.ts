@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { BySide } from '../editions/sides.ts';
+import { plainLine } from '../text.ts';
+import { callSchema } from '../voxels/build.ts';
+
+export const MAX_FIGHTS = 12;
+export const MAX_BUILD_CALLS = 50;
+
+const line = (longest: number) =>
+  z.string().overwrite(plainLine).min(1, 'must not be empty').max(longest);
+
+export const modelIdSchema = line(200);
+
+const importedBuildSchema = z.object({
+  model: modelIdSchema,
+  calls: z.array(callSchema).min(1).max(MAX_BUILD_CALLS),
+  timeMs: z.int32().min(0).nullish(),
+  tokens: z.int32().min(0).nullish(),
+  costUsd: z.number().min(0).nullish(),
+});
+export type ImportedBuild = z.infer<typeof importedBuildSchema>;
+
+const importedFightSchema = z
+  .object({ prompt: line(280), builds: z.tuple([importedBuildSchema, importedBuildSchema]) })
+  .refine(({ builds }) => builds[0].model !== builds[1].model, 'needs two different models');
+
+export const importSchema = z.object({
+  revealAt: z.iso.datetime({
+    offset: true,
+    local: true,
+    error: 'must be an ISO 8601 time, such as 2030-01-31T18:00:00Z',
+  }),
+  fights: z.array(importedFightSchema).min(1).max(MAX_FIGHTS),
+});
+export type EditionImport = z.infer<typeof importSchema>;
+
+export interface BuildProgress {
+  model: string;
+  status: 'building' | 'done' | 'failed';
+  turns: number;
+  stages: number;
+  blocks: number;
+  costUsd: number | null;
+  failures: string[];
+}
+
+export interface EditionProgress {
+  id: string;
+  origin: 'sample' | 'card' | 'import';
+  status: 'scheduled' | 'live' | 'closed' | 'abandoned';
+  revealAt: string;
+  fights: { id: string; prompt: string; status: string; builds: BySide<BuildProgress> }[];
+}
+
+export interface Alert {
+  key: string;
+  message: string;
+  raisedAt: string;
+}
+
+export interface ArenaState {
+  editions: EditionProgress[];
+  nextCardAt: string;
+  /** Why no model is being called, if something stands in the way. */
+  blocked: string | null;
+  spend: { todayUsd: number; capUsd: number };
+  heldPrompts: number;
+  alerts: Alert[];
+}
+
+export interface RosterEntry {
+  id: string;
+  name: string;
+  active: boolean;
+  fights: number;
+  expiresOn: string | null;
+  estimatedBuildUsd: number | null;
+}
+
+export interface Roster {
+  models: RosterEntry[];
+  estimatedEditionUsd: number | null;
+  capUsd: number;
+}

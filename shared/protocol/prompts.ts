@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+const promptSchema = z.object({ id: z.string(), text: z.string(), votes: z.number() });
+export type BoardPrompt = z.infer<typeof promptSchema>;
+
+export const boardSchema = z.object({
+  top: z.array(promptSchema),
+  /** The newest prompts below the top, so that a late idea is still seen. */
+  fresh: z.array(promptSchema),
+  cardAt: z.string(),
+  cardSize: z.number(),
+});
+export type Board = z.infer<typeof boardSchema>;
+
+export const submissionSchema = z.object({ text: z.string().max(2000) });
+
+export const promptAnswerSchema = z.object({
+  outcome: z.enum(['added', 'merged', 'held', 'upvoted']),
+  /** False if this voter key had already backed the prompt. */
+  counted: z.boolean(),
+  prompt: promptSchema,
+});
+export type PromptAnswer = z.infer<typeof promptAnswerSchema>;
+
+export interface HeldPrompt extends BoardPrompt {
+  reason: string | null;
+}

@@ -1,0 +1,43 @@
+import { readOperation } from './operations.ts';
+import { visitCells } from './shapes.ts';
+import { EMPTY, emptyGrid, MAX_BLOCKS } from './world.ts';
+
+export interface CallReport {
+  applied: number;
+  /** Why each bad operation was skipped. */
+  problems: string[];
+  overCap: number;
+}
+
+/** A build in progress. */
+export class Scene {
+  readonly grid = emptyGrid();
+  blocks = 0;
+  overCap = 0;
+
+  apply(rawOperations: readonly unknown[]): CallReport {
+    const overCapBefore = this.overCap;
+    const problems: string[] = [];
+    rawOperations.forEach((raw, index) => {
+      const read = readOperation(raw);
+      if ('problem' in read) {
+        problems.push(`op ${index + 1} was skipped: ${read.problem}`);
+        return;
+      }
+      const color = read.operation.op === 'remove' ? EMPTY : read.operation.color;
+      visitCells(read.operation, (cell) => this.paint(cell, color));
+    });
+    const applied = rawOperations.length - problems.length;
+    return { applied, problems, overCap: this.overCap - overCapBefore };
+  }
+
+  private paint(cell: number, color: number): void {
+    const change = Number(color !== EMPTY) - Number(this.grid[cell] !== EMPTY);
+    if (this.blocks + change > MAX_BLOCKS) {
+      this.overCap++;
+      return;
+    }
+    this.blocks += change;
+    this.grid[cell] = color;
+  }
+}

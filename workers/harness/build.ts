@@ -1,0 +1,105 @@
+import { raiseAlert } from '../../server/alerts/store.ts';
+import {
+  attemptsOf,
+  beginAttempt,
+  buildsOf,
+  endAttempt,
+  updateBuild,
+  wantedBuilds,
+  type BuildKey,
+  type WantedBuild,
+} from '../../server/editions/build-store.ts';
+import { changeSchedule } from '../../server/editions/edition-store.ts';
+import { updateFight } from '../../server/editions/fight-store.ts';
+import { sealFight } from '../../server/editions/sealing.ts';
+import type { Attempt } from '../../server/editions/tables.ts';
+import type { Transaction } from '../../server/platform/database/database.ts';
+import { secureRandom } from '../../server/platform/ids.ts';
+import type { Platform } from '../../server/platform/platform.ts';
+import { buildLimitsOf } from '../../server/platform/settings.ts';
+import type { StoredCall } from '../../server/provider/call-store.ts';
+import { wasBillable } from '../../server/provider/caller.ts';
+import { drawableModels } from '../../server/roster/store.ts';
+import { drawEntrant } from '../../shared/editions/draw.ts';
+import { dayOf } from '../../shared/editions/schedule.ts';
+import { ATTEMPTS_PER_MODEL, MAX_SUBSTITUTES } from '../../shared/harness/limits.ts';
+import { playAttempt, timeSpent, type AttemptEnd, type Harness } from './attempt.ts';
+
+/** One unknown part makes the sum unknown: a partial bill would pass for the whole. */
+function sumOrUnknown(parts: (number | null)[]): number | null {
+  return parts.includes(null) ? null : parts.reduce<number>((sum, part) => sum + (part ?? 0), 0);
+}
+
+function figuresOf(calls: StoredCall[]) {
+  const replies = calls.filter(({ outcome }) => outcome === 'replied');
+  const providers = new Set(replies.flatMap(({ provider }) => provider ?? []));
+  return {
+    timeMs: timeSpent(calls),
+    tokens: sumOrUnknown(replies.flatMap((call) => [call.inputTokens, call.outputTokens])),
+    costUsd: sumOrUnknown(calls.filter(wasBillable).map(({ costUsd }) => costUsd)),
+    provider: [...providers].join(', ') || null,
+  };
+}
+
+/** Brings in a model new to this fight, or drops the fight. Returns what to tell the operator. */
+async function substitute(platform: Platform, transaction: Transaction, build: WantedBuild) {
+  const { a, b } = await buildsOf(transaction, build.fightId);
+  const used = [a, b].flatMap(({ model, substitutedFor }) => [model, ...substitutedFor]);
+  const today = dayOf(platform.clock.now(), platform.settings.TIME_ZONE);
+  const fresh = (await drawableModels(transaction, today)).filter(({ id }) => !used.includes(id));
+  const allowed = build.substitutedFor.length < MAX_SUBSTITUTES;
+  const replacement = allowed ? drawEntrant(fresh, secureRandom) : undefined;
+  if (!replacement) {
+    await updateBuild(transaction, build, { status: 'failed' });
+    await updateFight(transaction, build.fightId, { status: 'dropped' });
+    return `Fight ${build.fightId} was dropped: a model failed twice and no substitute is left.`;
+  }
+  const substitutedFor = JSON.stringify([...build.substitutedFor, build.model]);
+  await updateBuild(transaction, build, { model: replacement.id, substitutedFor });
+  return undefined;
+}
+
+/** One transaction, so that a crash never leaves an ended attempt without its consequence. */
+async function conclude(harness: Harness, attempt: Attempt, end: NonNullable<AttemptEnd>) {
+  const { platform, caller, signal } = harness;
+  const calls = await caller.settledCalls(attempt.id, signal);
+  const trouble = await changeSchedule(platform.database, async (transaction) => {
+    const now = platform.clock.now();
+    const outcome = 'failure' in end ? end : { ending: end.ending };
+    const ours = await endAttempt(transaction, attempt.id, { endedAt: new Date(now), ...outcome });
+    const [build] = await wantedBuilds(transaction, attempt);
+    if (!ours || !build) return undefined;
+
+    if ('failure' in end) {
+      const attempts = await attemptsOf(transaction, build);
+      const failures = attempts.filter(({ model }) => model === build.model).length;
+      return failures < ATTEMPTS_PER_MODEL ? undefined : substitute(platform, transaction, build);
+    }
+    const done = { status: 'done', calls: JSON.stringify(end.calls), ...figuresOf(calls) } as const;
+    await updateBuild(transaction, build, done);
+    await sealFight(transaction, build.fightId, now);
+    return undefined;
+  });
+  if (trouble) await raiseAlert(platform, `dropped:${attempt.fightId}`, trouble);
+  platform.changes.announce('editions');
+}
+
+/** Takes one side of a fight through attempts and substitutes, until it is done or must wait. */
+export async function runBuild(harness: Harness, key: BuildKey): Promise<void> {
+  const { database, clock, settings } = harness.platform;
+  for (;;) {
+    const [build] = await wantedBuilds(database, key);
+    if (!build) return;
+    const attempts = await attemptsOf(database, key);
+    const start = {
+      number: attempts.length + 1,
+      limits: buildLimitsOf(settings),
+      now: clock.now(),
+    };
+    const attempt =
+      attempts.find(({ endedAt }) => !endedAt) ?? (await beginAttempt(database, build, start));
+    const end = await playAttempt(harness, attempt, build.prompt);
+    if (!end) return;
+    await conclude(harness, attempt, end);
+  }
+}

@@ -1,0 +1,7 @@
+import { serveThread } from '../../server/platform/thread.ts';
+import { rateFights } from '../../shared/ratings/fights.ts';
+
+const api = { rateFights };
+
+export type FitApi = typeof api;
+serveThread(api);
