@@ -25,7 +25,7 @@ export class LeaderboardPage extends PageElement {
       <div class="page-head">
         <h1>Leaderboard</h1>
         <p>Every counted pick moves it, live.</p>
-<a href="/methodology">How ratings work</a>
+        <a href="/methodology">How ratings work</a>
       </div>
       ${
         ranked.length > 0

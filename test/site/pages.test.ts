@@ -1,0 +1,94 @@
+import axe from 'axe-core';
+import { expect, it } from 'vitest';
+import { PAGES } from '../../shared/protocol/pages.ts';
+import { openArena } from '../support/arena.ts';
+import { DESKTOP, openPage, PHONE } from '../support/browser.ts';
+import { smallFight } from '../support/builds.ts';
+import { describeWith } from '../support/programs.ts';
+
+describeWith(['chromium'], 'the other pages', () => {
+  it('moves the leaderboard with no reload, and keeps provisional models off the podium', async () => {
+    const arena = await openArena();
+    const { page } = await openPage(DESKTOP);
+    await page.goto(`${arena.url}/leaderboard`);
+    await page.locator('.standings .tag.sample').waitFor();
+
+    const fights = [smallFight('lab/newcomer', 'lab/alder'), ...Array(8).fill(smallFight())];
+    for (const { id } of (await arena.goLive(fights)).fights) {
+      const { result } = await arena.pick(id, 'a');
+      const winner = result.a.blocks < result.b.blocks ? 'a' : 'b';
+      await Promise.all(Array.from({ length: 10 }, () => arena.pick(id, winner)));
+    }
+    await expect
+      .poll(() => page.locator('.podium bdi').allInnerTexts())
+      .toEqual(['lab/alder', 'lab/birch']);
+    expect(await page.locator('.standing[data-provisional] bdi').allInnerTexts()).toEqual([
+      'lab/newcomer',
+    ]);
+    expect(await page.locator('.tag.sample').count()).toBe(0);
+  });
+
+  it('links each archived fight to a page that opens blind, and can be picked for fun', async () => {
+    const arena = await openArena();
+    const [{ id }] = (await arena.goLive([smallFight('lab/alder', 'lab/birch', 'An old tower')]))
+      .fights;
+    await arena.goLive([smallFight()]);
+    const { page } = await openPage(DESKTOP);
+    await page.goto(`${arena.url}/archive`);
+    const card = page.getByRole('link', { name: /An old tower/ });
+    await card.locator('build-still[data-drawn]').nth(1).waitFor();
+    expect(await card.innerText()).toContain('lab/alder');
+    await card.click();
+    expect(page.url()).toBe(`${arena.url}/fights/${id}`);
+
+    await page.reload();
+    await page.getByRole('button', { name: 'Show the names' }).waitFor();
+    expect(await page.locator('main').innerText()).not.toContain('lab/alder');
+    await page.getByRole('button', { name: 'Pick A' }).click();
+    await page.getByText('just for fun').waitFor();
+    await page.getByRole('heading', { name: 'lab/alder' }).waitFor();
+  });
+
+  it('fills the rules and the methodology from the settings in force', async () => {
+    const settings = {
+      REVEAL_TIME: '20:30',
+      TIME_ZONE: 'Asia/Tokyo',
+      BUILD_CALLS: '7',
+      RATING_PRIOR: 'light',
+    };
+    const arena = await openArena({ settings });
+    const { page } = await openPage(DESKTOP);
+    await page.goto(`${arena.url}/rules`);
+    await expect
+      .poll(() => page.locator('main').innerText())
+      .toMatch(/Asia\/Tokyo[^]*7 stages[^]*20:30/);
+    await page.getByRole('link', { name: 'the methodology' }).click();
+    await expect
+      .poll(() => page.locator('main').innerText())
+      .toMatch(/only gently[^]*blind contest[^]*7 build calls/);
+  });
+
+  it('has no overflow, script error or serious accessibility fault on any page at 360 px', async () => {
+    const arena = await openArena();
+    const [{ id }] = (await arena.goLive([smallFight()])).fights;
+    await arena.post('/prompts', { text: 'W'.repeat(140) });
+    const { page, errors } = await openPage({
+      ...PHONE,
+      viewport: { width: 360, height: 740 },
+      reducedMotion: 'reduce',
+    });
+    for (const path of [...PAGES, '/nowhere']) {
+      await page.goto(arena.url + path.replace(':id', id));
+      await page.locator('main :is(h1, [role=alert])').first().waitFor();
+      await expect.poll(() => page.locator('.loading').count()).toBe(0);
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate('axe.run()');
+      const serious = violations.filter(
+        ({ impact }) => impact === 'serious' || impact === 'critical',
+      );
+      const faults = serious.map(({ id: rule, nodes }) => `${rule}: ${nodes[0].html}`);
+      const width = await page.evaluate('document.documentElement.scrollWidth');
+      expect({ path, faults, width, errors }).toEqual({ path, faults: [], width: 360, errors: [] });
+    }
+  });
+});

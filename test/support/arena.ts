@@ -1,0 +1,49 @@
+import { sql } from 'kysely';
+import { onTestFinished } from 'vitest';
+import { startArena } from '../../server/app.ts';
+import { readSettings } from '../../server/platform/settings.ts';
+import { ADMIN_TOKEN, clientFor } from './client.ts';
+import { TestClock } from './clock.ts';
+import { anyStorage, serverStorage } from './storage.ts';
+
+export const TEST_SETTINGS = { PORT: '0', ADMIN_TOKEN, TRUST_PROXY: 'loopback' };
+
+/** The real wiring in this process, on an injected clock. It stops when the test ends. */
+export async function openArena({
+  storage,
+  settings,
+  clock = new TestClock(),
+  hub = true,
+  workers = true,
+} = {}) {
+  storage ??= await anyStorage();
+  const logs = [];
+  const arena = await startArena({
+    settings: readSettings({ ...TEST_SETTINGS, ...storage, ...settings }),
+    logTo: { write: (line) => logs.push(line) },
+    clock,
+    hub,
+    workers,
+  });
+  onTestFinished(() => arena.stop());
+  const query = async (text) => (await sql.raw(text).execute(arena.platform.database)).rows;
+  return { ...arena, ...clientFor(arena.url), storage, clock, logs, query };
+}
+
+/** Two hubs and a worker on PostgreSQL and Redis, all starting at once. */
+export async function openCluster({ settings, clock = new TestClock() } = {}) {
+  const shared = { storage: await serverStorage(), settings, clock };
+  const [worker, ...hubs] = await Promise.all([
+    openArena({ ...shared, hub: false }),
+    openArena({ ...shared, workers: false }),
+    openArena({ ...shared, workers: false }),
+  ]);
+  return { hubs, worker };
+}
+
+/** Every row of every table as text, to search for what must never be stored. */
+export async function dumpDatabase(arena) {
+  const tables = await arena.query(`select tablename from pg_tables where schemaname = 'public'`);
+  const rows = tables.map(({ tablename }) => arena.query(`select t::text from "${tablename}" t`));
+  return JSON.stringify(await Promise.all(rows));
+}

@@ -1,0 +1,38 @@
+import { chromium } from 'playwright-core';
+import { PNG } from 'pngjs';
+import { onTestFinished } from 'vitest';
+import { findProgram } from './find-program.ts';
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1440, height: 900 } };
+
+const FLAGS = ['--enable-unsafe-swiftshader', '--disable-background-networking', '--disable-quic'];
+
+/** A page in a new Chromium, with every request and every script error noted. */
+export async function openPage({ flags = [], ...options } = DESKTOP) {
+  const browser = await chromium.launch({
+    executablePath: findProgram('chromium'),
+    args: [...FLAGS, ...flags],
+  });
+  onTestFinished(() => browser.close());
+  const context = await browser.newContext(options);
+  context.setDefaultTimeout(60_000);
+  const page = await context.newPage();
+  const [requests, errors] = [[], []];
+  context.on('request', (request) => requests.push(request.url()));
+  page.on('websocket', (socket) => requests.push(socket.url()));
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) errors.push(message.text());
+  });
+  return { page, context, requests, errors };
+}
+
+/** The pixels of an element as the screen shows them: red, green, blue and alpha for each. */
+export async function pixelsOf(locator, options) {
+  const { data, width, height } = PNG.sync.read(await locator.screenshot(options));
+  const pixels = Array.from({ length: width * height }, (_, at) =>
+    data.subarray(at * 4, at * 4 + 4),
+  );
+  return { pixels, share: (matches) => pixels.filter(matches).length / pixels.length };
+}

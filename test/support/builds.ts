@@ -1,0 +1,28 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { packagePath } from '../../server/platform/package-path.ts';
+
+export const SAMPLE_FILES = readdirSync(packagePath('server/samples/builds')).sort();
+export const samplePath = (file) => packagePath('server/samples/builds', file);
+export const sampleBuild = (file) => JSON.parse(readFileSync(samplePath(file), 'utf8'));
+
+/** A column of this many blocks, so that a build can be told by its count. */
+export const tower = (blocks, caption = 'A tower') => ({
+  caption,
+  ops: [{ op: 'box', from: [0, 0, 0], to: [0, blocks - 1, 0], color: '#ff8800' }],
+});
+
+export function smallFight(first = 'lab/alder', second = 'lab/birch', prompt = 'A tower') {
+  const builds = [
+    { model: first, calls: [tower(11)] },
+    { model: second, calls: [tower(22)] },
+  ];
+  return { prompt, builds };
+}
+
+export function sampleFight(scene, models = ['lab/alder', 'lab/birch']) {
+  const takes = [1, 2].map((take) => sampleBuild(`${scene}-${take}.json`));
+  return {
+    prompt: takes[0].prompt,
+    builds: takes.map(({ calls }, at) => ({ model: models[at], calls })),
+  };
+}

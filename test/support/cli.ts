@@ -1,0 +1,33 @@
+import { execFile } from 'node:child_process';
+import { onTestFinished } from 'vitest';
+import { packagePath } from '../../server/platform/package-path.ts';
+import { clientFor } from './client.ts';
+import { launch } from './servers.ts';
+import { scratchFolder } from './storage.ts';
+
+const MAIN = packagePath('dist/server/cli/main.js');
+
+/** Its own folder and settings, so that a developer's `.env` or key never reaches a test. */
+const isolated = (settings, cwd = scratchFolder()) => ({
+  cwd,
+  env: { PATH: process.env.PATH, ...settings },
+});
+
+/** Runs the built command to its end. */
+export function blindpick(args, settings = {}, { cwd, input } = {}) {
+  return new Promise((resolve) => {
+    const options = { ...isolated(settings, cwd), maxBuffer: 2 ** 28 };
+    const child = execFile(process.execPath, [MAIN, ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+    child.stdin.end(input);
+  });
+}
+
+/** `serve` or `worker` as a process of its own, on the real clock. */
+export async function startProcess(args, settings) {
+  const ready = /Blindpick is at (\S+)|workers are running/;
+  const running = await launch(process.execPath, [MAIN, ...args], ready, isolated(settings));
+  onTestFinished(() => running.stop('SIGKILL'));
+  return { ...running, ...clientFor(running.match[1]) };
+}

@@ -1,0 +1,89 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findProgram } from './find-program.ts';
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Starts a program and resolves once its output matches `ready`. */
+export async function launch(command, args, ready, options = {}) {
+  const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  const exited = once(child, 'exit');
+  let output = '';
+  const match = await new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (text) => {
+        output = (output + text).slice(-100_000);
+        if (ready.test(output)) resolve(ready.exec(output));
+      });
+    }
+    exited.then(() => reject(new Error(`${command} ended early:\n${output}`)), reject);
+  });
+  async function stop(signal = 'SIGTERM') {
+    child.kill(signal);
+    return (await exited)[0];
+  }
+  return { child, match, stop, output: () => output };
+}
+
+/** A server that can be stopped and started again on the same port, with the same data. */
+async function restartable(url, folder, start, stopSignal) {
+  let running = await start();
+  return {
+    url,
+    pid: () => running.child.pid,
+    start: async () => void (running = await start()),
+    stop: (signal = stopSignal) => running.stop(signal),
+    async remove() {
+      await running.stop(stopSignal);
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export async function startPostgres({ fsync = false } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'blindpick-postgres-'));
+  const options = { cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
+  // PostgreSQL refuses to run as root.
+  if (process.getuid?.() === 0) {
+    const id = (flag) => Number(execFileSync('id', [flag, 'nobody']));
+    Object.assign(options, { uid: id('-u'), gid: id('-g') });
+    chownSync(folder, options.uid, options.gid);
+  }
+  const setup = ['-D', folder, '-U', 'blindpick', '-A', 'trust', '-E', 'UTF8', '--no-sync'];
+  execFileSync(findProgram('initdb'), setup, options);
+  const port = await freePort();
+  const args = [
+    '-D',
+    folder,
+    '-h',
+    '127.0.0.1',
+    '-p',
+    port,
+    '-k',
+    folder,
+    '-N',
+    300,
+    '-c',
+    `fsync=${fsync}`,
+  ];
+  const start = () => launch(findProgram('postgres'), args, /ready to accept connections/, options);
+  return restartable(`postgres://blindpick@127.0.0.1:${port}/postgres`, folder, start, 'SIGINT');
+}
+
+export async function startRedis() {
+  const folder = mkdtempSync(join(tmpdir(), 'blindpick-redis-'));
+  const port = await freePort();
+  const args = ['--bind', '127.0.0.1', '--port', port, '--save', '', '--dir', folder];
+  const start = () => launch(findProgram('redis-server'), args, /Ready to accept connections/);
+  return restartable(`redis://127.0.0.1:${port}`, folder, start, 'SIGTERM');
+}
