@@ -36,7 +36,8 @@ const built = fs.existsSync(BUILD_STAMP) && fs.readFileSync(BUILD_STAMP, 'utf8')
 if (!built || process.argv.includes('--rebuild')) {
   console.log('Building…');
   fs.rmSync('dist', { recursive: true, force: true });
-  run('node node_modules/typescript/bin/tsc --noCheck');
+  // Types are checked by `npm run check`. Not loading them here makes the build much quicker.
+  run('node node_modules/typescript/bin/tsc --noCheck --noResolve');
   run('node node_modules/vite/bin/vite.js build --logLevel warn');
   fs.chmodSync('dist/server/cli/main.js', 0o755);
   fs.writeFileSync(BUILD_STAMP, digest);

@@ -16,7 +16,7 @@ const cipher = (key: string, nonce: Uint8Array, fightId: string) =>
 
 /** The nonce, then AES-256-GCM of: a 32-bit length, deflated JSON, and zeros up to a round size. */
 export function sealReplay(replay: Replay, fightId: string, key: string, nonce: Uint8Array) {
-  const packed = deflateSync(strToU8(JSON.stringify(replay)), { level: 9 });
+  const packed = deflateSync(strToU8(JSON.stringify(replay)));
   const steps = Math.ceil((LENGTH_BYTES + packed.length) / PADDING_STEP);
   const padded = new Uint8Array(steps * PADDING_STEP);
   new DataView(padded.buffer).setUint32(0, packed.length);

@@ -1,4 +1,4 @@
-import { emptyGrid, type Grid } from './world.ts';
+import { EMPTY, emptyGrid, type Grid } from './world.ts';
 
 /**
  * What one call changed, as runs of cells. Viewers get these in place of operations: their cost
@@ -15,8 +15,9 @@ export interface Stage {
 export function stageBetween(before: Grid, after: Grid, caption: string): Stage {
   const stage: Stage = { caption, gaps: [], lengths: [], colors: [] };
   let runEnd = 0;
-  after.forEach((color, cell) => {
-    if (color === before[cell]) return;
+  for (let cell = 0; cell < after.length; cell++) {
+    const color = after[cell] ?? EMPTY;
+    if (color === before[cell]) continue;
     if (cell === runEnd && color === stage.colors.at(-1)) {
       stage.lengths.push((stage.lengths.pop() ?? 0) + 1);
     } else {
@@ -25,7 +26,7 @@ export function stageBetween(before: Grid, after: Grid, caption: string): Stage 
       stage.colors.push(color);
     }
     runEnd = cell + 1;
-  });
+  }
   return stage;
 }
 

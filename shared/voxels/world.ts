@@ -47,9 +47,10 @@ export interface Block {
 
 export function blocksOf(grid: Grid): Block[] {
   const blocks: Block[] = [];
-  grid.forEach((color, cell) => {
+  for (let cell = 0; cell < grid.length; cell++) {
+    const color = grid[cell] ?? EMPTY;
     if (color !== EMPTY) blocks.push({ cell, at: pointOf(cell), color });
-  });
+  }
   return blocks;
 }
 

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { openArena } from '../support/arena.ts';
 import { smallFight, tower } from '../support/builds.ts';
 import { build, calls, failure, FINISH, listing, startProvider } from '../support/provider.ts';
+import { anyStorage } from '../support/storage.ts';
 
 const MODELS = ['lab/alder', 'lab/birch'];
 const quickBuild = () => calls([build(tower(5)), FINISH]);
@@ -17,7 +18,7 @@ const alertsOf = async (arena) =>
   (await arena.admin('GET', '/alerts')).body.alerts.map(({ message }) => message);
 
 it('opens with a marked sample season, revealed after 20 seconds and then daily', async () => {
-  const arena = await openArena();
+  const arena = await openArena({ storage: await anyStorage({ empty: true }) });
   const viewer = await arena.connect();
   const { protocol, serverTime, edition, next, leaderboard } = viewer.snapshot;
   expect({ protocol, edition, sample: next.sample }).toEqual({

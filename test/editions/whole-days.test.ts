@@ -174,5 +174,5 @@ describe('one process on the embedded database', () => {
 });
 
 describeWith(['initdb', 'redis-server'], 'two hubs and a worker on PostgreSQL and Redis', () => {
-  it(...THREE_DAYS, () => playThreeDays(openCluster));
+  it(...THREE_DAYS, () => playThreeDays((options) => openCluster({ ...options, empty: true })));
 });

@@ -31,8 +31,8 @@ export async function openArena({
 }
 
 /** Two hubs and a worker on PostgreSQL and Redis, all starting at once. */
-export async function openCluster({ settings, clock = new TestClock() } = {}) {
-  const shared = { storage: await serverStorage(), settings, clock };
+export async function openCluster({ settings, empty, clock = new TestClock() } = {}) {
+  const shared = { storage: await serverStorage({ empty }), settings, clock };
   const [worker, ...hubs] = await Promise.all([
     openArena({ ...shared, hub: false }),
     openArena({ ...shared, workers: false }),

@@ -1,14 +1,25 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { startArena } from '../../server/app.ts';
+import { readSettings } from '../../server/platform/settings.ts';
+import { TestClock } from './clock.ts';
 import { findProgram } from './find-program.ts';
-import { startPostgres, startRedis } from './servers.ts';
+import { createDatabase, startPostgres, startRedis, TEMPLATE } from './servers.ts';
+
+/** A migrated database with the sample season in it, so that each test need not make one. */
+async function makeTemplate(url) {
+  const DATABASE_URL = await createDatabase(url, TEMPLATE);
+  const options = { settings: readSettings({ DATABASE_URL }), clock: new TestClock() };
+  await (await startArena({ ...options, hub: false, workers: false })).stop();
+}
 
 /** One PostgreSQL and one Redis for the whole run. Each test makes its own database in it. */
 export default async function setup({ provide }) {
   const scratch = mkdtempSync(join(tmpdir(), 'blindpick-test-'));
   const postgres = findProgram('initdb') && (await startPostgres());
   const redis = findProgram('redis-server') && (await startRedis());
+  if (postgres) await makeTemplate(postgres.url);
   provide('scratch', scratch);
   provide('postgresUrl', postgres?.url);
   provide('redisUrl', redis?.url);

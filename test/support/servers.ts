@@ -4,6 +4,7 @@ import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import pg from 'pg';
 import { findProgram } from './find-program.ts';
 
 export async function freePort() {
@@ -78,6 +79,16 @@ export async function startPostgres({ fsync = false } = {}) {
   ];
   const start = () => launch(findProgram('postgres'), args, /ready to accept connections/, options);
   return restartable(`postgres://blindpick@127.0.0.1:${port}/postgres`, folder, start, 'SIGINT');
+}
+
+export const TEMPLATE = 'seeded';
+
+/** Returns the new database's URL. */
+export async function createDatabase(serverUrl, name, template = 'template1') {
+  const client = new pg.Client(serverUrl);
+  await client.connect();
+  await client.query(`create database ${name} template ${template}`).finally(() => client.end());
+  return serverUrl.replace(/postgres$/, name);
 }
 
 export async function startRedis() {
