@@ -9,7 +9,7 @@ module.exports = {
     forbid('server-has-no-client', { path: '^(server|workers)/' }, { path: '^client/' }),
     forbid(
       'only-the-wiring-starts-workers',
-      { path: '^server/', pathNot: '^server/app\\.ts$' },
+      { path: '^server/', pathNot: '^server/wiring/' },
       { path: '^workers/' },
     ),
     forbid(

@@ -48,6 +48,9 @@ export function splitBar(picks: BySide<number>) {
 
 export function verdict({ counted, reason, choice, result: { picks } }: PickAnswer): string {
   if (reason === 'closed') return 'This fight is closed, so that one was just for fun.';
+  if (reason === 'blocked') {
+    return 'Stored, but not counted: a moderator has blocked this address for tonight.';
+  }
   if (!counted) {
     return (
       'Thank you! A pick from this network and this kind of browser is in already, so yours is ' +

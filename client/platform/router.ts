@@ -3,12 +3,14 @@ import { Store } from './store.ts';
 
 export interface Place {
   page: PagePath | undefined;
+  /** What stands for `:id` or `*` in the page's address, still percent-encoded. */
   id: string;
 }
 
 function locate(pathname: string): Place {
   for (const page of PAGES) {
-    const match = new RegExp(`^${page.replace(':id', '([^/]+)')}/?$`).exec(pathname);
+    const pattern = page.replace('/*', '(?:/(.*?))?').replace(':id', '([^/]+)');
+    const match = new RegExp(`^${pattern}/?$`).exec(pathname);
     if (match) return { page, id: match[1] ?? '' };
   }
   return { page: undefined, id: '' };

@@ -12,6 +12,8 @@ interface Page {
   title: string;
   /** Where the page is linked from, if anywhere. */
   menu?: 'main' | 'footer';
+  /** Fetches the page's own script, which the duel does not need. */
+  load?(): Promise<unknown>;
   draw(id: string): TemplateResult;
 }
 
@@ -29,6 +31,47 @@ export const pages: Record<PagePath, Page> = {
     title: 'Methodology',
     menu: 'footer',
     draw: () => html`<methodology-page></methodology-page>`,
+  },
+  '/models/*': {
+    title: 'Model',
+    load: () => import('../ratings/model-page.ts'),
+    draw: (path) => html`<model-page .path=${path}></model-page>`,
+  },
+  '/seasons/*': {
+    title: 'Seasons',
+    menu: 'main',
+    load: () => import('../seasons/seasons-page.ts'),
+    draw: (path) => html`<seasons-page .path=${path}></seasons-page>`,
+  },
+  '/league/*': {
+    title: 'League',
+    menu: 'main',
+    load: () => import('../league/league-page.ts'),
+    draw: (path) => html`<league-page .path=${path}></league-page>`,
+  },
+  '/studio/*': {
+    title: 'Studio',
+    menu: 'footer',
+    load: () => import('../studio/studio-page.ts'),
+    draw: (path) => html`<studio-page .path=${path}></studio-page>`,
+  },
+  '/data': {
+    title: 'Open data',
+    menu: 'footer',
+    load: () => import('../open-data/data-page.ts'),
+    draw: () => html`<data-page></data-page>`,
+  },
+  '/receipt': {
+    title: 'Check a receipt',
+    menu: 'footer',
+    load: () => import('../open-data/receipt-page.ts'),
+    draw: () => html`<receipt-page></receipt-page>`,
+  },
+  '/privacy': {
+    title: 'Privacy',
+    menu: 'footer',
+    load: () => import('../rules/privacy-page.ts'),
+    draw: () => html`<privacy-page></privacy-page>`,
   },
   '/fights/:id': { title: 'Fight', draw: (id) => html`<fight-page .fightId=${id}></fight-page>` },
 };

@@ -31,6 +31,7 @@ export class SiteShell extends PageElement {
 
   protected override updated(): void {
     const { page } = this.place.value;
+    if (page) void pages[page].load?.();
     document.title = `${page ? pages[page].title : 'Not found'} · Blindpick`;
   }
 
@@ -61,7 +62,7 @@ export class SiteShell extends PageElement {
       .filter(([, page]) => page.menu === menu)
       .map(([path, { title }]) => {
         const current = path === this.place.value.page ? 'page' : 'false';
-        return html`<a href=${path} aria-current=${current}>${title}</a>`;
+        return html`<a href=${path.replace('/*', '')} aria-current=${current}>${title}</a>`;
       });
   }
 }

@@ -2,21 +2,24 @@ import { FirstBallotRule, type UncountedReason } from '../../shared/ballots/coun
 import type { BySide } from '../../shared/editions/sides.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Transaction } from '../platform/database/database.ts';
-import { saveTags } from '../voters/store.ts';
+import { blockedTags, saveTags } from '../voters/store.ts';
 import type { Voter } from '../voters/voter-keys.ts';
 import {
   appendBallots,
   ballotsByPickHash,
   firstBallotsOf,
-  lockEdition,
+  lockContest,
   NO_PICKS,
   talliesOf,
 } from './store.ts';
-import type { Ballot } from './tables.ts';
+import type { Ballot, Contest } from './tables.ts';
 
 const MAX_ELAPSED_MS = 2 ** 31 - 1;
 
-export interface Cast extends Pick<Ballot, 'ballotId' | 'pickHash' | 'fightId' | 'choice' | 'via'> {
+export interface Cast extends Pick<
+  Ballot,
+  'ballotId' | 'pickHash' | 'fightId' | 'choice' | 'flipped' | 'via'
+> {
   /** Null if the fight is known to be closed. */
   voter: Voter | null;
   castAt: number;
@@ -34,15 +37,16 @@ export const notRevealed = () => new Refusal('not-revealed', 'This fight has not
 const conflict = () =>
   new Refusal('conflict', 'This pickId was already used for another fight or choice.');
 
-/** Judges and stores one edition's picks under its lock. Gives one outcome per pick, in order. */
+/** Judges and stores one contest's picks under its lock. Gives one outcome per pick, in order. */
 export async function storeBatch(
   transaction: Transaction,
-  editionId: string,
+  contest: Contest,
   casts: Cast[],
 ): Promise<(Verdict | Refusal)[]> {
-  const { status, liveAt, lastPosition } = await lockEdition(transaction, editionId);
+  const { status, liveAt, lastPosition } = await lockContest(transaction, contest);
   if (!liveAt) return casts.map(notRevealed);
-  const voterOf = (cast: Cast) => (status === 'live' ? cast.voter : null);
+  const voterOf = (cast: Cast) => (status === 'closed' ? null : cast.voter);
+  const blocked = await blockedTags(transaction);
 
   const pickHashes = casts.map(({ pickHash }) => pickHash);
   const earlier = await ballotsByPickHash(transaction, pickHashes);
@@ -58,14 +62,15 @@ export async function storeBatch(
   for (const cast of casts) {
     if (stored.has(cast.pickHash)) continue;
     const voter = voterOf(cast);
-    const voterKey = voter?.voterKey ?? null;
+    const isBlocked = voter !== null && blocked.has(voter.addressTag);
+    const voterKey = voter && !isBlocked ? voter.voterKey : null;
     const elapsed = cast.castAt - Math.max(liveAt.getTime(), cast.idleSince);
     const ballot = {
       ...cast,
-      editionId,
+      contestId: contest.id,
       position: lastPosition + added.length + 1,
       voterKey,
-      reason: rule.judge(cast.fightId, voterKey),
+      reason: isBlocked ? ('blocked' as const) : rule.judge(cast.fightId, voterKey),
       castAt: new Date(cast.castAt),
       elapsedMs: voter && Math.round(Math.min(Math.max(elapsed, 0), MAX_ELAPSED_MS)),
     };
@@ -73,7 +78,7 @@ export async function storeBatch(
     stored.set(ballot.pickHash, ballot);
     if (voter) voters.push(voter);
   }
-  await appendBallots(transaction, editionId, added);
+  await appendBallots(transaction, contest, added);
   await saveTags(transaction, voters);
 
   const tallies = await talliesOf(transaction, [...new Set(casts.map(({ fightId }) => fightId))]);

@@ -49,7 +49,7 @@ export class PickService {
     private readonly fights: FightDirectory,
     private readonly voterKeys: VoterKeys,
   ) {
-    this.box = new BallotBox(platform);
+    this.box = new BallotBox(platform, 'edition');
     this.pickLimit = new RateLimit('picks', platform.settings.PICKS_PER_MINUTE);
     this.resumeLimit = new RateLimit('receipts', platform.settings.PICKS_PER_MINUTE);
   }
@@ -68,6 +68,7 @@ export class PickService {
       pickHash: sha256Hex(pickId),
       fightId,
       choice,
+      flipped: false,
       voter: closed ? null : await this.voterKeys.forEdition(visitor, fight.editionId),
       castAt,
       via,

@@ -1,17 +1,19 @@
 import { sql } from 'kysely';
 import type { BySide } from '../../shared/editions/sides.ts';
 import type { Database, Transaction } from '../platform/database/database.ts';
-import type { Ballot } from './tables.ts';
+import type { Ballot, Contest } from './tables.ts';
 
 export type Tallies = Map<string, BySide<number>>;
 export const NO_PICKS: BySide<number> = { a: 0, b: 0 };
 
-/** Going live updates this same row, so a batch falls wholly before the close or wholly after. */
-export function lockEdition(transaction: Transaction, editionId: string) {
+export const CONTEST_TABLES = { edition: 'editions', season: 'seasons' } as const;
+
+/** Closing updates this same row, so a batch falls wholly before the close or wholly after. */
+export function lockContest(transaction: Transaction, { kind, id }: Contest) {
   return transaction
-    .selectFrom('editions')
+    .selectFrom(CONTEST_TABLES[kind])
     .select(['status', 'liveAt', 'lastPosition'])
-    .where('id', '=', editionId)
+    .where('id', '=', id)
     .forNoKeyUpdate()
     .executeTakeFirstOrThrow();
 }
@@ -33,36 +35,31 @@ export function firstBallotsOf(database: Database, voterKeys: string[]) {
     .execute();
 }
 
-/** Adds ballots that follow on from the edition's last position, under that edition's lock. */
-export async function appendBallots(
-  transaction: Transaction,
-  editionId: string,
-  ballots: Ballot[],
-) {
+/** Adds ballots that follow on from the contest's last position, under that contest's lock. */
+export async function appendBallots(transaction: Transaction, contest: Contest, ballots: Ballot[]) {
   if (ballots.length === 0) return;
   const column = (name: keyof Ballot) => ballots.map((ballot) => ballot[name]);
   await sql`
     with added as (
-      insert into ballots (edition_id, position, ballot_id, pick_hash, fight_id, choice,
+      insert into ballots (contest_id, position, ballot_id, pick_hash, fight_id, choice, flipped,
         voter_key, reason, cast_at, via, elapsed_ms)
-      select ${editionId}, * from unnest(
+      select ${contest.id}, * from unnest(
         ${column('position')}::integer[], ${column('ballotId')}::text[],
         ${column('pickHash')}::text[], ${column('fightId')}::text[], ${column('choice')}::text[],
-        ${column('voterKey')}::text[], ${column('reason')}::text[],
+        ${column('flipped')}::boolean[], ${column('voterKey')}::text[], ${column('reason')}::text[],
         ${column('castAt')}::timestamptz[], ${column('via')}::text[],
         ${column('elapsedMs')}::integer[])
       returning fight_id, choice, reason
     ), tallied as (
       insert into tallies (fight_id, a, b)
       select fight_id, count(*) filter (where choice = 'a'), count(*) filter (where choice = 'b')
-      from added where reason is null group by fight_id
+      from added where reason is null and ${contest.kind === 'edition'} group by fight_id
       on conflict (fight_id) do update set a = tallies.a + excluded.a, b = tallies.b + excluded.b
-      returning fight_id
     )
-    update editions
+    update ${sql.table(CONTEST_TABLES[contest.kind])}
     set last_position = last_position + ${ballots.length},
-      revision = revision + (select count(*) from tallied)
-    where id = ${editionId}`.execute(transaction);
+      revision = revision + (select count(*) from added where reason is null)
+    where id = ${contest.id}`.execute(transaction);
 }
 
 export async function talliesOf(database: Database, fightIds: string[]): Promise<Tallies> {

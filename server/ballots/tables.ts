@@ -1,17 +1,27 @@
+import type { Choice } from '../../shared/ballots/choices.ts';
 import type { UncountedReason } from '../../shared/ballots/counting.ts';
-import type { Side } from '../../shared/editions/sides.ts';
+
+/** What a ballot is cast in. Each has its own lock and its own run of positions. */
+export interface Contest {
+  kind: 'edition' | 'season';
+  id: string;
+}
 
 /** The record. Rows are only ever added. */
 export interface Ballot {
-  editionId: string;
-  /** Gapless from 1 within the edition. It decides which ballot was first. */
+  contestId: string;
+  /** Gapless from 1 within the contest. It decides which ballot was first. */
   position: number;
   /** The SHA-256 of the receipt. */
   ballotId: string;
   /** The SHA-256 of the pick id, which is the voter's secret and is never stored. */
   pickHash: string;
+  /** A duel's fight, or a season's matchup. */
   fightId: string;
-  choice: Side;
+  /** By the sides as this voter saw them. */
+  choice: Choice;
+  /** Whether a matchup's second competitor was shown as A. Never in duels. */
+  flipped: boolean;
   voterKey: string | null;
   /** Why it does not count, or null if it does. */
   reason: UncountedReason | null;
@@ -24,7 +34,7 @@ export interface Ballot {
 declare module '../platform/database/database.ts' {
   interface Tables {
     ballots: Ballot;
-    /** Counted ballots per side, kept in step with the record by the transaction that adds to it. */
+    /** A duel's counted ballots per side, kept in step by whatever adds a ballot or a ruling. */
     tallies: { fightId: string; a: number; b: number };
   }
 }

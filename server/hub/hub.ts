@@ -1,7 +1,7 @@
 import type { Server as HttpServer } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createAdapter } from '@socket.io/redis-adapter';
-import { Server, type Socket } from 'socket.io';
+import { Server, type Namespace, type Socket } from 'socket.io';
 import type { z } from 'zod';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Notices, Requests } from '../../shared/protocol/events.ts';
@@ -48,6 +48,11 @@ export class Hub {
       httpServer.closeAllConnections();
       await closed;
     });
+  }
+
+  /** A namespace apart from the crowd's. Its rooms reach across hubs, through Redis. */
+  namespace(name: string): Namespace {
+    return this.server.of(name);
   }
 
   onConnect(greeter: (connection: Connection) => void): void {

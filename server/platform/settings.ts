@@ -5,23 +5,14 @@ import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import { PRIORS } from '../../shared/ratings/fights.ts';
+import { secret, wallTime, webUrl, whole } from './settings/fields.ts';
+import { hubSettings } from './settings/hub.ts';
+import { leagueSettings } from './settings/league.ts';
+import { moderationSettings } from './settings/moderation.ts';
+import { operationsSettings } from './settings/operations.ts';
+import { seasonsSettings } from './settings/seasons.ts';
+import { streamersSettings } from './settings/streamers.ts';
 import { compileTrust } from './visitor.ts';
-
-function whole(least: number, most: number) {
-  const expected = `must be a whole number from ${least} to ${most}`;
-  return z.coerce.number(expected).int(expected).min(least, expected).max(most, expected);
-}
-
-const wallTime = z
-  .string()
-  .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, 'must be a 24-hour time such as 18:00')
-  .transform((time) => time.padStart(5, '0'));
-
-const webUrl = z
-  .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })
-  .transform((url) => url.replace(/\/+$/, ''));
-
-const secret = z.string().regex(/^[!-~]+$/, 'must be printable ASCII without spaces');
 
 const trust = z.string().transform((value, context) => {
   try {
@@ -75,9 +66,12 @@ const settingsSchema = z.object({
   BUILD_MINUTES: whole(1, 600).default(45),
   BUILD_OUTPUT_TOKENS: whole(1000, 1_000_000).default(32_000),
 
-  PICKS_PER_MINUTE: whole(1, 1e9).default(3000),
-  PROMPTS_PER_MINUTE: whole(1, 1e9).default(60),
-  UPVOTES_PER_MINUTE: whole(1, 1e9).default(1200),
+  ...hubSettings,
+  ...operationsSettings,
+  ...moderationSettings,
+  ...seasonsSettings,
+  ...leagueSettings,
+  ...streamersSettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;

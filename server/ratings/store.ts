@@ -32,6 +32,7 @@ export async function fightTallies(
     .select(['fights.id', 'a', 'b', modelOn('a').as('first'), modelOn('b').as('second')])
     .where('editions.status', 'in', ['live', 'closed'])
     .where('fights.status', '=', 'ready')
+    .where('fights.id', 'not in', database.selectFrom('voidedFights').select('fightId'))
     .where('origin', source === 'sample' ? '=' : '<>', 'sample')
     .execute();
   return rows.map(({ id, a, b, first, second }) => ({

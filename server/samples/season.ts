@@ -40,12 +40,13 @@ async function addSampleEdition(
   const ballots = fights.flatMap(({ id, builds }, slot) => {
     const leaning = leaningTowardsA(bySide((side) => builds[side].model));
     return Array.from({ length: picks }, (_, pick): Ballot => ({
-      editionId,
+      contestId: editionId,
       position: slot * picks + pick + 1,
       ballotId: randomHex(32),
       pickHash: randomHex(32),
       fightId: id,
       choice: secureRandom() < leaning ? 'a' : 'b',
+      flipped: false,
       voterKey: randomHex(16),
       reason: null,
       castAt: new Date(revealAt),
@@ -53,7 +54,7 @@ async function addSampleEdition(
       elapsedMs: null,
     }));
   });
-  await appendBallots(transaction, editionId, ballots);
+  await appendBallots(transaction, { kind: 'edition', id: editionId }, ballots);
   return editionId;
 }
 

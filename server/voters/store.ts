@@ -15,6 +15,8 @@ declare module '../platform/database/database.ts' {
     /** An edition's day has no end of its own: it ends when the edition closes. */
     voterSecrets: { day: string; secret: string; endsAt: Date | null };
     voterTags: VoterTags;
+    /** Erased with the day's secret, after which nobody has the tag any more. */
+    addressBlocks: { day: string; addressTag: string };
   }
 }
 
@@ -42,6 +44,12 @@ export async function saveTags(database: Database, voters: readonly VoterTags[])
     select * from unnest(
       ${column('day')}, ${column('voterKey')}, ${column('addressTag')}, ${column('networkTag')})
     on conflict do nothing`.execute(database);
+}
+
+/** A tag belongs to one day's secret, so a block ends with that day by itself. */
+export async function blockedTags(database: Database): Promise<Set<string>> {
+  const rows = await database.selectFrom('addressBlocks').select('addressTag').execute();
+  return new Set(rows.map(({ addressTag }) => addressTag));
 }
 
 /** Erases the secrets of days that ended by then, and their tags with them. */

@@ -1,7 +1,7 @@
 /** How long the secret behind a day's voter keys outlives that day. */
 export const SECRET_HOURS = 48;
 
-export const UNCOUNTED_REASONS = ['repeat', 'closed'] as const;
+export const UNCOUNTED_REASONS = ['repeat', 'closed', 'blocked'] as const;
 export type UncountedReason = (typeof UNCOUNTED_REASONS)[number];
 
 /** Judges ballots in stored order: the first per voter key and fight counts. */

@@ -1,4 +1,7 @@
-/** The site's addresses. The server answers each with the shell, and the client draws the page. */
+/**
+ * The site's addresses. The server answers each with the shell, and the client draws the page.
+ * A page that ends in `/*` also has every address below its own.
+ */
 export const PAGES = [
   '/',
   '/fights/:id',
@@ -7,6 +10,13 @@ export const PAGES = [
   '/archive',
   '/rules',
   '/methodology',
+  '/models/*',
+  '/seasons/*',
+  '/league/*',
+  '/studio/*',
+  '/data',
+  '/receipt',
+  '/privacy',
 ] as const;
 
 export type PagePath = (typeof PAGES)[number];

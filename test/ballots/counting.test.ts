@@ -11,7 +11,7 @@ async function liveFight(options) {
   const arena = await openArena(options);
   const edition = await arena.goLive([smallFight(), smallFight()]);
   const ballots = () =>
-    arena.query(`select * from ballots where edition_id = '${edition.id}' order by position`);
+    arena.query(`select * from ballots where contest_id = '${edition.id}' order by position`);
   return { arena, edition, ballots, fightId: edition.fights[0].id };
 }
 
@@ -183,7 +183,7 @@ describeWith(['initdb', 'redis-server'], 'across hubs', () => {
     const answers = [...early, ...racing, ...(await Promise.all(storm()))];
 
     const stored = await hubs[0].query(
-      `select position, reason from ballots where edition_id = '${edition.id}' order by 1`,
+      `select position, reason from ballots where contest_id = '${edition.id}' order by 1`,
     );
     expect(stored.map(({ position }) => position)).toEqual(answers.map((_, at) => at + 1));
     expect(stored.map(({ reason }) => (reason === 'closed' ? 'x' : 'o')).join('')).toMatch(

@@ -152,7 +152,7 @@ async function playThreeDays(open) {
   }
 
   const positions = await hub.query(`
-    select count(*) as count, max(position) as last from ballots where via = 'socket' group by edition_id`);
+    select count(*) as count, max(position) as last from ballots where via = 'socket' group by contest_id`);
   expect(positions).toEqual(DAYS.map(() => ({ count: 39, last: 39 })));
   expect(await hub.query(`select day from editions where origin = 'card' order by day`)).toEqual(
     DAYS.map((day) => ({ day })),

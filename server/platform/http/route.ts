@@ -6,11 +6,12 @@ import type { Visitor } from '../visitor.ts';
 export const MAX_BODY_BYTES = 16 * 1024;
 
 interface RouteShape {
-  method: 'get' | 'post' | 'delete';
+  method: 'get' | 'post' | 'put' | 'delete';
   /** With parameters in braces, as in `/api/v1/fights/{id}`. */
   path: string;
   summary: string;
-  access: 'public' | 'admin';
+  /** The least role that may call it. An admin may do all that a moderator may. */
+  access: 'public' | 'moderator' | 'admin';
   status?: number;
   maxBodyBytes?: number;
   /** The answer's shape, for the API description. */
@@ -21,6 +22,8 @@ interface Exchange {
   request: Request;
   response: Response;
   visitor: Visitor;
+  /** The name of whoever signed the request. Empty on public routes. */
+  actor: string;
 }
 
 export interface Route extends RouteShape {

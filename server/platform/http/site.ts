@@ -7,7 +7,8 @@ export function siteRouter(pages: readonly string[]): Router {
   const router = express.Router();
   router.use('/assets', express.static(`${root}/assets`, { immutable: true, maxAge: '1y' }));
   router.use(express.static(root, { index: false }));
-  router.get([...pages], (_request, response) => response.sendFile('index.html', { root }));
+  const paths = pages.map((page) => page.replace('/*', '{/*below}'));
+  router.get(paths, (_request, response) => response.sendFile('index.html', { root }));
   router.get('/{*anything}', (request, response, next) => {
     const wantsPage = request.headers.accept?.includes('text/html');
     if (!wantsPage || /^\/(api|assets|data|replays)\//.test(request.path)) return next();

@@ -1,12 +1,12 @@
 import compression from 'compression';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
-import helmet from 'helmet';
 import { isRecord } from '../../../shared/json.ts';
 import { Refusal } from '../../../shared/protocol/errors.ts';
 import { sameSecret } from '../admin-token.ts';
 import type { Platform } from '../platform.ts';
 import { asRefusal } from '../refusals.ts';
 import type { Identify } from '../visitor.ts';
+import { securityHeaders } from './headers.ts';
 import { openApiRoute } from './openapi.ts';
 import { MAX_BODY_BYTES, type Route } from './route.ts';
 import { siteRouter } from './site.ts';
@@ -16,25 +16,6 @@ interface WebAppParts {
   pages: readonly string[];
   identify: Identify;
   adminToken: string;
-}
-
-function securityHeaders({ settings }: Platform): RequestHandler {
-  return helmet({
-    contentSecurityPolicy: {
-      useDefaults: false,
-      directives: {
-        defaultSrc: ["'self'"],
-        baseUri: ["'none'"],
-        objectSrc: ["'none'"],
-        formAction: ["'self'"],
-        frameAncestors: ["'none'"],
-      },
-    },
-    // Many arenas run on plain http in a local network, where these two only cause warnings.
-    crossOriginOpenerPolicy: settings.PUBLIC_URL?.startsWith('https:') ?? false,
-    strictTransportSecurity: settings.PUBLIC_URL?.startsWith('https:') ?? false,
-    xFrameOptions: { action: 'deny' },
-  });
 }
 
 /** Express and its body parser mark a fault of the request with a 4xx status. */
@@ -83,7 +64,9 @@ export function createWebApp(platform: Platform, parts: WebAppParts): Express {
       ...(route.body ? [requireJson, express.json({ limit })] : []),
       async (request, response) => {
         response.status(route.status ?? 200).set('Cache-Control', 'no-store');
-        const answer = await route.run({ request, response, visitor: parts.identify(request) });
+        const actor = route.access === 'public' ? '' : 'admin token';
+        const visitor = parts.identify(request);
+        const answer = await route.run({ request, response, visitor, actor });
         if (answer !== undefined) response.json(answer);
       },
     );

@@ -133,18 +133,19 @@ create table model_calls (
 create index model_calls_day on model_calls (started_at);
 
 create table ballots (
-  edition_id text not null,
+  contest_id text not null,
   position integer not null,
   ballot_id text not null,
   pick_hash text not null unique,
   fight_id text not null,
   choice text not null,
+  flipped boolean not null default false,
   voter_key text,
   reason text,
   cast_at timestamptz not null,
   via text not null,
   elapsed_ms integer,
-  primary key (edition_id, position)
+  primary key (contest_id, position)
 );
 create unique index ballots_first on ballots (voter_key, fight_id) where reason is null;
 
@@ -158,10 +159,15 @@ create table voter_secrets (day text primary key, secret text not null, ends_at 
 
 create table voter_tags (
   day text not null,
-  voter_key text not null,
+  voter_key text primary key,
   address_tag text not null,
-  network_tag text not null,
-  primary key (day, voter_key)
+  network_tag text not null
+);
+
+create table address_blocks (
+  day text not null references voter_secrets on delete cascade,
+  address_tag text not null,
+  primary key (day, address_tag)
 );
 
 create table leaderboards (

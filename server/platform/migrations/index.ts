@@ -1,6 +1,22 @@
 import { duels } from './0001-duels.ts';
+import { rulings } from './0002-rulings.ts';
+import { seasons } from './0003-seasons.ts';
+import { openData } from './0004-open-data.ts';
+import { moderation } from './0005-moderation.ts';
+import { signals } from './0006-signals.ts';
+import { league } from './0007-league.ts';
+import { streamers } from './0008-streamers.ts';
+import { ratings } from './0009-ratings.ts';
 
 /** Applied in name order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
   '0001-duels': duels,
+  '0002-rulings': rulings,
+  '0003-seasons': seasons,
+  '0004-open-data': openData,
+  '0005-moderation': moderation,
+  '0006-signals': signals,
+  '0007-league': league,
+  '0008-streamers': streamers,
+  '0009-ratings': ratings,
 };

@@ -1,0 +1,110 @@
+import { sql } from 'kysely';
+import type { Ruling, RulingKind } from '../../shared/ballots/rulings.ts';
+import { CONTEST_TABLES } from '../ballots/store.ts';
+import type { Contest } from '../ballots/tables.ts';
+import type { Database, Json, Transaction } from '../platform/database/database.ts';
+
+export type Ruled = 'excluded' | 'dismissed';
+
+declare module '../platform/database/database.ts' {
+  interface Tables {
+    /** The record. Rows are only ever added, and the next two tables follow from them. */
+    rulings: Omit<Ruling, 'ballotIds' | 'madeAt'> & { ballotIds: Json<string[]>; madeAt: Date };
+    ruledBallots: { contestId: string; position: number; ruled: Ruled };
+    voidedFights: { fightId: string };
+  }
+}
+
+/** In order. `after` is a ruling's number. */
+export async function readRulings(
+  database: Database,
+  { contestId, after = 0 }: { contestId?: string; after?: number } = {},
+): Promise<Ruling[]> {
+  const rows = await database
+    .selectFrom('rulings')
+    .selectAll()
+    .where('number', '>', after)
+    .$if(contestId !== undefined, (query) => query.where('contestId', '=', contestId ?? ''))
+    .orderBy('number')
+    .execute();
+  return rows.map((row) => ({ ...row, madeAt: row.madeAt.toISOString() }));
+}
+
+/** 0 if there is none. */
+export async function lastRulingNumber(database: Database, contestId?: string): Promise<number> {
+  const { last } = await database
+    .selectFrom('rulings')
+    .select(sql<number>`coalesce(max(number), 0)`.as('last'))
+    .$if(contestId !== undefined, (query) => query.where('contestId', '=', contestId ?? ''))
+    .executeTakeFirstOrThrow();
+  return last;
+}
+
+export async function appendRuling(transaction: Transaction, contest: Contest, ruling: Ruling) {
+  const { ballotIds, madeAt } = ruling;
+  await transaction
+    .insertInto('rulings')
+    .values({ ...ruling, ballotIds: JSON.stringify(ballotIds), madeAt: new Date(madeAt) })
+    .execute();
+  await transaction
+    .updateTable(CONTEST_TABLES[contest.kind])
+    .set({ revision: sql`revision + 1` })
+    .where('id', '=', contest.id)
+    .execute();
+}
+
+export function findBallots(database: Database, ballotIds: string[], contestId?: string) {
+  return database
+    .selectFrom('ballots')
+    .select(['contestId', 'position', 'ballotId'])
+    .where('ballotId', 'in', sql<string>`(select unnest(${ballotIds}::text[]))`)
+    .$if(contestId !== undefined, (query) => query.where('contestId', '=', contestId ?? ''))
+    .execute();
+}
+
+/** Moves a duel's tallies by exactly the ballots whose standing this ruling changes. */
+export async function ruleOnBallots(
+  transaction: Transaction,
+  contestId: string,
+  kind: RulingKind,
+  positions: number[],
+) {
+  const named = sql`(select unnest(${positions}::integer[]))`;
+  const mark = (ruled: Ruled) => sql`
+    insert into ruled_ballots select ${contestId}, *, ${ruled} from ${named} as named
+    on conflict (contest_id, position)`;
+  if (kind === 'dismiss')
+    return void (await sql`${mark('dismissed')} do nothing`.execute(transaction));
+
+  const change =
+    kind === 'exclude'
+      ? sql`${mark('excluded')} do update set ruled = 'excluded'
+          where ruled_ballots.ruled <> 'excluded' returning position, -1 as step`
+      : sql`delete from ruled_ballots where contest_id = ${contestId} and position in ${named}
+          returning position, (ruled = 'excluded')::integer as step`;
+  await sql`
+    with changed as (${change}), moved as (
+      select fight_id, sum(step * (choice = 'a')::integer) as a,
+        sum(step * (choice = 'b')::integer) as b
+      from changed join ballots using (position)
+      where contest_id = ${contestId} and reason is null group by fight_id)
+    update tallies set a = tallies.a + moved.a, b = tallies.b + moved.b
+    from moved where tallies.fight_id = moved.fight_id`.execute(transaction);
+}
+
+export async function setVoided(transaction: Transaction, fightId: string, voided: boolean) {
+  await transaction.deleteFrom('voidedFights').where('fightId', '=', fightId).execute();
+  if (voided) await transaction.insertInto('voidedFights').values({ fightId }).execute();
+}
+
+export async function contestOfFight(database: Database, id: string): Promise<string | undefined> {
+  const { rows } = await sql<{ id: string }>`
+    select edition_id as id from fights where id = ${id}
+    union all select season_id from matchups where id = ${id}`.execute(database);
+  return rows[0]?.id;
+}
+
+export async function contestById(database: Database, id: string): Promise<Contest> {
+  const edition = await database.selectFrom('editions').select('id').where('id', '=', id).execute();
+  return { kind: edition.length > 0 ? 'edition' : 'season', id };
+}

@@ -1,0 +1,35 @@
+import { startScheduler } from '../../workers/editions/scheduler.ts';
+import { startBuilders } from '../../workers/harness/builders.ts';
+import { alertRoutes } from '../alerts/routes.ts';
+import { editionAdminRoutes } from '../editions/admin-routes.ts';
+import { editionRoutes } from '../editions/routes.ts';
+import { promptRoutes } from '../prompts/routes.ts';
+import { PromptService } from '../prompts/service.ts';
+import { streamBoard } from '../prompts/sockets.ts';
+import { rosterRoutes } from '../roster/routes.ts';
+import { RosterService } from '../roster/service.ts';
+import { keepSampleSeason } from '../samples/season.ts';
+import type { Part } from './part.ts';
+
+/** From the prompt board to a sealed edition. */
+export const editions: Part = {
+  prepare: ({ platform }) => keepSampleSeason(platform),
+
+  async work({ platform, caller, cards }) {
+    // A restart is how a new key arrives, so it deserves a try at once.
+    await caller.spending.resume();
+    return [startScheduler(platform, cards), startBuilders(platform, caller)];
+  },
+
+  async serve({ platform, hub, caller, cards, voterKeys, schedule, fights }) {
+    const prompts = new PromptService(platform, voterKeys);
+    const board = await streamBoard(platform, hub, prompts);
+    return [
+      ...editionRoutes(platform, schedule, fights),
+      ...editionAdminRoutes(platform, { cards, spending: caller.spending, schedule }),
+      ...promptRoutes(platform, prompts, board),
+      ...rosterRoutes(new RosterService(platform, caller.client)),
+      ...alertRoutes(platform),
+    ];
+  },
+};

@@ -1,0 +1,37 @@
+import type { Schedule } from '../../shared/protocol/editions.ts';
+import type { Leaderboard } from '../../shared/protocol/leaderboard.ts';
+import type { CardMaker } from '../editions/cards.ts';
+import type { FightDirectory } from '../editions/fight-directory.ts';
+import type { Hub } from '../hub/hub.ts';
+import type { Feed } from '../platform/feed.ts';
+import type { Route } from '../platform/http/route.ts';
+import type { Loop } from '../platform/loop.ts';
+import type { Platform } from '../platform/platform.ts';
+import type { Identify } from '../platform/visitor.ts';
+import type { ModelCaller } from '../provider/caller.ts';
+import type { VoterKeys } from '../voters/voter-keys.ts';
+
+/** What hubs and workers both use. */
+export interface Services {
+  platform: Platform;
+  caller: ModelCaller;
+  cards: CardMaker;
+}
+
+export interface HubServices extends Services {
+  hub: Hub;
+  identify: Identify;
+  voterKeys: VoterKeys;
+  fights: FightDirectory;
+  schedule: Feed<Schedule>;
+  leaderboard: Feed<Leaderboard>;
+}
+
+/** What one part of the product runs in each kind of process. */
+export interface Part {
+  /** In every process, before anything is served. */
+  prepare?(services: Services): Promise<void>;
+  /** Each loop has made its first pass by the time the process is ready. */
+  work?(services: Services): Loop[] | Promise<Loop[]>;
+  serve?(services: HubServices): Route[] | Promise<Route[]>;
+}

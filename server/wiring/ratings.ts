@@ -1,0 +1,8 @@
+import { startRefitting } from '../../workers/ratings/refit.ts';
+import { ratingRoutes } from '../ratings/routes.ts';
+import type { Part } from './part.ts';
+
+export const ratings: Part = {
+  work: ({ platform }) => [startRefitting(platform)],
+  serve: ({ leaderboard }) => ratingRoutes(leaderboard),
+};
