@@ -1,4 +1,7 @@
+import { readdirSync } from 'node:fs';
 import { defineConfig } from 'vite';
+
+const pages = readdirSync('client').filter((name) => name.endsWith('.html'));
 
 export default defineConfig({
   root: 'client',
@@ -10,5 +13,6 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1200,
     reportCompressedSize: false,
+    rolldownOptions: { input: pages.map((page) => `client/${page}`) },
   },
 });
