@@ -1,7 +1,8 @@
 import type { BySide } from '../editions/sides.ts';
 import { mulberry32 } from '../random.ts';
 import { compareCodeUnits } from '../text.ts';
-import { fitStrengths, ratingOf, type Comparisons } from './strengths.ts';
+import { competitorsIn } from './pairs.ts';
+import { emptyComparisons, fitLogStrengths, ratingOf } from './strengths.ts';
 
 export const PICKS_TO_SETTLE = 10;
 export const FIGHTS_TO_RANK = 3;
@@ -31,30 +32,37 @@ export function isSettled({ a, b }: BySide<number>): boolean {
   return a + b >= PICKS_TO_SETTLE && a !== b;
 }
 
-interface Outcome {
-  first: number;
-  second: number;
-  /** The first competitor's share of the picks. */
-  share: number;
-}
-
 /** Every pair gets an evenly split pseudo-fight, which keeps an unbeaten model's rating finite. */
-function compare(outcomes: Outcome[], count: number, priorWeight: number): Comparisons {
-  const wins = new Float64Array(count).fill((priorWeight * (count - 1)) / 2);
-  const games = new Float64Array(count * count);
-  for (const { first, second, share } of outcomes) {
-    const pair = Math.min(first, second) * count + Math.max(first, second);
-    games[pair] = (games[pair] ?? 0) + 1;
-    wins[first] = (wins[first] ?? 0) + share;
-    wins[second] = (wins[second] ?? 0) + 1 - share;
-  }
-  const pairs: Comparisons['pairs'] = [];
-  for (let first = 0; first < count; first++) {
-    for (let second = first + 1; second < count; second++) {
-      pairs.push({ first, second, games: priorWeight + (games[first * count + second] ?? 0) });
+function fitterOf(settled: readonly FightTally[], names: readonly string[], prior: Prior) {
+  const count = names.length;
+  const pairOf = (first: number, second: number) => (second * (second - 1)) / 2 + first;
+  const comparisons = emptyComparisons(count, pairOf(0, count));
+  for (let second = 1; second < count; second++) {
+    for (let first = 0; first < second; first++) {
+      comparisons.first[pairOf(first, second)] = first;
+      comparisons.second[pairOf(first, second)] = second;
     }
   }
-  return { wins, pairs };
+  const numbers = new Map(names.map((name, number) => [name, number]));
+  const outcomes = settled.map(({ competitors, picks }) => {
+    const [a, b] = [numbers.get(competitors.a) ?? 0, numbers.get(competitors.b) ?? 0];
+    const share = (a < b ? picks.a : picks.b) / (picks.a + picks.b);
+    return { pair: pairOf(Math.min(a, b), Math.max(a, b)), share };
+  });
+  const priorWeight = prior === 'light' ? 1 / (count - 1) : 1;
+
+  /** Fits as many fights as there are, with `draw` giving the index of each. */
+  return (draw: (index: number) => number, start?: Float64Array) => {
+    const games = comparisons.games.fill(priorWeight);
+    const wins = comparisons.wins.fill(priorWeight / 2);
+    for (let index = 0; index < outcomes.length; index++) {
+      const outcome = outcomes[draw(index)];
+      if (!outcome) continue;
+      games[outcome.pair] = (games[outcome.pair] ?? 0) + 1;
+      wins[outcome.pair] = (wins[outcome.pair] ?? 0) + outcome.share;
+    }
+    return fitLogStrengths(comparisons, start);
+  };
 }
 
 function percentile(sorted: Float64Array, fraction: number): number {
@@ -63,37 +71,34 @@ function percentile(sorted: Float64Array, fraction: number): number {
   return below + (above - below) * (position % 1);
 }
 
-/** Each settled fight is one comparison, in which each side wins its share of the picks. */
+/** Best first. Each settled fight is one comparison, in which a side wins its share of the picks. */
 export function rateFights(tallies: readonly FightTally[], prior: Prior = 'full'): FightStanding[] {
   const settled = tallies
     .filter(({ picks }) => isSettled(picks))
     .sort((first, second) => compareCodeUnits(first.id, second.id));
-  const names = [...new Set(settled.flatMap(({ competitors: { a, b } }) => [a, b]))].sort();
-  const outcomes = settled.map(({ competitors, picks }) => ({
-    first: names.indexOf(competitors.a),
-    second: names.indexOf(competitors.b),
-    share: picks.a / (picks.a + picks.b),
-  }));
-  const priorWeight = prior === 'light' ? 1 / (names.length - 1) : 1;
-  const strengths = fitStrengths(compare(outcomes, names.length, priorWeight));
+  const names = competitorsIn(settled.map(({ competitors }) => competitors));
+  const fit = fitterOf(settled, names, prior);
+  const logs = fit((index) => index);
 
   const random = mulberry32(1);
-  const resampled = Array.from({ length: RESAMPLES }, () => {
-    const drawn = outcomes.map((own) => outcomes[Math.floor(random() * outcomes.length)] ?? own);
-    return fitStrengths(compare(drawn, names.length, priorWeight), strengths);
-  });
+  const drawAny = () => Math.floor(random() * settled.length);
+  const resampled = Array.from({ length: RESAMPLES }, () => fit(drawAny, logs));
 
+  const fought = new Map<string, number>();
+  for (const name of settled.flatMap(({ competitors: { a, b } }) => [a, b])) {
+    fought.set(name, (fought.get(name) ?? 0) + 1);
+  }
   return names
-    .map((competitor, index) => {
-      const ratings = Float64Array.from(resampled, (fit) => ratingOf(fit[index] ?? NaN)).sort();
-      const fights = outcomes.filter(({ first, second }) => first === index || second === index);
+    .map((competitor, number) => {
+      const ratings = Float64Array.from(resampled, (own) => ratingOf(own[number] ?? NaN)).sort();
+      const fights = fought.get(competitor) ?? 0;
       return {
         competitor,
-        rating: ratingOf(strengths[index] ?? NaN),
+        rating: ratingOf(logs[number] ?? NaN),
         low: percentile(ratings, 0.025),
         high: percentile(ratings, 0.975),
-        fights: fights.length,
-        provisional: fights.length < FIGHTS_TO_RANK,
+        fights,
+        provisional: fights < FIGHTS_TO_RANK,
       };
     })
     .sort((first, second) => second.rating - first.rating);

@@ -1,0 +1,18 @@
+import type { Choice } from '../ballots/choices.ts';
+
+/** A counted ballot, as the rating methods see it. */
+export interface RatedBallot {
+  /** The two competitors, which must differ. */
+  a: string;
+  b: string;
+  choice: Choice;
+  /** Only `fights` needs it. */
+  fightId?: string;
+  /** Only the tiers of `glicko2` use it. */
+  promptId?: string;
+  /** Only `glicko2` uses it. */
+  category?: string;
+}
+
+/** What competitor A wins. `both_bad` says nothing about who is better, so it has no score. */
+export const SCORE_OF_A = { a: 1, b: 0, tie: 0.5 } as const;

@@ -1,0 +1,113 @@
+import { SCORE_OF_A, type RatedBallot } from './ballot.ts';
+import { afterPeriod, GLICKO2 } from './glicko2-period.ts';
+import { placed, type Glicko2Record, type Glicko2Standing } from './glicko2-places.ts';
+
+/** Plain data: a table resumed from its JSON goes on exactly as if it had never stopped. */
+export interface Glicko2State {
+  prompts: string[];
+  competitors: (Glicko2Record & { prompts: string[] })[];
+  categories: { category: string; state: Glicko2State }[];
+}
+
+export interface Glicko2Options {
+  /** The highest RD that can be Stable: 60 unless given. */
+  stableRd?: number;
+  /** How many prompts there are: those seen in the ballots unless given. */
+  promptCount?: number;
+  /** Competitors to list even if they have no ballot yet. */
+  roster?: readonly string[];
+}
+
+type Entry = Glicko2Record & { prompts: Set<string> };
+
+function newcomer(competitor: string): Entry {
+  const votes = { wins: 0, losses: 0, ties: 0, bothBad: 0 };
+  return { competitor, ...GLICKO2.start, ...votes, prompts: new Set() };
+}
+
+/** Glicko-2 ratings, fed counted ballots one at a time in stored order. */
+export class Glicko2Table {
+  private readonly prompts: Set<string>;
+  private readonly entries = new Map<string, Entry>();
+  private readonly byCategory = new Map<string, Glicko2Table>();
+
+  constructor(state?: Glicko2State) {
+    this.prompts = new Set(state?.prompts);
+    for (const entry of state?.competitors ?? []) {
+      this.entries.set(entry.competitor, { ...entry, prompts: new Set(entry.prompts) });
+    }
+    for (const { category, state: own } of state?.categories ?? []) {
+      this.byCategory.set(category, new Glicko2Table(own));
+    }
+  }
+
+  add(ballot: RatedBallot): void {
+    this.play(ballot);
+    if (!ballot.category) return;
+    const table = this.category(ballot.category);
+    this.byCategory.set(ballot.category, table);
+    table.play(ballot);
+  }
+
+  standings({ stableRd, promptCount, roster = [] }: Glicko2Options = {}): Glicko2Standing[] {
+    const waiting = roster.filter((name) => !this.entries.has(name)).map(newcomer);
+    const total = Math.max(1, promptCount ?? this.prompts.size);
+    const records = [...this.entries.values(), ...waiting].map(({ prompts, ...record }) => ({
+      ...record,
+      coverage: prompts.size / total,
+    }));
+    return placed(records, stableRd);
+  }
+
+  categories(): string[] {
+    return [...this.byCategory.keys()].sort();
+  }
+
+  /** The ratings from one category's ballots alone. */
+  category(name: string): Glicko2Table {
+    return this.byCategory.get(name) ?? new Glicko2Table();
+  }
+
+  toJSON(): Glicko2State {
+    return {
+      prompts: [...this.prompts],
+      competitors: [...this.entries.values()].map((own) => ({ ...own, prompts: [...own.prompts] })),
+      categories: [...this.byCategory].map(([category, own]) => ({
+        category,
+        state: own.toJSON(),
+      })),
+    };
+  }
+
+  /** Each ballot is one rating period, in which both sides are updated from their earlier values. */
+  private play({ a, b, choice, promptId = '' }: RatedBallot): void {
+    const first = this.entry(a);
+    const second = this.entry(b);
+    this.prompts.add(promptId);
+    if (choice === 'both_bad') {
+      first.bothBad++;
+      second.bothBad++;
+      return;
+    }
+    const score = SCORE_OF_A[choice];
+    const firstAfter = afterPeriod(first, [{ opponent: second, score }]);
+    const secondAfter = afterPeriod(second, [{ opponent: first, score: 1 - score }]);
+    Object.assign(first, firstAfter);
+    Object.assign(second, secondAfter);
+    if (choice === 'tie') {
+      first.ties++;
+      second.ties++;
+      return;
+    }
+    (choice === 'a' ? first : second).wins++;
+    (choice === 'a' ? second : first).losses++;
+    first.prompts.add(promptId);
+    second.prompts.add(promptId);
+  }
+
+  private entry(competitor: string): Entry {
+    let entry = this.entries.get(competitor);
+    if (!entry) this.entries.set(competitor, (entry = newcomer(competitor)));
+    return entry;
+  }
+}
