@@ -1,0 +1,18 @@
+import { stringify } from 'csv-stringify/sync';
+import { VOTE_COLUMNS, voteRow, type PublishedBallot } from '../../shared/open-data/ballots.ts';
+import { keepApostrophe } from '../../shared/open-data/formulas.ts';
+
+export type Cell = string | number | null;
+
+/** Lines that are safe to open in a spreadsheet, whoever wrote the text in them. */
+export function csvLines(rows: Cell[][]): string {
+  return stringify(rows, { escape_formulas: true, cast: { string: keepApostrophe } });
+}
+
+/** `votes.csv`, a piece at a time. */
+export async function* votesCsv(pages: AsyncIterable<PublishedBallot[]>): AsyncGenerator<string> {
+  yield csvLines([Object.keys(VOTE_COLUMNS)]);
+  for await (const page of pages) {
+    yield csvLines(page.map((ballot) => Object.values(voteRow(ballot))));
+  }
+}

@@ -1,0 +1,74 @@
+import { createReadStream } from 'node:fs';
+import { z } from 'zod';
+import { FirstBallotRule } from '../../../shared/ballots/counting.ts';
+import { RulingBook, type Ruling } from '../../../shared/ballots/rulings.ts';
+import { asShown, type Pairing, type PublishedBallot } from '../../../shared/open-data/ballots.ts';
+import { rulingSchema } from '../../../shared/protocol/rulings.ts';
+import type { Audit } from './audit.ts';
+import type { Bundle } from './bundle.ts';
+import { readVotesFile } from './votes-file.ts';
+
+export const rulingsFileSchema = z.object({ rulings: z.array(rulingSchema) });
+
+export async function rulingsIn(bundle: Bundle): Promise<Ruling[]> {
+  return (await bundle.json('rulings.json', rulingsFileSchema)).rulings;
+}
+
+const standing = (reason: string | null) => (reason ? `not counted (${reason})` : 'counted');
+
+/** A season draws its sides at each showing. A duel's are fixed by its commitment. */
+function fits(ballot: PublishedBallot, pairing: Pairing, eitherWayRound: boolean): boolean {
+  const { a, b } = ballot.competitors;
+  const shown = asShown(pairing.competitors, eitherWayRound && a !== pairing.competitors.a);
+  return a === shown.a && b === shown.b && ballot.promptId === pairing.promptId;
+}
+
+/**
+ * A bundle's ballots in order, each with the `reason` that the counting rules and the bundle's
+ * rulings give it afresh. Gaps, wrong names and wrong verdicts go to the audit on the way.
+ */
+export async function* recountBallots(
+  bundle: Bundle,
+  pairings: ReadonlyMap<string, Pairing>,
+  audit: Audit,
+): AsyncGenerator<PublishedBallot> {
+  const { kind, subject } = bundle.manifest;
+  const book = new RulingBook(await rulingsIn(bundle));
+  const rule = new FirstBallotRule();
+  const file = createReadStream(bundle.pathOf('votes.csv'));
+  const fault = (message: string) => audit.fault('ballot', bundle.label, message);
+  let last = 0;
+
+  for await (const ballot of readVotesFile(file, 'votes.csv')) {
+    const { position, fightId, ballotId, voterKey, competitors } = ballot;
+    if (position !== last + 1) {
+      fault(`ballot ${position} stands where ballot ${last + 1} should: one was dropped or moved`);
+    }
+    last = position;
+    audit.ballots++;
+
+    const pairing = pairings.get(fightId);
+    if (!pairing || ballot.contestId !== subject) {
+      fault(`ballot ${position} is for ${fightId} of ${ballot.contestId}, not for a fight here`);
+      continue;
+    }
+    if (!fits(ballot, pairing, kind === 'season')) {
+      const named = `${competitors.a} v ${competitors.b} on ${ballot.promptId}`;
+      const meant = `${pairing.competitors.a} v ${pairing.competitors.b} on ${pairing.promptId}`;
+      fault(`ballot ${position} names ${named}, but fight ${fightId} is ${meant}`);
+    }
+
+    // A bundle ends at the close, so only a block can leave a ballot without a key.
+    const unkeyed = voterKey === null ? 'blocked' : null;
+    const reason =
+      unkeyed ?? rule.judge(fightId, voterKey) ?? book.reasonAgainst(ballotId, fightId);
+    if (reason !== ballot.reason) {
+      const [marked, meant] = [standing(ballot.reason), standing(reason)];
+      fault(`ballot ${position} is marked ${marked}, but by the rules and rulings it is ${meant}`);
+    }
+    ballot.reason = reason;
+    const receipt = audit.receipts.get(ballotId);
+    if (receipt) receipt.ballot = ballot;
+    yield ballot;
+  }
+}

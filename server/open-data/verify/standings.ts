@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+/** Far below what any page shows, and far above how two machines' arithmetic can differ. */
+const TOLERANCE = 0.001;
+
+/** Rows of any rating method, with every field kept for `standingsDifferences`. */
+export const standingsSchema = z.array(z.looseObject({ competitor: z.string() }));
+
+interface Row {
+  competitor: string;
+}
+
+function agree(stated: unknown, refitted: unknown): boolean {
+  return typeof stated === 'number' && typeof refitted === 'number'
+    ? Math.abs(stated - refitted) <= TOLERANCE
+    : JSON.stringify(stated) === JSON.stringify(refitted);
+}
+
+/** One line for each competitor whose stated row is not the refit's. Rows may be in any order. */
+export function standingsDifferences(stated: readonly Row[], refit: readonly Row[]): string[] {
+  const unmatched = new Map(refit.map((row) => [row.competitor, new Map(Object.entries(row))]));
+  const differences = stated.flatMap((row) => {
+    const refitted = unmatched.get(row.competitor);
+    unmatched.delete(row.competitor);
+    if (!refitted) return `${row.competitor} is listed, but the refit has no such row`;
+    // Only stated fields, since a later release may have added some to the method's rows.
+    const [field, value] =
+      Object.entries(row).find(([name, each]) => !agree(each, refitted.get(name))) ?? [];
+    if (!field) return [];
+    const [given, found] = [value, refitted.get(field)].map((each) => JSON.stringify(each));
+    return `${row.competitor} has ${field} ${given}, but the refit gives ${found}`;
+  });
+  return [...differences, ...[...unmatched.keys()].map((name) => `${name} is left out`)];
+}

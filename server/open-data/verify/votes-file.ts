@@ -1,0 +1,57 @@
+import { pipeline, type Readable } from 'node:stream';
+import { CsvError, parse } from 'csv-parse';
+import { CHOICES } from '../../../shared/ballots/choices.ts';
+import { UNCOUNTED_REASONS } from '../../../shared/ballots/counting.ts';
+import {
+  VOTE_COLUMNS,
+  type PublishedBallot,
+  type VoteRow,
+} from '../../../shared/open-data/ballots.ts';
+import { unguardFormula } from '../../../shared/open-data/formulas.ts';
+import { Refusal } from '../../../shared/protocol/errors.ts';
+
+const REASONS = [...UNCOUNTED_REASONS, 'excluded', 'void'] as const;
+
+function ballotOf(row: VoteRow, refuse: (cause: string) => never): PublishedBallot {
+  const choice = CHOICES.find((each) => each === row.choice);
+  const reason = REASONS.find((each) => each === row.reason) ?? null;
+  if (row.reason !== (reason ?? '') || row.counted !== String(reason === null)) {
+    refuse(`counted is "${row.counted}" but the reason is "${row.reason}"`);
+  }
+  return {
+    timestamp: row.timestamp,
+    fightId: row.fight_id,
+    promptId: unguardFormula(row.prompt_id),
+    competitors: { a: unguardFormula(row.competitor_a), b: unguardFormula(row.competitor_b) },
+    choice: choice ?? refuse(`"${row.choice}" is not a choice`),
+    voterKey: row.voter_key || null,
+    reason,
+    ballotId: row.ballot_id,
+    contestId: unguardFormula(row.contest_id),
+    position: Number(row.position),
+  };
+}
+
+/** Reads back a `votes.csv` exactly as an arena writes it. `name` is for its refusals. */
+export async function* readVotesFile(source: Readable, name: string) {
+  const refuse = (cause: string): never => {
+    throw new Refusal('invalid', `${name}: ${cause}`);
+  };
+  const columns = (header: string[]) => {
+    const missing = Object.keys(VOTE_COLUMNS).find((column) => !header.includes(column));
+    return missing ? refuse(`the column ${missing} is missing`) : header;
+  };
+  // A failure of either stream reaches the loop below.
+  const rows = pipeline(source, parse({ columns }), () => undefined) as AsyncIterable<VoteRow>;
+  let number = 1;
+  const refuseRow = (cause: string) => refuse(`row ${number}: ${cause}`);
+  try {
+    for await (const row of rows) {
+      number++;
+      yield ballotOf(row, refuseRow);
+    }
+  } catch (error) {
+    if (error instanceof CsvError) refuse(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,63 @@
+import type { Choice } from '../ballots/choices.ts';
+import type { UncountedReason } from '../ballots/counting.ts';
+import type { RuledReason } from '../ballots/rulings.ts';
+import type { BySide } from '../editions/sides.ts';
+
+/** A duel's fight, or a season's matchup with its first competitor as `a`. */
+export interface Pairing {
+  promptId: string;
+  competitors: BySide<string>;
+}
+
+/** One row of `votes.csv`. */
+export interface PublishedBallot extends Pairing {
+  timestamp: string;
+  fightId: string;
+  /** Like `competitors`, by the sides as this voter saw them. */
+  choice: Choice;
+  voterKey: string | null;
+  /** Why it does not count, rulings included, or null if it does. */
+  reason: UncountedReason | RuledReason | null;
+  ballotId: string;
+  contestId: string;
+  position: number;
+}
+
+/** In order, with what each means. */
+export const VOTE_COLUMNS = {
+  timestamp: 'When the pick arrived, in UTC.',
+  fight_id: "The fight, or a season's matchup.",
+  prompt_id: 'The prompt that both sides were given.',
+  competitor_a: 'Who was shown as A, on the left.',
+  competitor_b: 'Who was shown as B.',
+  choice: 'a or b. Seasons also have tie and both_bad.',
+  voter_key: 'The same for one browser on one address, for one edition or one day of a season.',
+  counted: 'true or false.',
+  reason: 'Why it does not count: repeat, closed, blocked, excluded or void.',
+  ballot_id: "The SHA-256 of the voter's receipt.",
+  contest_id: 'The edition or the season.',
+  position: 'Its place in the stored order of its contest, from 1 with no gaps.',
+};
+
+export type VoteRow = Record<keyof typeof VOTE_COLUMNS, string>;
+
+export function voteRow(ballot: PublishedBallot): VoteRow {
+  return {
+    timestamp: ballot.timestamp,
+    fight_id: ballot.fightId,
+    prompt_id: ballot.promptId,
+    competitor_a: ballot.competitors.a,
+    competitor_b: ballot.competitors.b,
+    choice: ballot.choice,
+    voter_key: ballot.voterKey ?? '',
+    counted: String(ballot.reason === null),
+    reason: ballot.reason ?? '',
+    ballot_id: ballot.ballotId,
+    contest_id: ballot.contestId,
+    position: String(ballot.position),
+  };
+}
+
+export function asShown({ a, b }: BySide<string>, flipped: boolean): BySide<string> {
+  return flipped ? { a: b, b: a } : { a, b };
+}
