@@ -1,4 +1,6 @@
 import type { Generated } from 'kysely';
+import type { Plan, RetryGround } from '../../shared/seasons/plan.ts';
+import type { Json } from '../platform/database/database.ts';
 
 interface Seasons {
   id: string;
@@ -8,12 +10,14 @@ interface Seasons {
   liveAt: Date | null;
   closedAt: Date | null;
   lastPosition: Generated<number>;
+  /** The last ballot before the close. Later ones are stored, but are in none of its files. */
+  finalPosition: number | null;
   /** Grows with every change that can move a rating. */
   revision: Generated<number>;
 }
 
 /** A prompt and an unordered pair of competitors. Its id is the `fight_id` of its ballots. */
-interface Matchups {
+export interface Matchup {
   id: string;
   seasonId: string;
   promptId: string;
@@ -21,9 +25,53 @@ interface Matchups {
   second: string;
 }
 
+/** A checked original and its voters' copy. Both hashes name blobs. */
+export interface GlbFile {
+  hash: string;
+  bytes: number;
+  copyHash: string;
+  copyBytes: number;
+  triangles: number;
+}
+
+/** What one competitor made of one prompt. */
+export interface Output {
+  seasonId: string;
+  competitor: string;
+  promptId: string;
+  /** Null for a failure, and in the open sample season, whose files are drawn on request. */
+  fileHash: string | null;
+  /** Why there is no output. */
+  failure: string | null;
+  toolVersion: string;
+  /** Why the first try was given up, if there was a second. */
+  retry: RetryGround | null;
+  reusedFrom: string | null;
+  deviation: string | null;
+  /** May describe the output, so it is shown only after the close. */
+  note: string | null;
+  /** The record of a run of `season generate`, published at the close. */
+  generation: object | null;
+}
+
+/** One matchup as put to one voter. It is erased with the day's secret. */
+interface Showing {
+  /** The ticket is the ballot's pick id, so this is also its `pickHash`. */
+  ticketHash: string;
+  matchupId: string;
+  flipped: boolean;
+  day: string;
+  voterKey: string;
+  issuedAt: Date;
+}
+
 declare module '../platform/database/database.ts' {
   interface Tables {
     seasons: Seasons;
-    matchups: Matchups;
+    matchups: Matchup;
+    seasonPlans: { seasonId: string; plan: Json<Plan>; createdAt: Date };
+    glbFiles: GlbFile;
+    outputs: Omit<Output, 'generation'> & { blindId: string; generation: Json<object | null> };
+    showings: Showing;
   }
 }

@@ -6,6 +6,7 @@ create table seasons (
   live_at timestamptz,
   closed_at timestamptz,
   last_position integer not null default 0,
+  final_position integer,
   revision integer not null default 0
 );
 
@@ -16,5 +17,46 @@ create table matchups (
   first text not null,
   second text not null,
   unique (season_id, prompt_id, first, second)
+);
+
+create table season_plans (
+  season_id text primary key references seasons,
+  plan json not null,
+  created_at timestamptz not null
+);
+
+create table glb_files (
+  hash text primary key,
+  bytes integer not null,
+  copy_hash text not null,
+  copy_bytes integer not null,
+  triangles integer not null
+);
+
+create table outputs (
+  season_id text not null references seasons,
+  competitor text not null,
+  prompt_id text not null,
+  blind_id text not null unique,
+  file_hash text references glb_files,
+  failure text,
+  tool_version text not null,
+  retry text,
+  reused_from text references seasons,
+  deviation text,
+  note text,
+  generation json,
+  primary key (season_id, competitor, prompt_id)
+);
+create index outputs_file on outputs (file_hash);
+
+create table showings (
+  ticket_hash text primary key,
+  matchup_id text not null references matchups,
+  flipped boolean not null,
+  day text not null references voter_secrets on delete cascade,
+  voter_key text not null,
+  issued_at timestamptz not null,
+  unique (voter_key, matchup_id)
 );
 `;

@@ -1,0 +1,33 @@
+import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { randomHex } from '../ids.ts';
+import { blobPath, contentHash, type BlobStore } from './store.ts';
+
+export class DiskBlobs implements BlobStore {
+  constructor(private readonly folder: string) {}
+
+  async put(bytes: Uint8Array): Promise<string> {
+    const hash = await contentHash(bytes);
+    const file = join(this.folder, blobPath(hash));
+    // Renamed into place, so that no reader or crash ever sees half a blob.
+    const partial = `${file}.${randomHex(6)}.partial`;
+    await mkdir(dirname(file), { recursive: true });
+    try {
+      await writeFile(partial, bytes, { flush: true });
+      await rename(partial, file);
+    } finally {
+      await rm(partial, { force: true });
+    }
+    return hash;
+  }
+
+  async open(hash: string): Promise<Readable | undefined> {
+    try {
+      return (await open(join(this.folder, blobPath(hash)))).createReadStream();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import { sql } from 'kysely';
+import type { Database, Transaction } from '../platform/database/database.ts';
+import { randomHex } from '../platform/ids.ts';
+import type { GlbFile, Output } from './tables.ts';
+
+/** Keeps a statement well under the limit of 65,535 parameters. */
+const ROWS_PER_INSERT = 1000;
+
+const outputsWithFiles = (database: Database) =>
+  database
+    .selectFrom('outputs')
+    .leftJoin('glbFiles', 'hash', 'fileHash')
+    .selectAll('outputs')
+    .select(['bytes', 'copyHash', 'copyBytes', 'triangles']);
+
+export function outputsOf(database: Database, seasonId: string) {
+  return outputsWithFiles(database)
+    .where('seasonId', '=', seasonId)
+    .orderBy(sql`competitor collate "C"`)
+    .orderBy(sql`prompt_id collate "C"`)
+    .execute();
+}
+
+export type StoredOutput = Awaited<ReturnType<typeof outputsOf>>[number];
+
+export function outputByBlindId(database: Database, blindId: string) {
+  return outputsWithFiles(database).where('blindId', '=', blindId).executeTakeFirst();
+}
+
+/** Call it under `lockDraft`. An output takes the place of any that its slot holds. */
+export async function saveOutputs(transaction: Transaction, outputs: Output[]): Promise<void> {
+  const rows = outputs.map((output) => ({
+    ...output,
+    blindId: randomHex(16),
+    generation: JSON.stringify(output.generation),
+  }));
+  while (rows.length > 0) {
+    await transaction
+      .insertInto('outputs')
+      .values(rows.splice(0, ROWS_PER_INSERT))
+      .onConflict((conflict) =>
+        conflict.columns(['seasonId', 'competitor', 'promptId']).doUpdateSet(({ ref }) => ({
+          fileHash: ref('excluded.fileHash'),
+          failure: ref('excluded.failure'),
+          toolVersion: ref('excluded.toolVersion'),
+          retry: ref('excluded.retry'),
+          reusedFrom: ref('excluded.reusedFrom'),
+          deviation: ref('excluded.deviation'),
+          note: ref('excluded.note'),
+          generation: sql`excluded.generation`,
+        })),
+      )
+      .execute();
+  }
+}
+
+export async function saveFile(database: Database, file: GlbFile): Promise<void> {
+  await database
+    .insertInto('glbFiles')
+    .values(file)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export function filesByHash(database: Database, hashes: string[]): Promise<GlbFile[]> {
+  return database
+    .selectFrom('glbFiles')
+    .selectAll()
+    .where('hash', '=', sql<string>`any(${hashes}::text[])`)
+    .execute();
+}

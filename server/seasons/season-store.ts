@@ -1,0 +1,99 @@
+import { sql } from 'kysely';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Plan } from '../../shared/seasons/plan.ts';
+import type { Database, Transaction } from '../platform/database/database.ts';
+import type { Matchup } from './tables.ts';
+
+const seasonsOf = (database: Database) =>
+  database
+    .selectFrom('seasons')
+    .innerJoin('seasonPlans', 'seasonId', 'id')
+    .selectAll('seasons')
+    .select('plan');
+
+/** Real seasons before the sample, and the newest first. */
+export function listSeasons(database: Database) {
+  return seasonsOf(database).orderBy('sample').orderBy('createdAt', 'desc').execute();
+}
+
+export type Season = Awaited<ReturnType<typeof listSeasons>>[number];
+
+export const noSuchSeason = (id: string) => new Refusal('not-found', `There is no season ${id}.`);
+
+export async function readSeason(database: Database, id: string): Promise<Season> {
+  const season = await seasonsOf(database).where('id', '=', id).executeTakeFirst();
+  if (!season) throw noSuchSeason(id);
+  return season;
+}
+
+/** Without the plan, for those who ask often. */
+export function seasonState(database: Database, id: string) {
+  return database.selectFrom('seasons').selectAll().where('id', '=', id).executeTakeFirst();
+}
+
+/** Opening takes the same lock, so nothing can change a season that has begun. */
+export async function lockDraft(transaction: Transaction, id: string): Promise<Season> {
+  await transaction.selectFrom('seasons').where('id', '=', id).forNoKeyUpdate().execute();
+  const season = await readSeason(transaction, id);
+  if (season.status === 'draft') return season;
+  throw new Refusal('conflict', `Season ${id} is ${season.status}, and only a draft can change.`);
+}
+
+/** Makes a draft, unless a season has this id already. Says whether it did. */
+export async function addDraft(transaction: Transaction, plan: Plan, now: number, sample = false) {
+  const added = await transaction
+    .insertInto('seasons')
+    .values({ id: plan.id, status: 'draft', sample })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('id')
+    .executeTakeFirst();
+  if (!added) return false;
+  await transaction
+    .insertInto('seasonPlans')
+    .values({ seasonId: plan.id, plan: JSON.stringify(plan), createdAt: new Date(now) })
+    .execute();
+  return true;
+}
+
+export async function replacePlan(transaction: Transaction, plan: Plan): Promise<void> {
+  await transaction
+    .updateTable('seasonPlans')
+    .set({ plan: JSON.stringify(plan) })
+    .where('seasonId', '=', plan.id)
+    .execute();
+}
+
+/** Pairs every two outputs of a prompt. A failure meets nobody. */
+export async function markOpen(transaction: Transaction, id: string, now: number): Promise<void> {
+  await sql`
+    insert into matchups (id, season_id, prompt_id, first, second)
+    select 'm' || left(md5(gen_random_uuid()::text), 16), season_id, prompt_id,
+      one.competitor, other.competitor
+    from outputs one join outputs other using (season_id, prompt_id)
+    where season_id = ${id} and one.competitor < other.competitor collate "C"
+      and one.failure is null and other.failure is null`.execute(transaction);
+  await transaction
+    .updateTable('seasons')
+    .set({ status: 'open', liveAt: new Date(now) })
+    .where('id', '=', id)
+    .execute();
+}
+
+/** Waits for the lock that ballots and rulings take, so each falls wholly before or after. */
+export async function markClosed(database: Database, id: string, now: number): Promise<void> {
+  await database
+    .updateTable('seasons')
+    .set({
+      status: 'closed',
+      closedAt: new Date(now),
+      finalPosition: sql`last_position`,
+      revision: sql`revision + 1`,
+    })
+    .where('id', '=', id)
+    .where('status', '=', 'open')
+    .execute();
+}
+
+export function matchupsOf(database: Database, seasonId: string): Promise<Matchup[]> {
+  return database.selectFrom('matchups').selectAll().where('seasonId', '=', seasonId).execute();
+}

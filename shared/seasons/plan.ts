@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { plainLine } from '../text.ts';
+
+export const MAX_COMPETITORS = 50;
+export const MAX_PROMPTS = 200;
+
+/** How an output was made, with the name that pages give it. */
+export const PATHS = {
+  'three-js': 'Procedural three.js',
+  'blender-agent': 'Blender agent',
+  'blender-python': 'One-shot Blender Python',
+  'mesh-generator': 'Mesh generator',
+} as const;
+export type Path = keyof typeof PATHS;
+
+/** The only grounds for a second try. */
+export const RETRY_GROUNDS = ['crash', 'timeout', 'empty'] as const;
+export type RetryGround = (typeof RETRY_GROUNDS)[number];
+
+export const line = (limit: number) =>
+  z
+    .string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') })
+    .overwrite(plainLine)
+    .min(1, 'must not be empty')
+    .max(limit, `must be at most ${limit} characters`);
+
+export const oneOf = <Word extends string>(words: readonly Word[]) =>
+  z
+    .string(`must be one of ${words.join(', ')}`)
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(words, `must be one of ${words.join(', ')}`));
+
+/** Fit for a file name, an address and a spreadsheet cell alike. */
+export const slugSchema = line(64)
+  .toLowerCase()
+  .regex(/^[a-z\d][a-z\d._-]*$/, 'must be letters, digits, dots, hyphens and underscores');
+
+/** Editions and seasons share one space of ids, and pages have addresses beside the seasons'. */
+const RESERVED = /^([a-z][\da-f]{12}|method|all|files|ballots|duels|samples)$/;
+
+const seasonIdSchema = line(64)
+  .toLowerCase()
+  .regex(/^[a-z][a-z\d-]*$/, 'must start with a letter, and hold only letters, digits and hyphens')
+  .refine((id) => !RESERVED.test(id), 'is reserved: choose another');
+
+const deviationsSchema = z.array(line(500)).max(50).default([]);
+
+const promptSchema = z.strictObject({
+  id: slugSchema,
+  category: line(60),
+  // Left as it was typed, since every tool must get it word for word.
+  text: z
+    .string('must be text')
+    .max(2000, 'must be at most 2000 characters')
+    .regex(/\S/, 'must not be empty')
+    .regex(/^[\n\t\r\P{Cc}]*$/u, 'must not hold control characters'),
+});
+export type SeasonPrompt = z.output<typeof promptSchema>;
+
+const competitorSchema = z.strictObject({
+  id: slugSchema,
+  name: line(80),
+  path: oneOf(Object.keys(PATHS) as Path[]),
+  /** For each of its outputs that states no version of its own. */
+  toolVersion: line(120).optional(),
+  /** The provider's id of the model that `season generate` asks. */
+  model: line(200).optional(),
+  url: z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' }).optional(),
+  about: line(1000).optional(),
+  profile: z.strictObject({
+    speed: line(200),
+    price: line(200),
+    topology: line(200),
+    editability: line(200),
+  }),
+  followedProtocol: z.boolean('must be true, or false with the deviations listed'),
+  deviations: deviationsSchema,
+});
+export type Competitor = z.output<typeof competitorSchema>;
+
+/** All that is fixed about a season once it opens, apart from its outputs. */
+export const planSchema = z.strictObject({
+  id: seasonIdSchema,
+  title: line(80),
+  about: line(1000).optional(),
+  /** The rating deviation at or under which a competitor can be Stable. */
+  stableRd: z.number().min(30).max(90).default(60),
+  promptSet: z.strictObject({
+    version: line(60),
+    prompts: z.array(promptSchema).min(1).max(MAX_PROMPTS),
+  }),
+  competitors: z.array(competitorSchema).min(2).max(MAX_COMPETITORS),
+  deviations: deviationsSchema,
+});
+export type Plan = z.output<typeof planSchema>;
+
+/** Names one competitor's output for one prompt. It is also that file's usual path in a folder. */
+export const slotOf = (output: { competitor: string; promptId: string }) =>
+  `${output.competitor}/${output.promptId}`;
+
+/** The places in a plan that none of these outputs fills. */
+export function missingSlots(plan: Plan, outputs: { competitor: string; promptId: string }[]) {
+  const filled = new Set(outputs.map(slotOf));
+  return plan.competitors
+    .flatMap(({ id }) =>
+      plan.promptSet.prompts.map((prompt) => ({ competitor: id, promptId: prompt.id })),
+    )
+    .filter((slot) => !filled.has(slotOf(slot)));
+}
