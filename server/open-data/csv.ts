@@ -1,12 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
 import { VOTE_COLUMNS, voteRow, type PublishedBallot } from '../../shared/open-data/ballots.ts';
-import { keepApostrophe } from '../../shared/open-data/formulas.ts';
+import { escapeCell } from '../../shared/ratings/cells.ts';
 
 export type Cell = string | number | null;
 
 /** Lines that are safe to open in a spreadsheet, whoever wrote the text in them. */
 export function csvLines(rows: Cell[][]): string {
-  return stringify(rows, { escape_formulas: true, cast: { string: keepApostrophe } });
+  return stringify(rows, { cast: { string: escapeCell } });
 }
 
 /** `votes.csv`, a piece at a time. */

@@ -7,8 +7,8 @@ import {
   type PublishedBallot,
   type VoteRow,
 } from '../../../shared/open-data/ballots.ts';
-import { unguardFormula } from '../../../shared/open-data/formulas.ts';
 import { Refusal } from '../../../shared/protocol/errors.ts';
+import { unescapeCell } from '../../../shared/ratings/cells.ts';
 
 const REASONS = [...UNCOUNTED_REASONS, 'excluded', 'void'] as const;
 
@@ -21,13 +21,13 @@ function ballotOf(row: VoteRow, refuse: (cause: string) => never): PublishedBall
   return {
     timestamp: row.timestamp,
     fightId: row.fight_id,
-    promptId: unguardFormula(row.prompt_id),
-    competitors: { a: unguardFormula(row.competitor_a), b: unguardFormula(row.competitor_b) },
+    promptId: unescapeCell(row.prompt_id),
+    competitors: { a: unescapeCell(row.competitor_a), b: unescapeCell(row.competitor_b) },
     choice: choice ?? refuse(`"${row.choice}" is not a choice`),
     voterKey: row.voter_key || null,
     reason,
     ballotId: row.ballot_id,
-    contestId: unguardFormula(row.contest_id),
+    contestId: unescapeCell(row.contest_id),
     position: Number(row.position),
   };
 }
