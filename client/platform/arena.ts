@@ -9,23 +9,32 @@ const ANSWER_WITHIN_MS = 10 * SECOND;
 /** The page's one connection to a hub, and the hub's clock. */
 class ArenaConnection {
   readonly status = new Store<'connecting' | 'online' | 'offline'>('connecting');
-  private clockOffset = 0;
+  /** From the page's own timer, which runs on evenly when the device's clock is reset. */
+  private clockOffset = Date.now() - performance.now();
   private readonly socket = io({
     autoConnect: false,
     // WebSocket first: it is cheaper for the hub, and needs no sticky sessions.
     transports: ['websocket', 'polling'],
     tryAllTransports: true,
+    // A dead hub's crowd reaches the others over a few seconds, not in one instant.
+    reconnectionDelay: 1.5 * SECOND,
+    randomizationFactor: 0.8,
     reconnectionDelayMax: 5 * SECOND,
   });
 
   constructor() {
     this.on('snapshot', ({ serverTime }) => {
-      this.clockOffset = serverTime - Date.now();
+      this.clockOffset = serverTime - performance.now();
       this.status.value = 'online';
     });
     for (const lost of ['disconnect', 'connect_error']) {
       this.socket.on(lost, () => (this.status.value = 'offline'));
     }
+    // socket.io gives up for good when the hub itself hangs up, as it may on a slow reader.
+    this.socket.on('disconnect', (reason) => {
+      if (reason !== 'io server disconnect') return;
+      setTimeout(() => this.socket.connect(), (1 + Math.random() * 4) * SECOND);
+    });
   }
 
   connect(): void {
@@ -41,7 +50,7 @@ class ArenaConnection {
 
   /** The hub's time. This device's own clock may be far out. */
   now(): number {
-    return Date.now() + this.clockOffset;
+    return performance.now() + this.clockOffset;
   }
 
   /** Returns the function that stops listening. */

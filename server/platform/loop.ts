@@ -40,15 +40,19 @@ export class Loop {
 
   private async pass(): Promise<void> {
     this.queued = undefined;
-    const { lifetime, log } = this.platform;
+    const { lifetime, log, activity } = this.platform;
     if (lifetime.signal.aborted) return;
+    const loop = this.options.name;
+    const began = performance.now();
     try {
       await this.work();
+      if (this.failing) log.info({ loop }, `The ${loop} loop works again.`);
       this.failing = false;
     } catch (error) {
       const quiet = this.failing || lifetime.signal.aborted;
-      if (!quiet) log.error({ error }, `The ${this.options.name} loop failed, and will retry.`);
+      if (!quiet) log.error({ error, loop }, `The ${loop} loop failed, and will retry.`);
       this.failing = true;
     }
+    activity.note('loop', loop, this.failing ? 'failed' : 'ok', began);
   }
 }

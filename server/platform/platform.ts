@@ -1,8 +1,13 @@
 import type { DestinationStream, Logger } from 'pino';
-import { Refusal } from '../../shared/protocol/errors.ts';
+import { Activity } from './activity.ts';
 import { Changes } from './changes.ts';
 import { systemClock, type Clock } from './clock.ts';
-import { openDatabase, type Database } from './database/database.ts';
+import {
+  databaseRefusal,
+  openDatabase,
+  withPatientDatabase,
+  type Database,
+} from './database/database.ts';
 import { migrate } from './database/migrate.ts';
 import { Lifetime } from './lifetime.ts';
 import { createLog } from './log.ts';
@@ -18,6 +23,7 @@ export interface Platform {
   redis: Redis | undefined;
   changes: Changes;
   lifetime: Lifetime;
+  activity: Activity;
 }
 
 export interface PlatformOptions {
@@ -26,21 +32,27 @@ export interface PlatformOptions {
   logTo?: DestinationStream;
 }
 
+async function openMigrated(settings: Settings, log: Logger): Promise<Database> {
+  let database: Database | undefined;
+  try {
+    database = await openDatabase(settings, log);
+    // The embedded database has no time limit to lift, and cannot be opened twice.
+    await (settings.DATABASE_URL ? withPatientDatabase(settings, log, migrate) : migrate(database));
+    return database;
+  } catch (error) {
+    await database?.destroy();
+    throw databaseRefusal(settings, error);
+  }
+}
+
 export async function openPlatform(options: PlatformOptions): Promise<Platform> {
   const { settings, clock = systemClock } = options;
   const log = createLog(settings, options.logTo);
-  const database = await openDatabase(settings, log);
-  try {
-    await migrate(database);
-  } catch (error) {
-    await database.destroy();
-    const { message, code } = error as NodeJS.ErrnoException;
-    const setting = settings.DATABASE_URL ? 'DATABASE_URL' : 'DATA_DIR';
-    throw new Refusal('unavailable', `Cannot open the database at ${setting}: ${message || code}`);
-  }
+  const database = await openMigrated(settings, log);
   const redis = settings.REDIS_URL ? openRedis(settings.REDIS_URL, log) : undefined;
   const lifetime = new Lifetime(log);
   lifetime.onEnd(() => database.destroy());
   lifetime.onEnd(() => redis?.close());
-  return { settings, clock, log, database, redis, changes: new Changes(redis), lifetime };
+  const changes = new Changes(redis);
+  return { settings, clock, log, database, redis, changes, lifetime, activity: new Activity() };
 }

@@ -6,6 +6,8 @@ function connect(url: string, log: Logger, disableOfflineQueue: boolean) {
   const client = createClient({
     url,
     disableOfflineQueue,
+    // A frozen Redis leaves its connection open, and notices would pile up behind it.
+    commandsQueueMaxLength: 10_000,
     socket: { reconnectStrategy: (tries) => Math.min(100 * (tries + 1), 2 * SECOND) },
   });
   let down = false;
@@ -13,7 +15,10 @@ function connect(url: string, log: Logger, disableOfflineQueue: boolean) {
     if (!down) log.warn({ error }, 'Redis is out of reach. Changes spread by polling meanwhile.');
     down = true;
   });
-  client.on('ready', () => (down = false));
+  client.on('ready', () => {
+    if (down) log.info('Redis is back.');
+    down = false;
+  });
   // Not awaited: the arena starts and runs without Redis.
   client.connect().catch(() => undefined);
   return client;

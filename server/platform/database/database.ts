@@ -4,14 +4,14 @@ import {
   PostgresDialect,
   sql,
   type ColumnType,
-  type PostgresPool,
   type Transaction as KyselyTransaction,
 } from 'kysely';
-import pg from 'pg';
 import type { Logger } from 'pino';
+import { Refusal } from '../../../shared/protocol/errors.ts';
 import { SECOND } from '../../../shared/time.ts';
 import type { Settings } from '../settings.ts';
 import { openEmbeddedPool } from './embedded.ts';
+import { openServerPool } from './server-pool.ts';
 
 /** Each feature adds its own tables to this interface, in its `tables.ts`. */
 export interface Tables {
@@ -29,28 +29,9 @@ export type Transaction = KyselyTransaction<Tables>;
 /** Written as JSON text and read back parsed. */
 export type Json<Value> = ColumnType<Value, string, string>;
 
-// PGlite gives bigint as a number; pg would give a string.
-pg.types.setTypeParser(pg.types.builtins.INT8, Number);
-
-function openServerPool(connectionString: string, log: Logger): PostgresPool {
-  const pool = new pg.Pool({
-    connectionString,
-    connectionTimeoutMillis: 5 * SECOND,
-    keepAlive: true,
-    // A frozen hub must not hold an edition's lock against all the others.
-    idle_in_transaction_session_timeout: 60 * SECOND,
-  });
-  // Unheard, a lost connection ends the process. Its next query fails, which is handled.
-  pool.on('error', () => undefined);
-  pool.on('connect', (client) => {
-    client.on('error', (error) => log.warn({ error }, 'Lost a database connection.'));
-  });
-  return pool;
-}
-
 export async function openDatabase(settings: Settings, log: Logger): Promise<Database> {
   const pool = settings.DATABASE_URL
-    ? openServerPool(settings.DATABASE_URL, log)
+    ? openServerPool(settings.DATABASE_URL, settings.DATABASE_TIMEOUT_SECONDS * SECOND, log)
     : await openEmbeddedPool(settings.DATA_DIR);
   return new Kysely<Tables>({
     dialect: new PostgresDialect({ pool }),
@@ -58,14 +39,44 @@ export async function openDatabase(settings: Settings, log: Logger): Promise<Dat
   });
 }
 
-/** Runs a transaction that no other with the same lock name overlaps, in any process. */
+/** Any failure as one line that names the setting to look at. */
+export function databaseRefusal(settings: Settings, error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  const { message, code } = error as NodeJS.ErrnoException;
+  const setting = settings.DATABASE_URL ? 'DATABASE_URL' : 'DATA_DIR';
+  return new Refusal('unavailable', `Cannot open the database at ${setting}: ${message || code}`);
+}
+
+/** Opens the database for one task that may take as long as it needs, such as a migration. */
+export async function withPatientDatabase<Result>(
+  settings: Settings,
+  log: Logger,
+  work: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  let database: Database | undefined;
+  try {
+    database = await openDatabase({ ...settings, DATABASE_TIMEOUT_SECONDS: 0 }, log);
+    await sql`select`.execute(database);
+  } catch (error) {
+    await database?.destroy();
+    throw databaseRefusal(settings, error);
+  }
+  return work(database).finally(() => database.destroy());
+}
+
+/** Waits for the lock of this name, in any process, and holds it to the transaction's end. */
+export async function takeLock(transaction: Transaction, name: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(transaction);
+}
+
+/** Runs a transaction that no other with the same lock name overlaps. */
 export function withLock<Result>(
   database: Database,
   name: string,
   work: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {
   return database.transaction().execute(async (transaction) => {
-    await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(transaction);
+    await takeLock(transaction, name);
     return work(transaction);
   });
 }

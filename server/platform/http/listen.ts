@@ -2,10 +2,13 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { Refusal } from '../../../shared/protocol/errors.ts';
+import { SECOND } from '../../../shared/time.ts';
 import type { Settings } from '../settings.ts';
 
 // A crowd connects all at once. The system caps this at its own limit.
 const BACKLOG = 65_535;
+// Longer than proxies keep an idle connection, or they would send requests into closing ones.
+const KEEP_ALIVE_MS = 65 * SECOND;
 
 /** Where a server bound to this host is reached from the same machine. */
 export function localUrl(host: string, port: number): string {
@@ -13,13 +16,20 @@ export function localUrl(host: string, port: number): string {
   return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }
 
-export async function listen(server: Server, { HOST, PORT }: Settings): Promise<string> {
+/** `prefix` is what the two settings' names start with, for the refusal. */
+export async function listen(
+  server: Server,
+  { HOST, PORT }: Pick<Settings, 'HOST' | 'PORT'>,
+  prefix = '',
+): Promise<string> {
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   try {
     await once(server.listen({ host: HOST, port: PORT, backlog: BACKLOG }), 'listening');
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     const cause = code === 'EADDRINUSE' ? 'it is in use' : code;
-    throw new Refusal('conflict', `Cannot listen on HOST ${HOST}, PORT ${PORT}: ${cause}.`);
+    const place = `${prefix}HOST ${HOST}, ${prefix}PORT ${PORT}`;
+    throw new Refusal('conflict', `Cannot listen on ${place}: ${cause}.`);
   }
   return localUrl(HOST, (server.address() as AddressInfo).port);
 }
