@@ -5,7 +5,7 @@ import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import { PRIORS } from '../../shared/ratings/fights.ts';
-import { secret, wallTime, webUrl, whole } from './settings/fields.ts';
+import { flag, secret, wallTime, webUrl, whole } from './settings/fields.ts';
 import { hubSettings } from './settings/hub.ts';
 import { leagueSettings } from './settings/league.ts';
 import { moderationSettings } from './settings/moderation.ts';
@@ -53,6 +53,7 @@ const settingsSchema = z.object({
   REVEAL_TIME: wallTime.default('18:00'),
   CARD_SIZE: whole(1, 12).default(3),
   RATING_PRIOR: z.enum(PRIORS, 'must be full or light').default('full'),
+  AUTO_HOLD: flag.default(false),
 
   OPENROUTER_API_KEY: secret.optional(),
   OPENROUTER_BASE_URL: webUrl.default('https://openrouter.ai/api/v1'),

@@ -9,6 +9,7 @@ import {
   contestById,
   contestOfFight,
   findBallots,
+  isPulled,
   lastRulingNumber,
   ruleOnBallots,
   setVoided,
@@ -60,6 +61,9 @@ export async function makeRuling(
     const { status } = await lockContest(transaction, contest);
     if (contest.kind === 'season' && status === 'closed') {
       throw new Refusal('conflict', 'This season is closed, and its results are frozen.');
+    }
+    if (kind === 'reinstate' && (await isPulled(transaction, subject.fightId))) {
+      throw new Refusal('conflict', 'This fight was pulled. Put it back instead.');
     }
     const number = (await lastRulingNumber(transaction)) + 1;
     const madeAt = new Date(clock.now()).toISOString();

@@ -97,6 +97,11 @@ export async function setVoided(transaction: Transaction, fightId: string, voide
   if (voided) await transaction.insertInto('voidedFights').values({ fightId }).execute();
 }
 
+export async function isPulled(database: Database, fightId: string | null): Promise<boolean> {
+  const query = sql`select from fights where id = ${fightId} and status = 'pulled'`;
+  return (await query.execute(database)).rows.length > 0;
+}
+
 export async function contestOfFight(database: Database, id: string): Promise<string | undefined> {
   const { rows } = await sql<{ id: string }>`
     select edition_id as id from fights where id = ${id}

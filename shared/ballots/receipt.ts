@@ -1,14 +1,15 @@
 import type { Side } from '../editions/sides.ts';
+import type { Choice } from './choices.ts';
 
-export interface Receipt {
+export interface Receipt<Chosen extends Choice = Side> {
   pickId: string;
   fightId: string;
-  choice: Side;
+  choice: Chosen;
   commitment: string;
 }
 
 /** A ballot's public id is the SHA-256 of this text, which only its voter holds. */
-export function writeReceipt({ pickId, fightId, choice, commitment }: Receipt): string {
+export function writeReceipt({ pickId, fightId, choice, commitment }: Receipt<Choice>): string {
   return [pickId, fightId, choice, commitment].join('.');
 }
 

@@ -1,0 +1,33 @@
+import type { Preview } from '../../shared/protocol/signals.ts';
+import { rateFights } from '../../shared/ratings/fights.ts';
+import type { Platform } from '../platform/platform.ts';
+import { fightTallies } from '../ratings/store.ts';
+import { findSignal } from './judging.ts';
+import { ballotsAt } from './store.ts';
+import { watchedContests } from './watch-store.ts';
+
+async function editionPreview(
+  { database, settings }: Platform,
+  { id, sample }: { id: string; sample: boolean },
+  positions: number[],
+): Promise<Preview> {
+  const tallies = await fightTallies(database, sample ? 'sample' : 'crowd');
+  const ballots = await ballotsAt(database, id, positions);
+  const standings = (included: boolean) => {
+    const moved = new Map(tallies.map((tally) => [tally.id, structuredClone(tally)]));
+    for (const { fightId, choice, ruled } of ballots) {
+      const picks = moved.get(fightId)?.picks;
+      const change = Number(included) - Number(ruled !== 'excluded');
+      if (picks && (choice === 'a' || choice === 'b')) picks[choice] += change;
+    }
+    return rateFights([...moved.values()], settings.RATING_PRIOR);
+  };
+  return { with: standings(true), without: standings(false) };
+}
+
+/** The standings if all of a signal's ballots counted, and if none did. Other rulings stand. */
+export async function previewSignal(platform: Platform, id: string): Promise<Preview> {
+  const { contestId, positions } = await findSignal(platform.database, id);
+  const contest = (await watchedContests(platform.database)).find((each) => each.id === contestId);
+  return editionPreview(platform, contest ?? { id: contestId, sample: false }, positions);
+}

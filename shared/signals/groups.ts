@@ -1,0 +1,42 @@
+import { findBursts } from './bursts.ts';
+import { isFast } from './timing.ts';
+import { groupBy, type Vote } from './votes.ts';
+
+export const GROUP_BALLOTS = 5;
+
+/** Narrowest first. Where groups overlap, the narrower one is the better account. */
+export const GROUP_KINDS = ['address', 'network', 'speed', 'burst'] as const;
+export type GroupKind = (typeof GROUP_KINDS)[number];
+
+export interface Group {
+  kind: GroupKind;
+  /** Stays the same as the group grows: its tag, or when its burst was. */
+  key: string;
+  votes: Vote[];
+}
+
+function taggedGroups(kind: 'address' | 'network', votes: readonly Vote[]): Group[] {
+  const tagged = groupBy(votes, ({ ballot }) => ballot[`${kind}Tag`]);
+  const groups: Group[] = [];
+  for (const [key, members] of tagged) {
+    if (members.length >= GROUP_BALLOTS) groups.push({ kind, key, votes: members });
+  }
+  return groups;
+}
+
+/** Votes that share an address or a network. A network with one address is only that address. */
+export function placeGroups(votes: readonly Vote[]): Group[] {
+  const hasSeveralAddresses = ({ votes: members }: Group) =>
+    members.some(({ ballot }) => ballot.addressTag !== members[0]?.ballot.addressTag);
+  const networks = taggedGroups('network', votes).filter(hasSeveralAddresses);
+  return [...taggedGroups('address', votes), ...networks];
+}
+
+/** Votes that came fast, or at one time. */
+export function timeGroups(votes: readonly Vote[], openedAt: number): Group[] {
+  const fast = votes.filter(isFast);
+  const bursts = findBursts(votes, openedAt).map((burst): Group => ({ kind: 'burst', ...burst }));
+  return fast.length < GROUP_BALLOTS
+    ? bursts
+    : [{ kind: 'speed', key: '', votes: fast }, ...bursts];
+}

@@ -1,0 +1,115 @@
+import { chanceOf, expectedShare } from './chance.ts';
+import { GROUP_BALLOTS, GROUP_KINDS, type Group } from './groups.ts';
+import { groupBy, sizeOf, splitOf, without, type Split, type Vote } from './votes.ts';
+
+/** The fewest other ballots that a group can be compared with. */
+export const OTHER_BALLOTS = 10;
+/** A group that is unlike the loners only this mildly may just be outvoted by a stuffer. */
+const LONER_CHANCE = 0.05;
+
+export interface Question {
+  votes: Vote[];
+  groups: Group[];
+  /** The chance of a false signal that this question may spend, over all its groups. */
+  risk: number;
+  /** Compare each vote with others on its own fight, where fights have leanings of their own. */
+  perFight?: boolean;
+}
+
+export interface Suspect extends Group {
+  /** Whom the group was compared with: everyone else not already under suspicion. */
+  others: Split;
+  /** Null if there were too few others to compare with. */
+  chance: number | null;
+}
+
+type Stratum = (vote: Vote) => string;
+
+function splitsOf(votes: readonly Vote[], stratum: Stratum): Map<string, Split> {
+  return new Map([...groupBy(votes, stratum)].map(([name, part]) => [name, splitOf(part)]));
+}
+
+/** Sets a group beside the others in each stratum that it voted in. */
+function compare(own: Map<string, Split>, othersIn: (name: string, own: Split) => Split) {
+  const [group, others] = [
+    { for: 0, against: 0 },
+    { for: 0, against: 0 },
+  ];
+  let expected = 0;
+  for (const [name, split] of own) {
+    const around = othersIn(name, split);
+    expected += sizeOf(split) * expectedShare(around);
+    for (const answer of ['for', 'against'] as const) {
+      group[answer] += split[answer];
+      others[answer] += around[answer];
+    }
+  }
+  const comparable = sizeOf(others) >= OTHER_BALLOTS;
+  const chance = comparable ? chanceOf(group, expected / sizeOf(group), sizeOf(others)) : null;
+  return { others, chance };
+}
+
+const NOBODY: Split = { for: 0, against: 0 };
+
+/**
+ * Takes out the groups whose split is unlike everyone else's, surest first, and looks again.
+ *
+ * A stuffer who outnumbers the crowd makes honest groups look odd. So a group must also be unlike
+ * the loners, who belong to no group at all and whom such a stuffer cannot outvote.
+ */
+export function findSuspects({ votes, groups, risk, perFight }: Question): Suspect[] {
+  const stratum: Stratum = perFight ? ({ ballot }) => ballot.fightId : () => '';
+  const grouped = new Set(groups.flatMap((group) => group.votes));
+  const loners = splitsOf(
+    votes.filter((vote) => !grouped.has(vote)),
+    stratum,
+  );
+  // Risk is shared out by size: large groups move a result, and small ones can hardly show it.
+  const riskPerVote = risk / groups.reduce((sum, group) => sum + group.votes.length, 0);
+
+  const suspects: Suspect[] = [];
+  for (let [standing, open] = [votes, groups]; ;) {
+    const everyone = splitsOf(standing, stratum);
+    const odd = open.flatMap((group) => {
+      const allowed = riskPerVote * group.votes.length;
+      const own = splitsOf(group.votes, stratum);
+      const { others, chance } = compare(own, (name, split) =>
+        without(everyone.get(name) ?? split, split),
+      );
+      if (chance === null || chance > allowed) return [];
+      const besideLoners = compare(own, (name) => loners.get(name) ?? NOBODY).chance;
+      if (besideLoners !== null && besideLoners > LONER_CHANCE) return [];
+      const sure = besideLoners !== null && besideLoners <= allowed;
+      const rank = GROUP_KINDS.indexOf(group.kind) + (sure ? 0 : GROUP_KINDS.length);
+      return { suspect: { ...group, others, chance }, sure, rank };
+    });
+    odd.sort((one, other) => one.rank - other.rank || one.suspect.chance - other.suspect.chance);
+    const [surest] = odd;
+    if (!surest) return suspects;
+
+    // Addresses never overlap, nor do networks, so a hundred of them need not take a hundred turns.
+    const together = surest.sure && surest.suspect.kind !== 'burst';
+    const found = (together ? odd.filter(({ rank }) => rank === surest.rank) : [surest]).map(
+      ({ suspect }) => suspect,
+    );
+    for (const suspect of found) suspects.push(suspect);
+    const taken = new Set(found.flatMap((suspect) => suspect.votes));
+    const remaining = (some: Vote[]) => some.filter((vote) => !taken.has(vote));
+    standing = remaining(standing);
+    open = open
+      .map((group) => ({ ...group, votes: remaining(group.votes) }))
+      .filter((group) => group.votes.length >= GROUP_BALLOTS);
+  }
+}
+
+/** With hardly anyone else to compare with, one address that votes all one way is still shown. */
+export function findLoneAddress({ votes, groups }: Question): Suspect[] {
+  return groups.flatMap((group) => {
+    const size = group.votes.length;
+    const alone = size >= OTHER_BALLOTS && votes.length - size < OTHER_BALLOTS;
+    if (group.kind !== 'address' || !alone) return [];
+    const split = splitOf(group.votes);
+    if (Math.max(split.for, split.against) < 0.9 * size) return [];
+    return { ...group, others: without(splitOf(votes), split), chance: null };
+  });
+}

@@ -1,0 +1,80 @@
+import { raiseAlert } from '../../server/alerts/store.ts';
+import { Loop } from '../../server/platform/loop.ts';
+import type { Platform } from '../../server/platform/platform.ts';
+import { startThread, type Thread } from '../../server/platform/thread.ts';
+import { holdAutomatically } from '../../server/signals/judging.ts';
+import { saveReport } from '../../server/signals/store.ts';
+import {
+  positionBefore,
+  watchedBallots,
+  watchedContests,
+  type WatchedContest,
+} from '../../server/signals/watch-store.ts';
+import { SECRET_HOURS } from '../../shared/ballots/counting.ts';
+import type { FoundSignal } from '../../shared/signals/report.ts';
+import { HOUR, SECOND } from '../../shared/time.ts';
+import type { DetectorApi } from './detector-thread.ts';
+
+/** Small enough that reading a page does not hold up a hub in the same process. */
+const PAGE = 2000;
+
+class Watcher {
+  private thread: Thread<DetectorApi> | undefined;
+  /** Per contest, the last position that the thread holds. */
+  private readonly loaded = new Map<string, number>();
+
+  constructor(private readonly platform: Platform) {
+    platform.lifetime.onEnd(() => this.thread?.stop());
+  }
+
+  private get detector() {
+    return (this.thread ??= startThread<DetectorApi>('workers/signals/detector-thread')).api;
+  }
+
+  async pass(): Promise<void> {
+    const contests = await watchedContests(this.platform.database);
+    for (const contest of contests) {
+      if (contest.lastPosition > contest.examined) await this.examine(contest);
+    }
+    // Tags must not live on in memory once their contest is over.
+    for (const id of this.loaded.keys()) {
+      if (contests.some((contest) => contest.id === id && contest.status !== 'closed')) continue;
+      this.loaded.delete(id);
+      await this.detector.forget(id);
+    }
+  }
+
+  private async examine({ id, kind, liveAt, lastPosition }: WatchedContest): Promise<void> {
+    const { database, clock, changes } = this.platform;
+    const now = clock.now();
+    // A season is examined for as far back as all its ballots still have tags.
+    const since = Math.max(liveAt.getTime(), kind === 'season' ? now - SECRET_HOURS * HOUR : 0);
+    let after =
+      this.loaded.get(id) ?? (kind === 'season' ? await positionBefore(database, id, since) : 0);
+    while (after < lastPosition) {
+      const through = Math.min(after + PAGE, lastPosition);
+      await this.detector.add(id, await watchedBallots(database, id, { after, through }));
+      this.loaded.set(id, (after = through));
+    }
+
+    const report = await this.detector.report({ id, kind, since });
+    if (!(await saveReport(database, { contestId: id, lastPosition, now }, report))) return;
+    changes.announce('signals');
+    for (const signal of report.signals) await this.actOn(signal);
+  }
+
+  private async actOn({ id, account }: FoundSignal): Promise<void> {
+    const { platform } = this;
+    await raiseAlert(platform, `signal:${id}`, `Possible stuffing: ${account.summary}`);
+    if (platform.settings.AUTO_HOLD && account.proposes === 'hold') {
+      await holdAutomatically(platform, id);
+    }
+  }
+}
+
+/** Keeps signals current. The detector has its own thread, since a hub may share this process. */
+export function startWatching(platform: Platform): Loop {
+  const watcher = new Watcher(platform);
+  const options = { name: 'signals', everyMs: SECOND, restMs: SECOND };
+  return new Loop(platform, options, () => watcher.pass());
+}
