@@ -6,6 +6,7 @@ import { FightDirectory } from './editions/fight-directory.ts';
 import { openScheduleFeed } from './editions/reveal.ts';
 import { Hub } from './hub/hub.ts';
 import { resolveAdminToken, saveLocalAccess } from './platform/admin-token.ts';
+import { drainOnEnd } from './platform/http/drain.ts';
 import { listen } from './platform/http/listen.ts';
 import type { Route } from './platform/http/route.ts';
 import { createWebApp } from './platform/http/web-app.ts';
@@ -78,6 +79,7 @@ async function startHub(shared: Services): Promise<string> {
     createWebApp(platform, { routes, pages: PAGES, identify, adminToken }),
   );
   services.hub.attach(server);
+  drainOnEnd(server, platform);
   const url = await listen(server, platform.settings);
   saveLocalAccess(platform, { url, token: adminToken });
   return url;
