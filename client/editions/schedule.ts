@@ -6,13 +6,20 @@ import { Store } from '../platform/store.ts';
 export const schedule = new Store<Schedule | undefined>(undefined);
 
 for (const notice of ['snapshot', 'schedule'] as const) {
-  arena.on(notice, ({ edition, next, late }) => (schedule.value = { edition, next, late }));
+  arena.on(notice, ({ edition, next, late, pulled }) => {
+    schedule.value = { edition, next, late, pulled };
+  });
 }
 
 // The key is all that was missing, so the show starts without waiting for the full schedule.
 arena.on('reveal', ({ editionId, key, liveAt }) => {
-  const next = schedule.value?.next;
-  if (next?.id !== editionId) return;
+  if (schedule.value?.next.id !== editionId) return;
+  const { next, pulled } = schedule.value;
   const edition = { id: editionId, key, liveAt, sample: next.sample, fights: next.fights };
-  schedule.value = { edition, next, late: false };
+  schedule.value = { edition, next, late: false, pulled };
 });
+
+/** The public note on a fight that a moderator has just pulled. */
+export function pullNote(fightId: string): string | undefined {
+  return schedule.value?.pulled.find(({ id }) => id === fightId)?.note;
+}

@@ -8,14 +8,14 @@ export function alertRoutes({ database }: Platform): Route[] {
       method: 'get',
       path: '/api/v1/admin/alerts',
       summary: 'Troubles that need an operator',
-      access: 'admin',
+      access: 'moderator',
       handle: async () => ({ alerts: await openAlerts(database) }),
     }),
     route({
       method: 'delete',
       path: '/api/v1/admin/alerts',
       summary: 'Dismiss every open alert',
-      access: 'admin',
+      access: 'moderator',
       handle: async () => ({ dismissed: await dismissAlerts(database) }),
     }),
   ];

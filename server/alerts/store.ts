@@ -5,7 +5,14 @@ import type { Platform } from '../platform/platform.ts';
 
 declare module '../platform/database/database.ts' {
   interface Tables {
-    alerts: { key: string; message: string; raisedAt: Date; dismissed: Generated<boolean> };
+    alerts: {
+      key: string;
+      message: string;
+      raisedAt: Date;
+      dismissed: Generated<boolean>;
+      /** When the webhook took it. */
+      sentAt: Date | null;
+    };
   }
 }
 
@@ -43,4 +50,21 @@ export async function openAlerts(database: Database): Promise<Alert[]> {
     .orderBy('raisedAt')
     .execute();
   return rows.map((row) => ({ ...row, raisedAt: row.raisedAt.toISOString() }));
+}
+
+export function oldestUnsentAlert(database: Database, raisedSince: number) {
+  return database
+    .selectFrom('alerts')
+    .select(['key', 'message'])
+    .where('sentAt', 'is', null)
+    .where('dismissed', '=', false)
+    .where('raisedAt', '>=', new Date(raisedSince))
+    .orderBy('raisedAt')
+    .limit(1)
+    .executeTakeFirst();
+}
+
+export async function markSent(database: Database, key: string, now: number): Promise<void> {
+  const sent = { sentAt: new Date(now) };
+  await database.updateTable('alerts').set(sent).where('key', '=', key).execute();
 }

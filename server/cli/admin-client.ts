@@ -19,6 +19,8 @@ async function tokenInDatabase(settings: Settings): Promise<string | undefined> 
 export class AdminClient {
   private constructor(
     readonly url: string,
+    /** Where people reach that server. */
+    readonly publicUrl: string,
     private readonly token: string,
     /** Whether the command was asked to print JSON. */
     readonly json: boolean,
@@ -45,7 +47,13 @@ export class AdminClient {
       const advice = 'Start the server and run this in its folder, or set ADMIN_TOKEN.';
       throw new Refusal('unauthorized', `No admin token was found. ${advice}`);
     }
-    return new AdminClient(url.replace(/\/+$/, ''), token, options.json ?? false);
+    const base = url.replace(/\/+$/, '');
+    return new AdminClient(
+      base,
+      (own && settings.PUBLIC_URL) || base,
+      token,
+      options.json ?? false,
+    );
   }
 
   async send<Answer>(
@@ -53,10 +61,14 @@ export class AdminClient {
     path: string,
     body?: object,
   ): Promise<Answer> {
+    const raw = body instanceof Uint8Array;
     const response = await fetch(`${this.url}/api/v1/admin${path}`, {
       method,
-      headers: { Authorization: `Bearer ${this.token}`, 'Content-Type': 'application/json' },
-      body: body && JSON.stringify(body),
+      headers: {
+        Authorization: `Bearer ${this.token}`,
+        'Content-Type': raw ? 'application/octet-stream' : 'application/json',
+      },
+      body: raw ? (body as Uint8Array<ArrayBuffer>) : body && JSON.stringify(body),
     }).catch(() => {
       throw new Refusal(
         'unavailable',

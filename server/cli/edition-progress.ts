@@ -6,6 +6,7 @@ import type {
   ArenaState,
   BuildProgress,
   EditionProgress,
+  FightProgress,
 } from '../../shared/protocol/operations.ts';
 import { counted, plainLine } from '../../shared/text.ts';
 import { SECOND } from '../../shared/time.ts';
@@ -13,27 +14,24 @@ import type { AdminClient } from './admin-client.ts';
 import { describeAlert } from './alerts.ts';
 import { localTime } from './output.ts';
 
-function describeBuild({ model, status, turns, stages, blocks, costUsd }: BuildProgress): string {
+function describeBuild({ status, turns, stages, blocks, costUsd }: BuildProgress): string {
   const work = turns > 0 ? `, ${counted(turns, 'turn')}, cost ${formatCost(costUsd)}` : '';
-  return `${model}: ${status}, ${counted(stages, 'stage')}, ${counted(blocks, 'block')}${work}`;
+  return `${status}, ${counted(stages, 'stage')}, ${counted(blocks, 'block')}${work}`;
 }
 
-/** Listed by name, not by side, so that an operator can still pick without knowing the sides. */
-function buildLines({ builds }: EditionProgress['fights'][number]): string[] {
-  return SIDES.map((side) => builds[side])
-    .sort((first, second) => first.model.localeCompare(second.model))
-    .flatMap((build) => [
-      ...build.failures.map((cause) => `failed, ${cause}`),
-      describeBuild(build),
-    ])
-    .map(plainLine);
+function buildLines({ builds }: FightProgress): string[] {
+  return SIDES.flatMap((side) =>
+    [...builds[side].failures.map((cause) => `failed, ${cause}`), describeBuild(builds[side])].map(
+      (line) => `${side.toUpperCase()}: ${plainLine(line)}`,
+    ),
+  );
 }
 
 function describeEdition(edition: EditionProgress): string[] {
   return [
     `Edition ${edition.id} (${edition.origin}): ${edition.status}, reveal ${localTime(edition.revealAt)}`,
     ...edition.fights.flatMap((fight, slot) => [
-      `  ${slot + 1}. ${plainLine(fight.prompt)} [${fight.status}]`,
+      `  ${slot + 1}. ${plainLine(fight.prompt)} [${fight.id}, ${fight.status}]`,
       ...buildLines(fight).map((line) => `     ${line}`),
     ]),
     '',

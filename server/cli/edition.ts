@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { plainLine } from '../../shared/text.ts';
 import { buildFileSchema } from '../../shared/voxels/build.ts';
 import { adminAction, adminCommand } from './admin-client.ts';
+import { addFightCommands } from './edition-fights.ts';
 import { describeState, followBuilds } from './edition-progress.ts';
 import { readJsonFile } from './files.ts';
 import { localTime } from './output.ts';
@@ -36,7 +37,11 @@ async function readEditionFile(file: string, revealAt: string | undefined) {
 }
 
 export function addEditionCommand(program: Command): void {
-  const edition = adminCommand(program, 'edition', 'show, import and run editions');
+  const edition = adminCommand(
+    program,
+    'edition',
+    'show, import, run and delay editions, and pull fights',
+  );
   edition
     .command('status', { isDefault: true })
     .description('show what is live and what is coming, with spending and alerts')
@@ -75,4 +80,23 @@ export function addEditionCommand(program: Command): void {
         return followBuilds(client, id);
       }, describeState),
     );
+
+  edition
+    .command('delay')
+    .description('put off a reveal')
+    .argument('<edition-id>')
+    .argument('<minutes>')
+    .action(
+      adminAction(
+        (client, { args: [id = '', minutes] }) =>
+          client.send<{ id: string; revealAt: string }>(
+            'POST',
+            `/editions/${encodeURIComponent(id)}/delay`,
+            { minutes: Number(minutes) },
+          ),
+        ({ id, revealAt }) => `Edition ${id}: reveal ${localTime(revealAt)}`,
+      ),
+    );
+
+  addFightCommands(edition);
 }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { Board, BoardPrompt, HeldPrompt } from '../../shared/protocol/prompts.ts';
+import type { BoardPrompt, PromptQueue } from '../../shared/protocol/prompts.ts';
 import { plainLine } from '../../shared/text.ts';
 import { adminAction, adminCommand } from './admin-client.ts';
 import { table } from './output.ts';
 
-function describeQueue({ held, board }: { held: HeldPrompt[]; board: Board }): string {
+function describeQueue({ held, board }: PromptQueue): string {
   const row = ({ id, votes, text }: BoardPrompt) => [id, votes, text];
   const heldRows = held.map((prompt) => [...row(prompt), prompt.reason ?? '']);
   return [

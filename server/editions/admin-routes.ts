@@ -1,16 +1,12 @@
 import { z } from 'zod';
-import { dayOf, nextCard } from '../../shared/editions/schedule.ts';
 import type { Schedule } from '../../shared/protocol/editions.ts';
-import { importSchema, type ArenaState } from '../../shared/protocol/operations.ts';
-import { openAlerts } from '../alerts/store.ts';
+import { importSchema } from '../../shared/protocol/operations.ts';
 import type { Feed } from '../platform/feed.ts';
 import { route, type Route } from '../platform/http/route.ts';
 import type { Platform } from '../platform/platform.ts';
-import { timetableOf } from '../platform/settings.ts';
-import { countPrompts } from '../prompts/store.ts';
 import type { Spending } from '../provider/spending.ts';
 import type { CardMaker } from './cards.ts';
-import { editionProgress } from './progress-store.ts';
+import { arenaState } from './progress.ts';
 import { importEdition } from './ready-made.ts';
 
 const MAX_IMPORT_BYTES = 16 * 1024 * 1024;
@@ -21,26 +17,13 @@ interface Parts {
   schedule: Feed<Schedule>;
 }
 
-async function arenaState(platform: Platform, { cards, spending }: Parts): Promise<ArenaState> {
-  const { database, clock, settings } = platform;
-  const today = dayOf(clock.now(), settings.TIME_ZONE);
-  return {
-    editions: await editionProgress(database),
-    nextCardAt: new Date(nextCard(clock.now(), timetableOf(settings))).toISOString(),
-    blocked: (await spending.obstacle())?.message ?? (await cards.obstacle(today)) ?? null,
-    spend: { todayUsd: await spending.today(), capUsd: settings.DAILY_SPEND_USD },
-    heldPrompts: await countPrompts(database, 'held'),
-    alerts: await openAlerts(database),
-  };
-}
-
 export function editionAdminRoutes(platform: Platform, parts: Parts): Route[] {
   return [
     route({
       method: 'get',
       path: '/api/v1/admin/editions',
       summary: 'What is live and what is coming, with progress, spending and alerts',
-      access: 'admin',
+      access: 'moderator',
       handle: () => arenaState(platform, parts),
     }),
     route({

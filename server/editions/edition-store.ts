@@ -1,6 +1,11 @@
 import { sql } from 'kysely';
 import type { Readiness } from '../../shared/editions/readiness.ts';
-import { withLock, type Database, type Transaction } from '../platform/database/database.ts';
+import {
+  takeLock,
+  withLock,
+  type Database,
+  type Transaction,
+} from '../platform/database/database.ts';
 import { newId, randomHex } from '../platform/ids.ts';
 import type { Edition } from './tables.ts';
 
@@ -11,6 +16,9 @@ export function changeSchedule<Result>(
 ): Promise<Result> {
   return withLock(database, 'schedule', change);
 }
+
+/** The same lock, for a transaction that is under way. */
+export const lockSchedule = (transaction: Transaction) => takeLock(transaction, 'schedule');
 
 export async function insertEdition(
   transaction: Transaction,
@@ -59,7 +67,11 @@ export async function abandonEdition(transaction: Transaction, id: string, now: 
 export async function closeLiveEdition(transaction: Transaction, now: number): Promise<void> {
   await transaction
     .updateTable('editions')
-    .set({ status: 'closed', closedAt: new Date(now) })
+    .set({
+      status: 'closed',
+      closedAt: new Date(now),
+      lastRuling: sql<number>`(select coalesce(max(number), 0) from rulings)`,
+    })
     .where('status', '=', 'live')
     .execute();
 }

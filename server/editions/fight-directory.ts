@@ -31,4 +31,10 @@ export class FightDirectory {
   sealedReplay(fightId: string, sealedHash: string): Promise<Buffer | undefined> {
     return this.replays.fetch(`${fightId}/${sealedHash}`);
   }
+
+  /** For when a fight has been pulled, which must not wait for an entry to expire. */
+  forget(): void {
+    this.fights.clear();
+    this.replays.clear();
+  }
 }

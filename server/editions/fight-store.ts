@@ -1,5 +1,6 @@
 import { sql, type Updateable } from 'kysely';
 import { SIDES, type BySide } from '../../shared/editions/sides.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Database, Tables, Transaction } from '../platform/database/database.ts';
 import { newId, randomHex } from '../platform/ids.ts';
 import type { Build, Edition } from './tables.ts';
@@ -99,13 +100,17 @@ export async function sealedReplay(database: Database, fightId: string, sealedHa
   return row?.sealed ? Buffer.from(row.sealed) : undefined;
 }
 
-export function fightToSeal(transaction: Transaction, fightId: string) {
-  return transaction
+/** A fight in any state, with its edition's key. */
+export async function requireFight(database: Database, id: string) {
+  const fight = await database
     .selectFrom('fights')
     .innerJoin('editions', 'editions.id', 'fights.editionId')
-    .select(['editionId', 'nonce', 'key'])
-    .where('fights.id', '=', fightId)
-    .executeTakeFirstOrThrow();
+    .select(['editionId', 'prompt', 'fights.status', 'nonce', 'sealed', 'sealedHash'])
+    .select(['editions.status as editionStatus', 'key'])
+    .where('fights.id', '=', id)
+    .executeTakeFirst();
+  if (!fight) throw new Refusal('unknown-fight', 'There is no such fight.');
+  return fight;
 }
 
 export async function modelsInEdition(database: Database, editionId: string): Promise<string[]> {

@@ -1,6 +1,7 @@
 import { mayGoLive } from '../../shared/editions/readiness.ts';
 import { nextReveal, revealOn, type Timetable } from '../../shared/editions/schedule.ts';
 import type { Schedule } from '../../shared/protocol/editions.ts';
+import { DAY } from '../../shared/time.ts';
 import { Feed } from '../platform/feed.ts';
 import type { Platform } from '../platform/platform.ts';
 import { timetableOf } from '../platform/settings.ts';
@@ -12,6 +13,7 @@ import {
   type OpenEdition,
 } from './edition-store.ts';
 import { readyFights, type ReadyFight } from './fight-store.ts';
+import { pulledFights } from './pull-store.ts';
 import { blindView, liveView } from './views.ts';
 
 /** Any hub may run this at any time: whoever gets the lock second finds nothing left to do. */
@@ -30,7 +32,7 @@ function describe(
   fights: ReadyFight[],
   now: number,
   timetable: Timetable,
-): Schedule {
+): Omit<Schedule, 'pulled'> {
   const fightsOf = ({ id }: OpenEdition) => fights.filter(({ editionId }) => editionId === id);
   const live = editions.find(({ status }) => status === 'live');
   const waiting = editions.filter(({ status }) => status === 'scheduled');
@@ -67,7 +69,9 @@ async function currentSchedule(platform: Platform): Promise<Schedule> {
   }
   const ids = editions.map(({ id }) => id);
   const fights = await readyFights(database, 'fights.editionId', ids);
-  return describe(editions, fights, now, timetableOf(settings));
+  // An archived fight may be open on someone's screen when it is pulled.
+  const pulled = await pulledFights(database, ids, now - DAY);
+  return { ...describe(editions, fights, now, timetableOf(settings)), pulled };
 }
 
 /** What is live and what is next. Each hub reveals on its own timer, with no need of Redis. */

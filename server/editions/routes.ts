@@ -16,6 +16,9 @@ import { buildLimitsOf, timetableOf, type Settings } from '../platform/settings.
 import { archivePage, fightPage } from './archive.ts';
 import type { FightDirectory } from './fight-directory.ts';
 
+/** A shared cache asks again every five minutes, so a pulled fight's replay soon leaves it. */
+const REPLAY_CACHING = 'public, max-age=31536000, s-maxage=300, immutable, no-transform';
+
 function rulesInForce(settings: Settings): Rules {
   const limits = buildLimitsOf(settings);
   return {
@@ -73,7 +76,7 @@ export function editionRoutes(
       async handle({ params, response }) {
         const sealed = await fights.sealedReplay(params.id, params.hash);
         if (!sealed) throw new Refusal('not-found', 'There is no such replay.');
-        response.set('Cache-Control', 'public, max-age=31536000, immutable, no-transform');
+        response.set('Cache-Control', REPLAY_CACHING);
         response.type('application/octet-stream').send(sealed);
       },
     }),

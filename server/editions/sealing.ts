@@ -2,13 +2,20 @@ import { randomBytes } from 'node:crypto';
 import { sha256Hex } from '../../shared/digest.ts';
 import { captionMasker } from '../../shared/editions/captions.ts';
 import { commitmentOf } from '../../shared/editions/commitment.ts';
-import { NONCE_BYTES, sealReplay } from '../../shared/editions/seal.ts';
+import { NONCE_BYTES, sealReplay, unsealReplay, type Replay } from '../../shared/editions/seal.ts';
 import { bySide, SIDES, type BySide } from '../../shared/editions/sides.ts';
 import { replayBuild, type ReplayedBuild } from '../../shared/voxels/build.ts';
 import type { Transaction } from '../platform/database/database.ts';
+import { randomHex } from '../platform/ids.ts';
 import { rosterNames } from '../roster/store.ts';
 import { buildsOf, updateBuild } from './build-store.ts';
-import { fightToSeal, modelsInEdition, updateFight } from './fight-store.ts';
+import { modelsInEdition, requireFight, updateFight } from './fight-store.ts';
+import { replaceKey, sealedFights } from './pull-store.ts';
+
+function seal(replay: Replay, fightId: string, key: string) {
+  const sealed = sealReplay(replay, fightId, key, randomBytes(NONCE_BYTES));
+  return { sealed, sealedHash: sha256Hex(sealed) };
+}
 
 /** Makes a fight ready once both builds are done: commits to its names and seals its replay. */
 export async function sealFight(
@@ -18,7 +25,7 @@ export async function sealFight(
 ): Promise<BySide<ReplayedBuild> | undefined> {
   const builds = await buildsOf(transaction, fightId);
   if (SIDES.some((side) => builds[side].status !== 'done')) return undefined;
-  const { editionId, nonce, key } = await fightToSeal(transaction, fightId);
+  const { editionId, nonce, key } = await requireFight(transaction, fightId);
   const mask = captionMasker([
     ...(await rosterNames(transaction)),
     ...(await modelsInEdition(transaction, editionId)),
@@ -34,7 +41,6 @@ export async function sealFight(
   const replay = bySide((side) =>
     replayed[side].stages.map((stage) => ({ ...stage, caption: mask(stage.caption) })),
   );
-  const sealed = sealReplay(replay, fightId, key, randomBytes(NONCE_BYTES));
   const named = bySide((side) => ({
     model: builds[side].model,
     replayHash: replayed[side].sha256,
@@ -43,8 +49,17 @@ export async function sealFight(
     status: 'ready',
     readyAt: new Date(now),
     commitment: commitmentOf({ fightId, builds: named, nonce }),
-    sealed,
-    sealedHash: sha256Hex(sealed),
+    captions: JSON.stringify([...replay.a, ...replay.b].map(({ caption }) => caption)),
+    ...seal(replay, fightId, key),
   });
   return replayed;
+}
+
+/** Gives a waiting edition a new key. Its replays move to new addresses; commitments stay. */
+export async function resealEdition(transaction: Transaction, editionId: string, oldKey: string) {
+  const key = randomHex(32);
+  await replaceKey(transaction, editionId, key);
+  for (const { id, sealed } of await sealedFights(transaction, editionId)) {
+    await updateFight(transaction, id, seal(unsealReplay(sealed, id, oldKey), id, key));
+  }
 }

@@ -1,7 +1,7 @@
 import type { ColumnType, Generated, Selectable } from 'kysely';
 import type { Side } from '../../shared/editions/sides.ts';
 import type { BuildLimits } from '../../shared/harness/limits.ts';
-import type { EditionProgress } from '../../shared/protocol/operations.ts';
+import type { EditionProgress, FightProgress } from '../../shared/protocol/operations.ts';
 import type { Call } from '../../shared/voxels/build.ts';
 import type { Json } from '../platform/database/database.ts';
 
@@ -20,6 +20,8 @@ interface Editions {
   /** Counts editions in the order in which they went live. */
   liveOrder: number | null;
   closedAt: Date | null;
+  /** The number of the arena's last ruling when it closed. Later ones go in later bundles. */
+  lastRuling: number | null;
   lastPosition: Generated<number>;
   /** Grows with every change that can move a rating. */
   revision: Generated<number>;
@@ -32,12 +34,17 @@ interface Fights {
   promptId: string;
   prompt: string;
   /** A fight that failed, or was not ready at the reveal, is dropped. */
-  status: 'building' | 'ready' | 'dropped';
+  status: FightProgress['status'];
   readyAt: Date | null;
   nonce: string;
   commitment: string | null;
   sealedHash: string | null;
   sealed: Uint8Array | null;
+  /** Both sides', as the sealed replay has them. */
+  captions: ColumnType<string[], never, string>;
+  /** Why a moderator pulled it. Public. */
+  pullNote: string | null;
+  pulledAt: Date | null;
 }
 
 interface Builds {

@@ -8,17 +8,9 @@ import {
 import { idSchema } from '../../shared/protocol/validate.ts';
 import type { Feed } from '../platform/feed.ts';
 import { route, type Route } from '../platform/http/route.ts';
-import type { Platform } from '../platform/platform.ts';
 import type { PromptService } from './service.ts';
-import { heldPrompts } from './store.ts';
 
-const HELD_SHOWN = 200;
-
-export function promptRoutes(
-  { database }: Platform,
-  prompts: PromptService,
-  board: Feed<Board>,
-): Route[] {
+export function promptRoutes(prompts: PromptService, board: Feed<Board>): Route[] {
   const params = z.object({ id: idSchema });
   return [
     route({
@@ -52,14 +44,14 @@ export function promptRoutes(
       method: 'get',
       path: '/api/v1/admin/prompts',
       summary: 'Prompts that wait for a moderator, and the board',
-      access: 'admin',
-      handle: async () => ({ held: await heldPrompts(database, HELD_SHOWN), board: board.value }),
+      access: 'moderator',
+      handle: () => prompts.queue(),
     }),
     route({
       method: 'post',
       path: '/api/v1/admin/prompts/{id}',
       summary: 'Approve or refuse a prompt',
-      access: 'admin',
+      access: 'moderator',
       params,
       body: z.object({ approved: z.boolean() }),
       handle: ({ params, body }) => prompts.rule(params.id, body.approved),

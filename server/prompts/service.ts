@@ -1,7 +1,12 @@
 import { nextCard } from '../../shared/editions/schedule.ts';
 import { mergeKey, promptProblem } from '../../shared/prompts/rules.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
-import type { Board, BoardPrompt, PromptAnswer } from '../../shared/protocol/prompts.ts';
+import type {
+  Board,
+  BoardPrompt,
+  PromptAnswer,
+  PromptQueue,
+} from '../../shared/protocol/prompts.ts';
 import { plainLine } from '../../shared/text.ts';
 import type { Transaction } from '../platform/database/database.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -12,15 +17,17 @@ import type { VoterKeys } from '../voters/voter-keys.ts';
 import {
   addOrFindPrompt,
   addVote,
+  heldPrompts,
   judgePrompt,
   lockOpenPrompt,
   newestPrompts,
   topPrompts,
 } from './store.ts';
-import { hitsWordList, WORD_LIST_REASON } from './word-list.ts';
+import { hitsWordList, markWordList, WORD_LIST_REASON } from './word-list.ts';
 
 const TOP_SHOWN = 30;
 const NEWEST_SHOWN = 20;
+const HELD_SHOWN = 200;
 
 type Backed = { outcome: PromptAnswer['outcome']; prompt: BoardPrompt };
 
@@ -45,6 +52,14 @@ export class PromptService {
       fresh: newest.filter((prompt) => !top.some(({ id }) => id === prompt.id)),
       cardAt: new Date(nextCard(clock.now(), timetableOf(settings))).toISOString(),
       cardSize: settings.CARD_SIZE,
+    };
+  }
+
+  async queue(): Promise<PromptQueue> {
+    const held = await heldPrompts(this.platform.database, HELD_SHOWN);
+    return {
+      held: held.map((prompt) => ({ ...prompt, marked: markWordList(prompt.text) })),
+      board: await this.board(),
     };
   }
 

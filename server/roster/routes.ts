@@ -11,7 +11,7 @@ export function rosterRoutes(roster: RosterService): Route[] {
       method: 'get',
       path: '/api/v1/admin/roster',
       summary: "The models, with an estimate of an edition's cost",
-      access: 'admin',
+      access: 'moderator',
       handle: () => roster.view(),
     }),
     route({
@@ -25,7 +25,7 @@ export function rosterRoutes(roster: RosterService): Route[] {
     route({
       method: 'post',
       path: '/api/v1/admin/roster/retire',
-      summary: 'Stop drawing these models',
+      summary: 'Retire models from the draw',
       access: 'admin',
       body: modelsSchema,
       handle: ({ body }) => roster.retire(body.models),

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { startScheduler } from '../../workers/editions/scheduler.ts';
 import { startBuilders } from '../../workers/harness/builders.ts';
 import { alertRoutes } from '../alerts/routes.ts';
 import { editionAdminRoutes } from '../editions/admin-routes.ts';
+import { editionModeratorRoutes } from '../editions/moderator-routes.ts';
 import { editionRoutes } from '../editions/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
 import { PromptService } from '../prompts/service.ts';
@@ -22,12 +24,16 @@ export const editions: Part = {
   },
 
   async serve({ platform, hub, caller, cards, voterKeys, schedule, fights }) {
+    schedule.onChange(({ pulled }, earlier) => {
+      if (!isDeepStrictEqual(pulled, earlier.pulled)) fights.forget();
+    });
     const prompts = new PromptService(platform, voterKeys);
     const board = await streamBoard(platform, hub, prompts);
     return [
       ...editionRoutes(platform, schedule, fights),
       ...editionAdminRoutes(platform, { cards, spending: caller.spending, schedule }),
-      ...promptRoutes(platform, prompts, board),
+      ...editionModeratorRoutes(platform, schedule),
+      ...promptRoutes(prompts, board),
       ...rosterRoutes(new RosterService(platform, caller.client)),
       ...alertRoutes(platform),
     ];

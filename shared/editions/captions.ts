@@ -32,15 +32,17 @@ function patternsFor(name: string): string[] {
   return whole === '' ? [] : [distinctive ? whole : alone(whole), ...telling.map(alone)];
 }
 
-/** Both sides are masked with the same names, so a mask does not tell whose caption it is in. */
-export function captionMasker(modelNames: readonly string[]): (caption: string) => string {
+export function nameMasker(modelNames: readonly string[]): (text: string) => string {
   const lastSegments = modelNames.map((name) => name.split('/').at(-1) ?? name);
   const patterns = [...new Set([...modelNames, ...lastSegments, ...VENDORS].flatMap(patternsFor))];
   const anyName = patterns.sort((first, second) => second.length - first.length).join('|');
   const names = new RegExp(`(?:${anyName})${VERSION}`, 'giu');
   const runs = new RegExp(`${MASK}(?:[ .:/_-]*${MASK})+`, 'g');
-  return (caption) => {
-    const text = plainLine(caption.normalize('NFKC'));
-    return shortened(text.replace(names, MASK).replace(runs, MASK), MAX_CAPTION_LENGTH);
-  };
+  return (text) => plainLine(text.normalize('NFKC')).replace(names, MASK).replace(runs, MASK);
+}
+
+/** Both sides are masked with the same names, so a mask does not tell whose caption it is in. */
+export function captionMasker(modelNames: readonly string[]): (caption: string) => string {
+  const mask = nameMasker(modelNames);
+  return (caption) => shortened(mask(caption), MAX_CAPTION_LENGTH);
 }

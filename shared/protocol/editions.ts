@@ -28,11 +28,17 @@ export interface NextEdition {
   fights: BlindFight[];
 }
 
+/** All that the public is still shown of a fight that a moderator took down. */
+const pulledFightSchema = z.object({ id: z.string(), editionId: z.string(), note: z.string() });
+export type PulledFight = z.infer<typeof pulledFightSchema>;
+
 export interface Schedule {
   edition: LiveEdition | null;
   next: NextEdition;
   /** A reveal time passed with no fight ready, so the last edition stays live. */
   late: boolean;
+  /** In the live and the waiting editions, and lately in any other. */
+  pulled: PulledFight[];
 }
 
 /** A figure that was never measured is null, never zero. */
@@ -68,6 +74,7 @@ export const archiveSchema = z.object({
       sample: z.boolean(),
       liveAt: z.string(),
       fights: z.array(fightPageSchema),
+      pulled: z.array(pulledFightSchema),
     }),
   ),
   /** Pass as `before` for the next page. */

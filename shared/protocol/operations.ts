@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import type { Replay } from '../editions/seal.ts';
 import type { BySide } from '../editions/sides.ts';
 import { plainLine } from '../text.ts';
 import { callSchema } from '../voxels/build.ts';
+import type { MarkedText } from './prompts.ts';
 
 export const MAX_FIGHTS = 12;
 export const MAX_BUILD_CALLS = 50;
@@ -35,13 +37,24 @@ export const importSchema = z.object({
 export type EditionImport = z.infer<typeof importSchema>;
 
 export interface BuildProgress {
-  model: string;
   status: 'building' | 'done' | 'failed';
   turns: number;
   stages: number;
   blocks: number;
   costUsd: number | null;
+  substitutions: number;
+  /** With models' names masked. */
   failures: string[];
+}
+
+export interface FightProgress {
+  id: string;
+  prompt: string;
+  status: 'building' | 'ready' | 'dropped' | 'pulled';
+  pullNote: string | null;
+  /** How many of its texts, the prompt and the captions, match the word list. */
+  wordListHits: number;
+  builds: BySide<BuildProgress>;
 }
 
 export interface EditionProgress {
@@ -49,7 +62,22 @@ export interface EditionProgress {
   origin: 'sample' | 'card' | 'import';
   status: 'scheduled' | 'live' | 'closed' | 'abandoned';
   revealAt: string;
-  fights: { id: string; prompt: string; status: string; builds: BySide<BuildProgress> }[];
+  fights: FightProgress[];
+}
+
+export const MAX_DELAY_MINUTES = 12 * 60;
+
+const DELAY_RANGE = `must be a whole number from 1 to ${MAX_DELAY_MINUTES}`;
+export const delaySchema = z.object({
+  minutes: z.int(DELAY_RANGE).min(1, DELAY_RANGE).max(MAX_DELAY_MINUTES, DELAY_RANGE),
+});
+
+export type FightNames = BySide<{ model: string; substitutedFor: string[] }>;
+
+export interface Preview {
+  prompt: MarkedText;
+  captions: BySide<MarkedText[]>;
+  replay: Replay;
 }
 
 export interface Alert {

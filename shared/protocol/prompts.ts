@@ -22,6 +22,14 @@ export const promptAnswerSchema = z.object({
 });
 export type PromptAnswer = z.infer<typeof promptAnswerSchema>;
 
+/** A text in pieces, of which some match the word list. */
+export type MarkedText = { text: string; hit: boolean }[];
+
 export interface HeldPrompt extends BoardPrompt {
   reason: string | null;
+}
+
+export interface PromptQueue {
+  held: (HeldPrompt & { marked: MarkedText })[];
+  board: Board;
 }

@@ -121,7 +121,7 @@ describe('operator commands', () => {
     provider.answer = () => calls([build(tower(5)), FINISH]);
     const { code, stdout, stderr } = await run('edition', 'run', '--reveal');
     expect(code).toBe(0);
-    expect(stderr).toContain('Fight 1: lab/birch: done, 1 stage, 5 blocks, 1 turn, cost $0.010');
+    expect(stderr).toContain('Fight 1: B: done, 1 stage, 5 blocks, 1 turn, cost $0.010');
     expect(stdout).toContain('Spent today: $0.020 of $25.00');
     await expect.poll(() => arena.read('/edition')).toMatchObject({ sample: false });
   });

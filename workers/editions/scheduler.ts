@@ -13,32 +13,47 @@ import type { Platform } from '../../server/platform/platform.ts';
 import { timetableOf } from '../../server/platform/settings.ts';
 import { keepSampleSeason } from '../../server/samples/season.ts';
 import { dueCardDay } from '../../shared/editions/schedule.ts';
-import { SECOND } from '../../shared/time.ts';
+import { HOUR, SECOND } from '../../shared/time.ts';
 
 const isHopeless = (edition: OpenEdition) =>
   edition.firstReadyAt === null && !edition.stillBuilding;
 
-async function watchWaitingEditions(platform: Platform): Promise<void> {
+const STAYS = 'The last edition stays live.';
+
+async function giveUpOn(platform: Platform, { id, origin }: OpenEdition): Promise<void> {
   const { database, clock, changes } = platform;
-  for (const edition of await scheduledEditions(database)) {
-    const stays = 'The last edition stays live.';
+  const abandoned = await changeSchedule(database, async (transaction) => {
+    // A moderator may have put a fight back meanwhile.
+    const edition = (await scheduledEditions(transaction)).find((each) => each.id === id);
+    if (!edition || !isHopeless(edition)) return false;
+    await abandonEdition(transaction, id, clock.now());
+    return true;
+  });
+  if (!abandoned) return;
+  const advice = origin === 'card' ? ' "blindpick edition run" makes a new card.' : '';
+  const message = `Every fight of ${id} failed or was pulled. ${STAYS}${advice}`;
+  await raiseAlert(platform, `failed:${id}`, message);
+  changes.announce('editions');
+}
+
+async function watchWaitingEditions(platform: Platform): Promise<void> {
+  for (const edition of await scheduledEditions(platform.database)) {
+    const { id, origin, revealAt, firstReadyAt, stillBuilding } = edition;
+    const left = revealAt - platform.clock.now();
     if (isHopeless(edition)) {
-      await changeSchedule(database, (transaction) =>
-        abandonEdition(transaction, edition.id, clock.now()),
-      );
-      const advice = '"blindpick edition run" makes a new card.';
+      await giveUpOn(platform, edition);
+    } else if (left <= 0 && firstReadyAt === null) {
       await raiseAlert(
         platform,
-        `failed:${edition.id}`,
-        `Every fight of ${edition.id} failed. ${stays} ${advice}`,
+        `late:${id}`,
+        `No fight of ${id} was ready at its reveal. ${STAYS}`,
       );
-      changes.announce('editions');
-    } else if (edition.firstReadyAt === null && edition.revealAt <= clock.now()) {
-      await raiseAlert(
-        platform,
-        `late:${edition.id}`,
-        `No fight of ${edition.id} was ready at its reveal. ${stays}`,
-      );
+    } else if (left > 0 && left <= HOUR && origin === 'card') {
+      const message =
+        `${firstReadyAt === null ? 'No fight' : 'Not every fight'} of ${id} is ready, with under ` +
+        'an hour to its reveal. The console shows why, and can delay it.';
+      if (stillBuilding) await raiseAlert(platform, `unready:${id}`, message);
+      else await resolveAlert(platform.database, `unready:${id}`);
     }
   }
 }

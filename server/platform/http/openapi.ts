@@ -27,7 +27,7 @@ function describe({
     method,
     path,
     summary,
-    ...(access !== 'public' && { security: [{ bearer: [] }] }),
+    ...(access !== 'public' && { security: [{ bearer: [] }], 'x-role': access }),
     request: { params, query, ...(body && { body: { content: asJson(body) } }) },
     responses: {
       [rest.status ?? 200]: {

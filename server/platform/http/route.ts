@@ -12,6 +12,8 @@ interface RouteShape {
   summary: string;
   /** The least role that may call it. An admin may do all that a moderator may. */
   access: 'public' | 'moderator' | 'admin';
+  /** Puts a read in the audit log, where every other staff request goes anyway. */
+  logged?: true;
   status?: number;
   maxBodyBytes?: number;
   /** The answer's shape, for the API description. */

@@ -1,11 +1,18 @@
 import compression from 'compression';
-import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
+import express, {
+  type ErrorRequestHandler,
+  type Express,
+  type Request,
+  type RequestHandler,
+} from 'express';
 import { isRecord } from '../../../shared/json.ts';
 import { Refusal } from '../../../shared/protocol/errors.ts';
+import type { Staff } from '../../../shared/protocol/moderation.ts';
 import { sameSecret } from '../admin-token.ts';
 import type { Platform } from '../platform.ts';
 import { asRefusal } from '../refusals.ts';
 import type { Identify } from '../visitor.ts';
+import type { Action, Gate } from './gate.ts';
 import { securityHeaders } from './headers.ts';
 import { openApiRoute } from './openapi.ts';
 import { MAX_BODY_BYTES, type Route } from './route.ts';
@@ -15,7 +22,7 @@ interface WebAppParts {
   routes: Route[];
   pages: readonly string[];
   identify: Identify;
-  adminToken: string;
+  gate: Gate;
 }
 
 /** Express and its body parser mark a fault of the request with a 4xx status. */
@@ -42,34 +49,68 @@ function answerErrors({ log }: Platform): ErrorRequestHandler {
   };
 }
 
-export function createWebApp(platform: Platform, parts: WebAppParts): Express {
-  const requireAdmin: RequestHandler = (request, _response, next) => {
-    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
-    if (sameSecret(token, parts.adminToken)) return next();
-    throw new Refusal('unauthorized', 'This needs the admin token, as "Authorization: Bearer".');
-  };
-  // Other sites' forms cannot send JSON, so they cannot vote in a visitor's name.
-  const requireJson: RequestHandler = (request, _response, next) => {
-    if (request.is('json')) return next();
-    throw new Refusal('invalid', 'Send a JSON body, with "Content-Type: application/json".');
-  };
+// Other sites' forms cannot send JSON, so they cannot vote in a visitor's name.
+const requireJson: RequestHandler = (request, _response, next) => {
+  if (request.is('json')) return next();
+  throw new Refusal('invalid', 'Send a JSON body, with "Content-Type: application/json".');
+};
 
+function actionOf({ summary }: Route, request: Request, { name }: Staff): Action {
+  const body: unknown = request.body;
+  const input = { ...request.query, ...(isRecord(body) && body), ...request.params };
+  return { actor: name, action: summary, request: `${request.method} ${request.path}`, input };
+}
+
+/** Roles and the audit log are seen to here, so that no route can forget either. */
+function handlersFor(route: Route, { gate, identify }: WebAppParts): RequestHandler[] {
+  const admitted = new WeakMap<Request, Staff>();
+  const admit: RequestHandler = async (request, _response, next) => {
+    const staff = await gate.admit(request);
+    if (route.access === 'admin' && staff.role !== 'admin') {
+      await gate.record(actionOf(route, request, staff), () => {
+        throw new Refusal('forbidden', 'Only an admin may do this.');
+      });
+    }
+    admitted.set(request, staff);
+    next();
+  };
+  const answer: RequestHandler = async (request, response) => {
+    response.status(route.status ?? 200).set('Cache-Control', 'no-store');
+    const staff = admitted.get(request);
+    const exchange = { request, response, visitor: identify(request), actor: staff?.name ?? '' };
+    const run = () => route.run(exchange);
+    const logged = staff && (route.method !== 'get' || route.logged);
+    const result = await (logged ? gate.record(actionOf(route, request, staff), run) : run());
+    if (result !== undefined) response.json(result);
+  };
+  const limit = route.maxBodyBytes ?? MAX_BODY_BYTES;
+  return [
+    // Access comes first, so that a stranger's large body is never read.
+    ...(route.access === 'public' ? [] : [admit]),
+    ...(route.body ? [requireJson, express.json({ limit })] : []),
+    answer,
+  ];
+}
+
+function tokenGate(token: string): Gate {
+  return {
+    admit({ headers }) {
+      const given = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+      if (sameSecret(given, token)) return Promise.resolve({ name: 'admin token', role: 'admin' });
+      throw new Refusal('unauthorized', 'This needs the admin token, as "Authorization: Bearer".');
+    },
+    record: (_action, work) => Promise.resolve(work()),
+  };
+}
+
+export function createWebApp(
+  platform: Platform,
+  given: WebAppParts | (Omit<WebAppParts, 'gate'> & { adminToken: string }),
+): Express {
+  const parts = 'gate' in given ? given : { ...given, gate: tokenGate(given.adminToken) };
   const app = express().use(securityHeaders(platform), compression());
   for (const route of [...parts.routes, openApiRoute(parts.routes)]) {
-    const limit = route.maxBodyBytes ?? MAX_BODY_BYTES;
-    app[route.method](
-      route.path.replace(/\{(\w+)\}/g, ':$1'),
-      // Access comes first, so that a stranger's large body is never read.
-      ...(route.access === 'public' ? [] : [requireAdmin]),
-      ...(route.body ? [requireJson, express.json({ limit })] : []),
-      async (request, response) => {
-        response.status(route.status ?? 200).set('Cache-Control', 'no-store');
-        const actor = route.access === 'public' ? '' : 'admin token';
-        const visitor = parts.identify(request);
-        const answer = await route.run({ request, response, visitor, actor });
-        if (answer !== undefined) response.json(answer);
-      },
-    );
+    app[route.method](route.path.replace(/\{(\w+)\}/g, ':$1'), ...handlersFor(route, parts));
   }
   app.use(siteRouter(parts.pages));
   app.use(() => {

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import {
+  accountNameSchema,
+  newAccountSchema,
+  signInSchema,
+} from '../../shared/protocol/moderation.ts';
+import { route, type Route } from '../platform/http/route.ts';
+import type { Platform } from '../platform/platform.ts';
+import { listAccounts } from './account-store.ts';
+import type { Accounts } from './accounts.ts';
+import { auditPage } from './audit-store.ts';
+import { cookieOptions, requireOwnPage, SESSION_COOKIE, sessionToken } from './session-cookie.ts';
+
+export function accountRoutes({ database, settings }: Platform, accounts: Accounts): Route[] {
+  return [
+    route({
+      method: 'post',
+      path: '/api/v1/session',
+      summary: 'Sign in to the console, for a cookie',
+      access: 'public',
+      body: signInSchema,
+      async handle({ body, visitor, request, response }) {
+        requireOwnPage(request, settings);
+        const { staff, token, lifeMs } = await accounts.signIn(body, visitor);
+        response.cookie(SESSION_COOKIE, token, { ...cookieOptions(request), maxAge: lifeMs });
+        return staff;
+      },
+    }),
+    route({
+      method: 'delete',
+      path: '/api/v1/admin/session',
+      summary: 'Sign out',
+      access: 'moderator',
+      async handle({ request, response }) {
+        await accounts.signOut(sessionToken(request) ?? '');
+        response.clearCookie(SESSION_COOKIE, cookieOptions(request));
+        return {};
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/admin/moderators',
+      summary: 'The accounts, revoked ones too',
+      access: 'admin',
+      handle: async () => ({ moderators: await listAccounts(database) }),
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/admin/moderators',
+      summary: 'Add an account',
+      access: 'admin',
+      status: 201,
+      body: newAccountSchema,
+      handle: ({ body }) => accounts.add(body),
+    }),
+    route({
+      method: 'delete',
+      path: '/api/v1/admin/moderators/{name}',
+      summary: 'Revoke an account',
+      access: 'admin',
+      params: z.object({ name: accountNameSchema }),
+      handle: ({ params }) => accounts.revoke(params.name),
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/admin/audit',
+      summary: 'The audit log, newest first',
+      access: 'admin',
+      query: z.object({ before: z.coerce.number().pipe(z.int32()).optional() }),
+      handle: ({ query }) => auditPage(database, query.before),
+    }),
+  ];
+}

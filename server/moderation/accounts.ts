@@ -1,0 +1,78 @@
+import { sha256Hex } from '../../shared/digest.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { NewAccount, Staff } from '../../shared/protocol/moderation.ts';
+import { HOUR } from '../../shared/time.ts';
+import { randomHex } from '../platform/ids.ts';
+import type { Platform } from '../platform/platform.ts';
+import { RateLimit } from '../platform/rate-limit.ts';
+import type { Visitor } from '../platform/visitor.ts';
+import {
+  closeSession,
+  holderOfPassword,
+  insertAccount,
+  markRevoked,
+  openSession,
+} from './account-store.ts';
+import { recordAction } from './audit.ts';
+
+/** Passwords are drawn, never chosen. Nobody can search 160 bits, so a fast hash is enough. */
+const SECRET_BYTES = 20;
+
+export class Accounts {
+  private readonly signInLimit: RateLimit;
+
+  constructor(private readonly platform: Platform) {
+    this.signInLimit = new RateLimit('sign-ins', platform.settings.SIGN_INS_PER_MINUTE);
+  }
+
+  async add({ name, role }: Staff): Promise<NewAccount> {
+    const { database, clock } = this.platform;
+    const password = randomHex(SECRET_BYTES);
+    const added = await insertAccount(database, {
+      name,
+      role,
+      passwordHash: sha256Hex(password),
+      addedAt: new Date(clock.now()),
+      revokedAt: null,
+    });
+    if (added) return { name, role, password };
+    const advice = 'For a new password or role, revoke it and add it again.';
+    throw new Refusal('conflict', `There is an account named ${name} already. ${advice}`);
+  }
+
+  async revoke(name: string): Promise<Staff> {
+    const { database, clock, changes } = this.platform;
+    const revoked = await markRevoked(database, name, clock.now());
+    if (!revoked) throw new Refusal('not-found', `No account in use is named ${name}.`);
+    changes.announce('moderators');
+    return revoked;
+  }
+
+  async signIn({ name, password }: { name: string; password: string }, visitor: Visitor) {
+    const { database, clock, settings } = this.platform;
+    await this.signInLimit.spend(visitor);
+    const passwordHash = sha256Hex(password);
+    const staff = await holderOfPassword(database, passwordHash);
+    if (staff?.name !== name) throw new Refusal('unauthorized', 'Wrong name or password.');
+
+    const token = randomHex(SECRET_BYTES);
+    const lifeMs = settings.SESSION_HOURS * HOUR;
+    const expiresAt = new Date(clock.now() + lifeMs);
+    await recordAction(
+      this.platform,
+      { actor: name, action: 'Sign in', request: 'POST /api/v1/session', input: {} },
+      () =>
+        openSession(
+          database,
+          { tokenHash: sha256Hex(token), passwordHash, expiresAt },
+          clock.now(),
+        ),
+    );
+    return { staff, token, lifeMs };
+  }
+
+  async signOut(token: string): Promise<void> {
+    await closeSession(this.platform.database, sha256Hex(token));
+    this.platform.changes.announce('moderators');
+  }
+}

@@ -1,0 +1,18 @@
+import type { IncomingMessage } from 'node:http';
+import type { Staff } from '../../../shared/protocol/moderation.ts';
+
+export interface Action {
+  actor: string;
+  action: string;
+  request: string;
+  /** What was asked for: the parameters and the body's fields. */
+  input: Record<string, unknown>;
+}
+
+/** What stands before every route that is not public. */
+export interface Gate {
+  /** Refuses whoever is not known. */
+  admit(request: IncomingMessage): Promise<Staff>;
+  /** Logs the action, does the work, and logs how it ended. */
+  record<Result>(action: Action, work: () => Result): Promise<Awaited<Result>>;
+}
