@@ -33,7 +33,11 @@ export function isSettled({ a, b }: BySide<number>): boolean {
 }
 
 /** Every pair gets an evenly split pseudo-fight, which keeps an unbeaten model's rating finite. */
-function fitterOf(settled: readonly FightTally[], names: readonly string[], prior: Prior) {
+function prepareFit(tallies: readonly FightTally[], prior: Prior) {
+  const settled = tallies
+    .filter(({ picks }) => isSettled(picks))
+    .sort((first, second) => compareCodeUnits(first.id, second.id));
+  const names = competitorsIn(settled.map(({ competitors }) => competitors));
   const count = names.length;
   const pairOf = (first: number, second: number) => (second * (second - 1)) / 2 + first;
   const comparisons = emptyComparisons(count, pairOf(0, count));
@@ -52,7 +56,7 @@ function fitterOf(settled: readonly FightTally[], names: readonly string[], prio
   const priorWeight = prior === 'light' ? 1 / (count - 1) : 1;
 
   /** Fits as many fights as there are, with `draw` giving the index of each. */
-  return (draw: (index: number) => number, start?: Float64Array) => {
+  const fit = (draw = (index: number) => index, start?: Float64Array) => {
     const games = comparisons.games.fill(priorWeight);
     const wins = comparisons.wins.fill(priorWeight / 2);
     for (let index = 0; index < outcomes.length; index++) {
@@ -63,6 +67,16 @@ function fitterOf(settled: readonly FightTally[], names: readonly string[], prio
     }
     return fitLogStrengths(comparisons, start);
   };
+  return { settled, names, fit };
+}
+
+/** The ratings of `rateFights` without their intervals, at a small fraction of the cost. */
+export function fightRatings(tallies: readonly FightTally[], prior: Prior = 'full') {
+  const { names, fit } = prepareFit(tallies, prior);
+  const logs = fit();
+  return names
+    .map((competitor, number) => ({ competitor, rating: ratingOf(logs[number] ?? NaN) }))
+    .sort((first, second) => second.rating - first.rating);
 }
 
 function percentile(sorted: Float64Array, fraction: number): number {
@@ -73,12 +87,8 @@ function percentile(sorted: Float64Array, fraction: number): number {
 
 /** Best first. Each settled fight is one comparison, in which a side wins its share of the picks. */
 export function rateFights(tallies: readonly FightTally[], prior: Prior = 'full'): FightStanding[] {
-  const settled = tallies
-    .filter(({ picks }) => isSettled(picks))
-    .sort((first, second) => compareCodeUnits(first.id, second.id));
-  const names = competitorsIn(settled.map(({ competitors }) => competitors));
-  const fit = fitterOf(settled, names, prior);
-  const logs = fit((index) => index);
+  const { settled, names, fit } = prepareFit(tallies, prior);
+  const logs = fit();
 
   const random = mulberry32(1);
   const drawAny = () => Math.floor(random() * settled.length);

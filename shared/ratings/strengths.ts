@@ -10,6 +10,7 @@ export interface Comparisons {
 
 const TOLERANCE = 1e-9;
 const MAX_STEPS = 1000;
+const LARGEST_LOG = 700;
 /** A rough Newton step is enough, since the next one corrects it. */
 const STEP_ACCURACY = 1e-2;
 
@@ -38,11 +39,15 @@ function centred(values: Float64Array): Float64Array {
 }
 
 function dot(left: Float64Array, right: Float64Array): number {
-  return left.reduce((sum, value, at) => sum + value * (right[at] ?? 0), 0);
+  let sum = 0;
+  for (let at = 0; at < left.length; at++) sum += (left[at] ?? 0) * (right[at] ?? 0);
+  return sum;
 }
 
 function plus(base: Float64Array, factor: number, added: Float64Array): Float64Array {
-  return base.map((value, at) => value + factor * (added[at] ?? 0));
+  const sum = base.slice();
+  for (let at = 0; at < sum.length; at++) sum[at] = (base[at] ?? 0) + factor * (added[at] ?? 0);
+  return sum;
 }
 
 /** The log-likelihood's slope and curvature per competitor. Fills in each pair's curvature too. */
@@ -50,10 +55,14 @@ function measure(comparisons: Comparisons, logs: Float64Array, pairCurvature: Fl
   const { competitors, first, second, games, wins } = comparisons;
   const slope = new Float64Array(competitors);
   const curvature = new Float64Array(competitors);
+  // One exponential each is far cheaper than one a pair, which is kept for what would overflow.
+  const strengths = logs.map((log) => (Math.abs(log) < LARGEST_LOG ? Math.exp(log) : NaN));
   for (let pair = 0; pair < games.length; pair++) {
     const one = first[pair] ?? 0;
     const other = second[pair] ?? 0;
-    const chance = 1 / (1 + Math.exp((logs[other] ?? 0) - (logs[one] ?? 0)));
+    const own = strengths[one] ?? 0;
+    let chance = own / (own + (strengths[other] ?? 0));
+    if (Number.isNaN(chance)) chance = 1 / (1 + Math.exp((logs[other] ?? 0) - (logs[one] ?? 0)));
     const expected = (games[pair] ?? 0) * chance;
     const surprise = (wins[pair] ?? 0) - expected;
     const variance = expected * (1 - chance);

@@ -9,13 +9,13 @@ import {
 } from '../../server/ratings/store.ts';
 import { FIGHTS_TO_LEAVE_SAMPLE, isSettled } from '../../shared/ratings/fights.ts';
 import { SECOND } from '../../shared/time.ts';
-import type { FitApi } from './fit-thread.ts';
+import type { FitApi } from '../../server/ratings/fit-thread.ts';
 
 /** Keeps the leaderboard current. The fit has its own thread, since a hub may share this process. */
 export function startRefitting(platform: Platform): Loop {
   const { database, settings, changes, lifetime } = platform;
   const prior = settings.RATING_PRIOR;
-  const thread = startThread<FitApi>('workers/ratings/fit-thread');
+  const thread = startThread<FitApi>('server/ratings/fit-thread');
   lifetime.onEnd(() => thread.stop());
   // The first pass always fits, since the prior may have been changed for this start.
   let fittedOnce = false;

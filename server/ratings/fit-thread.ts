@@ -1,4 +1,4 @@
-import { serveThread } from '../../server/platform/thread.ts';
+import { serveThread } from '../platform/thread.ts';
 import { rateFights } from '../../shared/ratings/fights.ts';
 
 const api = { rateFights };
