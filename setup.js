@@ -9,6 +9,7 @@ process.chdir(import.meta.dirname);
 const SOURCES = ['client', 'server', 'shared', 'workers'];
 const BUILD_INPUTS = ['package-lock.json', 'tsconfig.json', 'vite.config.ts'];
 const BUILD_STAMP = 'dist/.sources';
+const TSC = 'node node_modules/typescript/bin/tsc';
 
 const run = (command) => execSync(command, { stdio: 'inherit' });
 const modifiedAt = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -37,7 +38,8 @@ if (!built || process.argv.includes('--rebuild')) {
   console.log('Building…');
   fs.rmSync('dist', { recursive: true, force: true });
   // Types are checked by `npm run check`. Not loading them here makes the build much quicker.
-  run('node node_modules/typescript/bin/tsc --noCheck --noResolve');
+  run(`${TSC} --noCheck --noResolve`);
+  run(`${TSC} --project server/ratings/declarations.json`);
   run('node node_modules/vite/bin/vite.js build --logLevel warn');
   fs.chmodSync('dist/server/cli/main.js', 0o755);
   fs.writeFileSync(BUILD_STAMP, digest);

@@ -48,10 +48,12 @@ function prepareFit(tallies: readonly FightTally[], prior: Prior) {
     }
   }
   const numbers = new Map(names.map((name, number) => [name, number]));
-  const outcomes = settled.map(({ competitors, picks }) => {
+  const pairs = new Int32Array(settled.length);
+  const shares = new Float64Array(settled.length);
+  settled.forEach(({ competitors, picks }, index) => {
     const [a, b] = [numbers.get(competitors.a) ?? 0, numbers.get(competitors.b) ?? 0];
-    const share = (a < b ? picks.a : picks.b) / (picks.a + picks.b);
-    return { pair: pairOf(Math.min(a, b), Math.max(a, b)), share };
+    pairs[index] = pairOf(Math.min(a, b), Math.max(a, b));
+    shares[index] = (a < b ? picks.a : picks.b) / (picks.a + picks.b);
   });
   const priorWeight = prior === 'light' ? 1 / (count - 1) : 1;
 
@@ -59,11 +61,11 @@ function prepareFit(tallies: readonly FightTally[], prior: Prior) {
   const fit = (draw = (index: number) => index, start?: Float64Array) => {
     const games = comparisons.games.fill(priorWeight);
     const wins = comparisons.wins.fill(priorWeight / 2);
-    for (let index = 0; index < outcomes.length; index++) {
-      const outcome = outcomes[draw(index)];
-      if (!outcome) continue;
-      games[outcome.pair] = (games[outcome.pair] ?? 0) + 1;
-      wins[outcome.pair] = (wins[outcome.pair] ?? 0) + outcome.share;
+    for (let index = 0; index < pairs.length; index++) {
+      const drawn = draw(index);
+      const pair = pairs[drawn] ?? 0;
+      games[pair] = (games[pair] ?? 0) + 1;
+      wins[pair] = (wins[pair] ?? 0) + (shares[drawn] ?? 0);
     }
     return fitLogStrengths(comparisons, start);
   };

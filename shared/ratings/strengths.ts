@@ -10,6 +10,7 @@ export interface Comparisons {
 
 const TOLERANCE = 1e-9;
 const MAX_STEPS = 1000;
+const SMALL_STEP = 0.01;
 const LARGEST_LOG = 700;
 /** A rough Newton step is enough, since the next one corrects it. */
 const STEP_ACCURACY = 1e-2;
@@ -110,7 +111,10 @@ function newtonStep(comparisons: Comparisons, logs: Float64Array, pairCurvature:
   return step;
 }
 
+/** The most that any pair's gap changes, or for a small step a bound that is cheaper to find. */
 function widestMove({ first, second }: Comparisons, step: Float64Array): number {
+  const bound = 2 * step.reduce((most, move) => Math.max(most, Math.abs(move)), 0);
+  if (bound < SMALL_STEP) return bound;
   let widest = 0;
   for (let pair = 0; pair < first.length; pair++) {
     const move = Math.abs((step[first[pair] ?? 0] ?? 0) - (step[second[pair] ?? 0] ?? 0));

@@ -1,0 +1,122 @@
+import { pipeline } from 'node:stream/promises';
+import { CsvError, Parser, type Options } from 'csv-parse';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { RatedBallot } from '../../shared/ratings/ballot.ts';
+import { CSV_DIALECT, findHeader, HEAD_BYTES } from './ballot-header.ts';
+import { rowReader, type ExtraColumns } from './ballot-rows.ts';
+
+const MAX_ROW_MEGABYTES = 16;
+
+/** A file's bytes or text in pieces: a Node stream, a fetched body, or an array of strings. */
+export type BallotSource = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+
+export interface BallotFileSummary {
+  ballots: number;
+  /** Rows left out because `counted` is false. */
+  uncounted: number;
+  competitors: string[];
+}
+
+export interface ReadOptions extends ExtraColumns {
+  maxCompetitors?: number;
+}
+
+/**
+ * Hands over each row as it is parsed, while the line it starts on is still known. The parser's
+ * own `on_record` would do that too, but describes every row at great cost.
+ */
+class RowParser extends Parser {
+  line: number;
+  private parsedLines: number;
+
+  constructor(
+    options: Options & { from_line: number },
+    private readonly onRow: (cells: string[]) => void,
+  ) {
+    super(options);
+    this.line = options.from_line;
+    this.parsedLines = options.from_line - 1;
+  }
+
+  override push(cells: string[] | null): boolean {
+    if (cells === null) return super.push(null);
+    if (this.destroyed) return false;
+    try {
+      this.onRow(cells);
+    } catch (error) {
+      this.destroy(error as Error);
+      return false;
+    }
+    // The parser counts a Windows line end inside a cell as two.
+    const spansLines = this.info.lines > this.parsedLines + 1;
+    this.line += spansLines ? cells.join().split(/\r\n?|\n/).length : 1;
+    this.parsedLines = this.info.lines;
+    return true;
+  }
+}
+
+/** The start of a source, and then all of it, from one reading. */
+async function peek(source: BallotSource) {
+  const pieces = (async function* () {
+    yield* source;
+  })();
+  const taken: Buffer[] = [];
+  for (let size = 0; size < HEAD_BYTES;) {
+    const piece = await pieces.next();
+    if (piece.done) break;
+    size += piece.value.length;
+    taken.push(Buffer.from(piece.value));
+  }
+  const start = Buffer.concat(taken);
+  async function* whole() {
+    yield start;
+    yield* pieces;
+  }
+  return { head: start.subarray(0, HEAD_BYTES), whole: whole(), close: () => pieces.return() };
+}
+
+function causeOf(error: Refusal | CsvError): string {
+  if (error.code === 'CSV_QUOTE_NOT_CLOSED') return 'a quote opens here and never closes';
+  if (error.code !== 'CSV_MAX_RECORD_SIZE') return error.message;
+  return `the row is over ${MAX_ROW_MEGABYTES} MB, or a quote in it never closes`;
+}
+
+/** Calls back with each counted ballot in file order. A faulty row stops it, with line and cause. */
+export async function readBallots(
+  source: BallotSource,
+  onBallot: (ballot: RatedBallot) => void,
+  { maxCompetitors = Infinity, ...extra }: ReadOptions = {},
+): Promise<BallotFileSummary> {
+  const { head, whole, close } = await peek(source);
+  try {
+    const header = findHeader(head);
+    const names = new Set<string>();
+    const readRow = rowReader(header, extra, (name) => {
+      if (names.add(name).size <= maxCompetitors) return;
+      const most = maxCompetitors.toLocaleString('en');
+      throw new Refusal('too-large', `there are more competitors than the ${most} allowed`);
+    });
+    const counts = { ballots: 0, uncounted: 0 };
+    const options = {
+      ...CSV_DIALECT,
+      delimiter: header.separator,
+      from_line: header.line,
+      max_record_size: MAX_ROW_MEGABYTES * 2 ** 20,
+    };
+    const parser = new RowParser(options, (cells) => {
+      const ballot = readRow(cells);
+      if (ballot === 'uncounted') counts.uncounted++;
+      else if (ballot) {
+        counts.ballots++;
+        onBallot(ballot);
+      }
+    });
+    await pipeline(whole, parser.resume()).catch((error: unknown) => {
+      if (!(error instanceof Refusal || error instanceof CsvError)) throw error;
+      throw new Refusal('invalid', `line ${parser.line}: ${causeOf(error)}.`);
+    });
+    return { ...counts, competitors: [...names] };
+  } finally {
+    void close();
+  }
+}

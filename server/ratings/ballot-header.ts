@@ -1,0 +1,111 @@
+import { parse, type Options } from 'csv-parse/sync';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { plainLine, shortened } from '../../shared/text.ts';
+
+/** How much of a file's start is searched for the header. */
+export const HEAD_BYTES = 64 * 1024;
+const LINES_ABOVE_HEADER = 100;
+const SEPARATORS = [',', ';', '\t', '|'];
+
+/** The usual names of the two competitors' columns, in order of preference. */
+export const SIDE_SPELLINGS = [
+  { a: 'competitor_a', b: 'competitor_b' },
+  { a: 'model_a', b: 'model_b' },
+  { a: 'left', b: 'right' },
+] as const;
+const CHOICE_SPELLINGS = ['choice', 'winner'];
+
+export const CSV_DIALECT = {
+  bom: true,
+  ltrim: true,
+  record_delimiter: ['\r\n', '\n', '\r'],
+  // Rows are checked where the header is known, which gives better messages.
+  relax_column_count: true,
+  relax_quotes: true,
+} satisfies Options;
+
+/** Ignores case, spacing and punctuation: "Model A" is `model_a`. */
+export function keyword(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_.():-]/g, '');
+}
+
+export class Header {
+  private readonly keywords: string[];
+
+  constructor(
+    readonly cells: string[],
+    readonly separator: string,
+    readonly line: number,
+  ) {
+    this.keywords = cells.map(keyword);
+  }
+
+  /** Every spelling of the competitors' columns that is present. */
+  get sides() {
+    return SIDE_SPELLINGS.filter(({ a, b }) => this.has(a) && this.has(b));
+  }
+
+  get choice(): string | undefined {
+    return CHOICE_SPELLINGS.find((name) => this.has(name));
+  }
+
+  has(name: string): boolean {
+    return this.keywords.includes(keyword(name));
+  }
+
+  /** Where a column is, or -1. */
+  column(name: string): number {
+    const at = this.keywords.indexOf(keyword(name));
+    if (at === this.keywords.lastIndexOf(keyword(name))) return at;
+    throw new Refusal('invalid', `line ${this.line}: two columns are called ${name}. Rename one.`);
+  }
+}
+
+function candidates(head: Buffer, separator: string): Header[] {
+  const rows: Header[] = [];
+  let line = 1;
+  parse(head, {
+    ...CSV_DIALECT,
+    delimiter: separator,
+    to_line: LINES_ABOVE_HEADER + 1,
+    // The head may end inside a quoted cell.
+    skip_records_with_error: true,
+    on_record(cells, { lines }) {
+      rows.push(new Header(cells, separator, line));
+      line = lines + 1;
+      return null;
+    },
+  });
+  return rows;
+}
+
+/** The first row that, with one of the usual separators, names the competitors and the choice. */
+export function findHeader(head: Buffer): Header {
+  const rows = SEPARATORS.flatMap((separator) => candidates(head, separator))
+    .filter(({ cells }) => cells.some((cell) => cell.trim()))
+    .sort((one, other) => one.line - other.line);
+  const header = rows.find(({ sides, choice }) => sides.length > 0 && choice);
+  if (header) return header;
+
+  const known = [...SIDE_SPELLINGS.flatMap(({ a, b }) => [a, b]), ...CHOICE_SPELLINGS];
+  const likeness = (row: Header) => known.filter((name) => row.has(name)).length;
+  const [nearest] = rows.sort((one, other) => likeness(other) - likeness(one));
+  if (!nearest) throw new Refusal('invalid', 'it is empty.');
+  const seen = nearest.cells.join(nearest.separator);
+  if (/[\0\ufffd]/.test(seen)) {
+    throw new Refusal('invalid', 'this is not UTF-8 text. Unpack it, or save it as "CSV UTF-8".');
+  }
+  const sides = SIDE_SPELLINGS.map(({ a, b }) => `${a} and ${b}`).join(', or ');
+  const missing = [
+    ...(nearest.sides.length > 0 ? [] : [`the competitors' columns (${sides})`]),
+    ...(nearest.choice ? [] : [`the choice's column (${CHOICE_SPELLINGS.join(' or ')})`]),
+  ];
+  const reads = `It reads "${shortened(plainLine(seen), 160)}".`;
+  throw new Refusal(
+    'invalid',
+    `line ${nearest.line}: the header lacks ${missing.join(' and ')}. ${reads}`,
+  );
+}

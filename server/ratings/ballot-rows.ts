@@ -1,0 +1,123 @@
+import type { Choice } from '../../shared/ballots/choices.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { RatedBallot } from '../../shared/ratings/ballot.ts';
+import { unescapeCell } from '../../shared/ratings/cells.ts';
+import { plainLine, shortened } from '../../shared/text.ts';
+import { keyword, SIDE_SPELLINGS, type Header } from './ballot-header.ts';
+
+/** Columns that are read only when asked for, so that a fault in another never stops a run. */
+export interface ExtraColumns {
+  fightId?: boolean;
+  promptId?: boolean;
+  category?: boolean;
+}
+
+const CHOICE_WORDS: [string, Choice][] = [
+  ['a', 'a'],
+  ['b', 'b'],
+  ['tie', 'tie'],
+  ['draw', 'tie'],
+  ['bothbad', 'both_bad'],
+  ['tiebothbad', 'both_bad'],
+];
+
+// A spreadsheet saves true and false in its own language.
+const TRUE = ['', ...'true t yes y 1 wahr vrai verdadero verdadeiro vero waar'.split(' ')];
+const FALSE = 'false f no n 0 falsch faux falso onwaar'.split(' ');
+
+const quoted = (cell: string) => `"${shortened(plainLine(cell), 60)}"`;
+
+function refuse(cause: string): never {
+  throw new Refusal('invalid', cause);
+}
+
+/** Cells repeat, so each spelling is worked out once. */
+function remembered<Value>(read: (cell: string) => Value): (cell?: string) => Value {
+  const known = new Map<string, Value>();
+  return (cell = '') => {
+    let value = known.get(cell);
+    if (value === undefined) known.set(cell, (value = read(cell)));
+    return value;
+  };
+}
+
+function textOf(cell: string): string {
+  // Left alone, two names that differ only in an accent would become one.
+  if (cell.includes('\ufffd')) refuse(`${quoted(cell)} is not UTF-8. Save the file as "CSV UTF-8"`);
+  return unescapeCell(cell.trim()).normalize('NFC');
+}
+
+function choiceReader(header: Header) {
+  // With both `model_a` and `left` columns, "left" need not mean A.
+  const unused = header.sides.slice(1);
+  const words = new Map(CHOICE_WORDS);
+  for (const sides of SIDE_SPELLINGS.filter((spelling) => !unused.includes(spelling))) {
+    words.set(keyword(sides.a), 'a').set(keyword(sides.b), 'b');
+  }
+  const { a, b } = header.sides[0] ?? SIDE_SPELLINGS[0];
+  return remembered((cell) => {
+    const found = cell.trim() ? `is ${quoted(cell)}` : 'is empty';
+    const allowed = `a (or ${a}), b (or ${b}), tie or both_bad`;
+    return words.get(keyword(cell)) ?? refuse(`${header.choice} ${found}, but must be ${allowed}`);
+  });
+}
+
+function isCounted(cell: string): boolean {
+  const word = keyword(cell);
+  if (FALSE.includes(word)) return false;
+  return TRUE.includes(word) || refuse(`counted is ${quoted(cell)}, but must be true or false`);
+}
+
+/** Gives a row's ballot, 'uncounted', or nothing for a row that holds none. */
+export function rowReader(header: Header, extra: ExtraColumns, onName: (name: string) => void) {
+  const required = (name: string) => {
+    if (header.has(name)) return header.column(name);
+    return refuse(`line ${header.line}: the header lacks a ${name} column.`);
+  };
+  const sides = header.sides[0] ?? SIDE_SPELLINGS[0];
+  const at = {
+    a: header.column(sides.a),
+    b: header.column(sides.b),
+    choice: header.column(header.choice ?? ''),
+    counted: header.column('counted'),
+    fightId: extra.fightId ? required('fight_id') : -1,
+    promptId: extra.promptId ? header.column(header.has('prompt_id') ? 'prompt_id' : 'prompt') : -1,
+    category: extra.category ? required('category') : -1,
+  };
+  const width = header.cells.length;
+  const [choiceOf, countedOf] = [choiceReader(header), remembered(isCounted)];
+  const labelOf = remembered(textOf);
+  const nameOf = remembered((cell) => {
+    const name = textOf(cell);
+    if (name) onName(name);
+    return name;
+  });
+  const filled = (cell: string) => cell.trim() !== '';
+  const isHeaderAgain = (cells: string[]) =>
+    header.cells.every((cell, column) => cell.trim() === cells[column]?.trim());
+
+  return (cells: string[]): RatedBallot | 'uncounted' | undefined => {
+    if (!cells.some(filled)) return undefined;
+    if (cells[at.choice] === header.cells[at.choice] && isHeaderAgain(cells)) return undefined;
+    if (cells.length > width && cells.slice(width).some(filled)) {
+      const advice = `Put quotes around text that holds ${JSON.stringify(header.separator)}`;
+      refuse(`it has ${cells.length} cells where the header has ${width}. ${advice}`);
+    }
+    if (cells.length < width && cells.length <= Math.max(...Object.values(at))) {
+      refuse(`it has only ${cells.length} of the header's ${width} cells`);
+    }
+    if (at.counted >= 0 && !countedOf(cells[at.counted])) return 'uncounted';
+    const a = nameOf(cells[at.a]) || refuse(`${sides.a} is empty`);
+    const b = nameOf(cells[at.b]) || refuse(`${sides.b} is empty`);
+    if (a === b) refuse(`${quoted(a)} is on both sides`);
+    return {
+      a,
+      b,
+      choice: choiceOf(cells[at.choice]),
+      fightId:
+        at.fightId < 0 ? undefined : labelOf(cells[at.fightId]) || refuse('fight_id is empty'),
+      promptId: at.promptId < 0 ? undefined : labelOf(cells[at.promptId]),
+      category: at.category < 0 ? undefined : labelOf(cells[at.category]),
+    };
+  };
+}

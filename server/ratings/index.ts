@@ -1,0 +1,43 @@
+// What `import … from 'blindpick'` gives. docs/ratings.md describes each.
+export type { Choice } from '../../shared/ballots/choices.ts';
+export { Refusal } from '../../shared/protocol/errors.ts';
+export type { RatedBallot } from '../../shared/ratings/ballot.ts';
+export { rateBradleyTerry, type BradleyTerryStanding } from '../../shared/ratings/bradley-terry.ts';
+export { NoFiniteRatings } from '../../shared/ratings/connection.ts';
+export {
+  rateFights,
+  type FightStanding,
+  type FightTally,
+  type Prior,
+} from '../../shared/ratings/fights.ts';
+export {
+  pValues,
+  type Glicko2Standing,
+  type PairPValue,
+  type Tier,
+} from '../../shared/ratings/glicko2-places.ts';
+export {
+  Glicko2Table,
+  type Glicko2Options,
+  type Glicko2State,
+} from '../../shared/ratings/glicko2.ts';
+export {
+  METHODS,
+  rate,
+  type Method,
+  type RatingOptions,
+  type StandingOf,
+} from '../../shared/ratings/methods.ts';
+export type { PairResult } from '../../shared/ratings/pairs.ts';
+export {
+  rateReferenceField,
+  type ReferenceFieldStanding,
+} from '../../shared/ratings/reference-field.ts';
+export { winChance } from '../../shared/ratings/strengths.ts';
+export {
+  readBallots,
+  type BallotFileSummary,
+  type BallotSource,
+  type ReadOptions,
+} from './ballot-file.ts';
+export { rateFile, type RatedFile, type RateFileOptions } from './rate-file.ts';
