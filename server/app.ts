@@ -5,6 +5,7 @@ import { CardMaker } from './editions/cards.ts';
 import { FightDirectory } from './editions/fight-directory.ts';
 import { openScheduleFeed } from './editions/reveal.ts';
 import { Hub } from './hub/hub.ts';
+import { Doorkeeper } from './moderation/doorkeeper.ts';
 import { resolveAdminToken, saveLocalAccess } from './platform/admin-token.ts';
 import { drainOnEnd } from './platform/http/drain.ts';
 import { listen } from './platform/http/listen.ts';
@@ -62,9 +63,12 @@ async function startWorkers(services: Services): Promise<void> {
 async function startHub(shared: Services): Promise<string> {
   const { platform } = shared;
   const identify = visitorIdentifier(platform.settings.TRUST_PROXY, platform.log);
+  const adminToken = await resolveAdminToken(platform);
+  const gate = new Doorkeeper(platform, adminToken);
   const services: HubServices = {
     ...shared,
     identify,
+    gate,
     hub: new Hub(platform, identify),
     voterKeys: new VoterKeys(platform),
     fights: new FightDirectory(platform),
@@ -74,10 +78,7 @@ async function startHub(shared: Services): Promise<string> {
   const routes: Route[] = [];
   for (const part of PARTS) routes.push(...((await part.serve?.(services)) ?? []));
 
-  const adminToken = await resolveAdminToken(platform);
-  const server = createServer(
-    createWebApp(platform, { routes, pages: PAGES, identify, adminToken }),
-  );
+  const server = createServer(createWebApp(platform, { routes, pages: PAGES, identify, gate }));
   services.hub.attach(server);
   drainOnEnd(server, platform);
   const url = await listen(server, platform.settings);

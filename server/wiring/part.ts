@@ -4,6 +4,7 @@ import type { CardMaker } from '../editions/cards.ts';
 import type { FightDirectory } from '../editions/fight-directory.ts';
 import type { Hub } from '../hub/hub.ts';
 import type { Feed } from '../platform/feed.ts';
+import type { Gate } from '../platform/http/gate.ts';
 import type { Route } from '../platform/http/route.ts';
 import type { Loop } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -20,6 +21,7 @@ export interface Services {
 
 export interface HubServices extends Services {
   hub: Hub;
+  gate: Gate;
   identify: Identify;
   voterKeys: VoterKeys;
   fights: FightDirectory;
