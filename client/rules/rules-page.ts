@@ -63,6 +63,7 @@ export class RulesPage extends RulesBasedPage {
           <li>
             Voters are told apart by a keyed hash of their address and browser. Neither is stored,
             and the secret behind the hash is erased ${SECRET_HOURS} hours after the edition closes.
+            See <a href="/privacy">what is kept</a>.
           </li>
           <li>
             Identical phones behind one address look like one voter. If that costs you a pick, the

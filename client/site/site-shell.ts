@@ -1,9 +1,11 @@
+import { Task } from '@lit/task';
 import { html } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { formatCount } from '../../shared/format.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
 import { crowd } from '../audience/crowd.ts';
-import { empty } from '../design/states.ts';
+import { empty, failed, loading } from '../design/states.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
 import { place } from '../platform/router.ts';
@@ -21,6 +23,10 @@ export class SiteShell extends PageElement {
   private readonly place = this.watch(place);
   private readonly crowd = this.watch(crowd);
   private readonly connection = this.watch(arena.status);
+  private readonly script = new Task(this, {
+    args: () => [this.place.value.page],
+    task: async ([page]) => page && (await pages[page].load?.()),
+  });
 
   constructor() {
     super();
@@ -31,12 +37,10 @@ export class SiteShell extends PageElement {
 
   protected override updated(): void {
     const { page } = this.place.value;
-    if (page) void pages[page].load?.();
     document.title = `${page ? pages[page].title : 'Not found'} · Blindpick`;
   }
 
   override render() {
-    const { page, id } = this.place.value;
     const status = this.connection.value;
     const presence = {
       connecting: 'Connecting…',
@@ -49,12 +53,28 @@ export class SiteShell extends PageElement {
         <nav aria-label="Main">${this.links('main')}</nav>
         <p class="presence" data-status=${status}>${presence[status]}</p>
       </header>
-      <main tabindex="-1">${keyed(id, page ? pages[page].draw(id) : notFound())}</main>
+      <main tabindex="-1">${this.page()}</main>
       <footer class="colophon">
         <p>Judge first. Names after.</p>
-        <nav aria-label="More">${this.links('footer')}</nav>
+        <nav aria-label="More">${this.links('footer')}<a href="/console">Moderators</a></nav>
       </footer>
     `;
+  }
+
+  private page() {
+    const { page, id } = this.place.value;
+    if (!page) return notFound();
+    const drawn = () => keyed(id, pages[page].draw(id));
+    if (!pages[page].load) return drawn();
+    return this.script.render({
+      pending: () => loading(),
+      complete: drawn,
+      // Browsers remember a failed import, and after an upgrade the old script is gone anyway.
+      error: () =>
+        failed(new Refusal('unavailable', 'This page could not be loaded.'), () =>
+          location.reload(),
+        ),
+    });
   }
 
   private links(menu: 'main' | 'footer') {

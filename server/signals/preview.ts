@@ -1,5 +1,5 @@
 import type { Preview } from '../../shared/protocol/signals.ts';
-import { rateFights } from '../../shared/ratings/fights.ts';
+import { fightRatings } from '../../shared/ratings/fights.ts';
 import type { Platform } from '../platform/platform.ts';
 import { fightTallies } from '../ratings/store.ts';
 import { findSignal } from './judging.ts';
@@ -20,7 +20,7 @@ async function editionPreview(
       const change = Number(included) - Number(ruled !== 'excluded');
       if (picks && (choice === 'a' || choice === 'b')) picks[choice] += change;
     }
-    return rateFights([...moved.values()], settings.RATING_PRIOR);
+    return fightRatings([...moved.values()], settings.RATING_PRIOR);
   };
   return { with: standings(true), without: standings(false) };
 }

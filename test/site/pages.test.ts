@@ -78,7 +78,7 @@ describeWith(['chromium'], 'the other pages', () => {
       reducedMotion: 'reduce',
     });
     for (const path of [...PAGES, '/nowhere']) {
-      await page.goto(arena.url + path.replace(':id', id));
+      await page.goto(arena.url + path.replace(':id', id).replace('/*', ''));
       await page.locator('main :is(h1, [role=alert])').first().waitFor();
       await expect.poll(() => page.locator('.loading').count()).toBe(0);
       await page.evaluate(axe.source);

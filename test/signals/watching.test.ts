@@ -1,0 +1,91 @@
+import { expect, it } from 'vitest';
+import { openArena } from '../support/arena.ts';
+import { smallFight } from '../support/builds.ts';
+import { newPerson } from '../support/client.ts';
+
+const fromOneAddress = () => ({ ...newPerson(), 'x-forwarded-for': '203.0.113.9' });
+
+/** A live fight with 30 honest picks, 21 to 9, and a way to stuff it for B. */
+async function openFight(settings) {
+  const arena = await openArena({ settings });
+  const [{ id: fightId }] = (await arena.goLive([smallFight()])).fights;
+  arena.clock.advance(60_000);
+  for (let voter = 0; voter < 30; voter++) await arena.pick(fightId, voter < 21 ? 'a' : 'b');
+  return {
+    arena,
+    fightId,
+    stuff: (count) =>
+      Promise.all(Array.from({ length: count }, () => arena.pick(fightId, 'b', fromOneAddress()))),
+    open: async () => (await arena.admin('GET', '/signals')).body.signals,
+    watched: async () => (await arena.admin('GET', '/watch')).body.contests[0],
+    tally: async () =>
+      (await arena.query(`select a, b from tallies where fight_id = '${fightId}'`))[0],
+    rule: (id, kind) => arena.admin('POST', `/signals/${id}/rulings`, { kind, reason: 'A script' }),
+  };
+}
+
+it('raises a signal that a moderator can weigh, exclude, restore, dismiss and block', async () => {
+  const { arena, fightId, stuff, open, watched, tally, rule } = await openFight();
+  await stuff(25);
+  await expect
+    .poll(open)
+    .toMatchObject([{ fightId, kind: 'address', ballots: 25, blocked: false }]);
+  const [{ id }] = await open();
+  expect(JSON.stringify(await watched())).not.toMatch(/alder|birch|203\.0/);
+  await expect
+    .poll(async () => (await arena.admin('GET', '/alerts')).body.alerts)
+    .toContainEqual(expect.objectContaining({ key: `signal:${id}` }));
+
+  // The preview is the same whether or not the group stands excluded.
+  const preview = async () => (await arena.admin('POST', `/signals/${id}/standings`)).body;
+  const before = await preview();
+  expect(before.with[0].competitor).toBe(before.without[1].competitor);
+  expect((await rule(id, 'exclude')).body.ballotIds).toHaveLength(25);
+  expect([await tally(), await open(), await preview()]).toEqual([{ a: 21, b: 9 }, [], before]);
+  expect((await rule(id, 'exclude')).status).toBe(409);
+
+  await stuff(5);
+  await expect.poll(open).toMatchObject([{ id, ballots: 30, excluded: 25 }]);
+  await rule(id, 'restore');
+  expect(await tally()).toEqual({ a: 21, b: 39 });
+
+  await rule(id, 'dismiss');
+  await stuff(6);
+  await expect.poll(watched).toMatchObject({ signals: [{ ballots: 36, status: 'dismissed' }] });
+
+  const block = (blocked) =>
+    arena.admin('POST', `/signals/${id}/block`, { blocked, reason: 'Again' });
+  await block(true);
+  expect(await stuff(1)).toMatchObject([{ counted: false, reason: 'blocked' }]);
+  await block(false);
+  expect(await stuff(1)).toMatchObject([{ counted: true }]);
+});
+
+it('holds a proposed group when told to, until a moderator says otherwise', async () => {
+  const { arena, stuff, watched, tally, rule } = await openFight({ AUTO_HOLD: 'true' });
+  await stuff(25);
+  await expect.poll(tally).toEqual({ a: 21, b: 9 });
+  await stuff(2);
+  await expect.poll(watched).toMatchObject({ signals: [{ excluded: 27 }] });
+  const { rulings } = (await arena.admin('GET', '/rulings')).body;
+  expect(new Set(rulings.map(({ author }) => author))).toEqual(new Set(['automatic hold']));
+
+  await rule((await watched()).signals[0].id, 'restore');
+  for (const ballots of [28, 29]) {
+    await stuff(1);
+    await expect.poll(watched).toMatchObject({ signals: [{ ballots, excluded: 0 }] });
+  }
+  expect(await tally()).toEqual({ a: 21, b: 38 });
+});
+
+it('shows a prompt whose upvotes come mostly from one network', async () => {
+  const arena = await openArena();
+  const submit = (text, person) => arena.post('/prompts', { text }, person);
+  for (let voter = 0; voter < 8; voter++) {
+    await submit('A pushed pyramid', voter < 6 ? fromOneAddress() : newPerson());
+    await submit('A loved lighthouse', newPerson());
+  }
+  expect((await arena.admin('GET', '/watch')).body.prompts).toMatchObject([
+    { text: 'A pushed pyramid', votes: 8, fromOneNetwork: 6 },
+  ]);
+});
