@@ -1,16 +1,20 @@
 import type { Schedule } from '../../shared/protocol/editions.ts';
 import { PROTOCOL } from '../../shared/protocol/events.ts';
 import type { Leaderboard } from '../../shared/protocol/leaderboard.ts';
-import type { HasPicked } from '../ballots/sockets.ts';
+import type { Sights } from '../ballots/sockets.ts';
 import type { Hub } from '../hub/hub.ts';
 import type { Feed } from '../platform/feed.ts';
+import { Loop } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
+import { ratingsSender } from './ratings-sender.ts';
 import { Ticker } from './ticker.ts';
+
+const TICK_MS = 500;
 
 interface ShowParts {
   schedule: Feed<Schedule>;
   leaderboard: Feed<Leaderboard>;
-  hasPicked: HasPicked;
+  sights: Sights;
 }
 
 /** Whether clients already hold all of the edition but its key. */
@@ -20,9 +24,14 @@ function wasAnnounced({ edition }: Schedule, { next }: Schedule): boolean {
 
 /** Keeps every viewer on this hub up to date: all of the state on connecting, then each change. */
 export async function runShow(platform: Platform, hub: Hub, parts: ShowParts): Promise<void> {
-  const { schedule, leaderboard, hasPicked } = parts;
-  const ticker = new Ticker(platform, hub, schedule, hasPicked);
-  await ticker.loop.run();
+  const { schedule, leaderboard, sights } = parts;
+  const ticker = new Ticker(platform, hub, schedule, sights);
+  const sendRatings = ratingsSender(platform, hub, leaderboard);
+  await new Loop(platform, { name: 'tick', everyMs: TICK_MS / 5, restMs: TICK_MS }, async () => {
+    await ticker.count();
+    // In the same turn, so that each viewer gets both in one write.
+    await Promise.all([ticker.send(), sendRatings()]);
+  }).run();
 
   hub.onConnect((connection) =>
     connection.send('snapshot', {
@@ -43,6 +52,4 @@ export async function runShow(platform: Platform, hub: Hub, parts: ShowParts): P
     hub.broadcast('reveal', { editionId: edition.id, key: edition.key, liveAt: edition.liveAt });
     if (announced) hub.broadcast('schedule', latest);
   });
-
-  leaderboard.onChange((latest) => hub.broadcast('ratings', latest));
 }

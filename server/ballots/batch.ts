@@ -1,17 +1,10 @@
 import { FirstBallotRule, type UncountedReason } from '../../shared/ballots/counting.ts';
 import type { BySide } from '../../shared/editions/sides.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
-import type { Transaction } from '../platform/database/database.ts';
-import { blockedTags, saveTags } from '../voters/store.ts';
+import type { Database } from '../platform/database/database.ts';
 import type { Voter } from '../voters/voter-keys.ts';
-import {
-  appendBallots,
-  ballotsByPickHash,
-  firstBallotsOf,
-  lockContest,
-  NO_PICKS,
-  talliesOf,
-} from './store.ts';
+import { readPrecedents, type Precedents } from './precedents.ts';
+import { appendBallots, NO_PICKS, type NewBallot } from './store.ts';
 import type { Ballot, Contest } from './tables.ts';
 
 const MAX_ELAPSED_MS = 2 ** 31 - 1;
@@ -32,60 +25,84 @@ export interface Verdict {
   picks: BySide<number>;
 }
 
+export type Outcome = Verdict | Refusal;
+
+/** The contest opened or closed after the batch was judged. Nothing was stored. */
+export class ContestChanged extends Error {}
+
+export const unknownFight = () => new Refusal('unknown-fight', 'There is no such fight.');
+
 export const notRevealed = () => new Refusal('not-revealed', 'This fight has not been revealed.');
 
 const conflict = () =>
   new Refusal('conflict', 'This pickId was already used for another fight or choice.');
 
-/** Judges and stores one contest's picks under its lock. Gives one outcome per pick, in order. */
-export async function storeBatch(
-  transaction: Transaction,
-  contest: Contest,
-  casts: Cast[],
-): Promise<(Verdict | Refusal)[]> {
-  const { status, liveAt, lastPosition } = await lockContest(transaction, contest);
-  if (!liveAt) return casts.map(notRevealed);
-  const voterOf = (cast: Cast) => (status === 'closed' ? null : cast.voter);
-  const blocked = await blockedTags(transaction);
-
-  const pickHashes = casts.map(({ pickHash }) => pickHash);
-  const earlier = await ballotsByPickHash(transaction, pickHashes);
-  const stored = new Map(earlier.map((ballot) => [ballot.pickHash, ballot]));
+/** The ballots that these picks add to the record, and the voters whose tags it lacks. */
+function judge(casts: Cast[], precedents: Precedents, liveAt: number) {
+  const blocked = new Set(precedents.blockedTags);
+  const stored = new Map(precedents.ballots.map((ballot) => [ballot.pickHash, ballot]));
+  const tagged = new Set(precedents.firstBallots.map(({ voterKey }) => voterKey));
   const rule = new FirstBallotRule();
-  const voterKeys = casts.flatMap((cast) => voterOf(cast)?.voterKey ?? []);
-  for (const { fightId, voterKey } of await firstBallotsOf(transaction, voterKeys)) {
-    rule.judge(fightId, voterKey);
-  }
+  for (const { fightId, voterKey } of precedents.firstBallots) rule.judge(fightId, voterKey);
 
-  const added: Ballot[] = [];
+  const added: NewBallot[] = [];
   const voters: Voter[] = [];
   for (const cast of casts) {
-    if (stored.has(cast.pickHash)) continue;
-    const voter = voterOf(cast);
+    const { ballotId, pickHash, fightId, choice, flipped, via } = cast;
+    if (stored.has(pickHash) || precedents.pulledFights.includes(fightId)) continue;
+    const voter = precedents.status === 'closed' ? null : cast.voter;
     const isBlocked = voter !== null && blocked.has(voter.addressTag);
     const voterKey = voter && !isBlocked ? voter.voterKey : null;
-    const elapsed = cast.castAt - Math.max(liveAt.getTime(), cast.idleSince);
+    const elapsed = cast.castAt - Math.max(liveAt, cast.idleSince);
     const ballot = {
-      ...cast,
-      contestId: contest.id,
-      position: lastPosition + added.length + 1,
+      ballotId,
+      pickHash,
+      fightId,
+      choice,
+      flipped,
+      via,
       voterKey,
-      reason: isBlocked ? ('blocked' as const) : rule.judge(cast.fightId, voterKey),
+      reason: isBlocked ? ('blocked' as const) : rule.judge(fightId, voterKey),
       castAt: new Date(cast.castAt),
       elapsedMs: voter && Math.round(Math.min(Math.max(elapsed, 0), MAX_ELAPSED_MS)),
     };
     added.push(ballot);
-    stored.set(ballot.pickHash, ballot);
-    if (voter) voters.push(voter);
+    stored.set(pickHash, ballot);
+    if (voter && !tagged.has(voter.voterKey)) {
+      tagged.add(voter.voterKey);
+      voters.push(voter);
+    }
   }
-  await appendBallots(transaction, contest, added);
-  await saveTags(transaction, voters);
+  return { added, voters, stored };
+}
 
-  const tallies = await talliesOf(transaction, [...new Set(casts.map(({ fightId }) => fightId))]);
+/**
+ * Judges and stores one contest's picks, with one read and one write. Should another hub store
+ * the same pick or a voter's first ballot in between, a unique index fails the whole write.
+ */
+export async function storeBatch(
+  database: Database,
+  contest: Contest,
+  casts: Cast[],
+): Promise<Outcome[]> {
+  const precedents = await readPrecedents(database, contest, {
+    pickHashes: casts.map(({ pickHash }) => pickHash),
+    voterKeys: casts.flatMap(({ voter }) => voter?.voterKey ?? []),
+    fightIds: [...new Set(casts.map(({ fightId }) => fightId))],
+  });
+  const { status, liveAt, pulledFights } = precedents;
+  if (!liveAt) return casts.map(notRevealed);
+
+  const { added, voters, stored } = judge(casts, precedents, liveAt.getTime());
+  const moved = await appendBallots(database, contest, added, { voters, ifStatus: status });
+  if (!moved) throw new ContestChanged();
+
   return casts.map(({ pickHash, ballotId, fightId }) => {
+    if (pulledFights.includes(fightId)) return unknownFight();
     const ballot = stored.get(pickHash);
     // The ballot id covers the fight and the choice, so equal ids mean the very same pick.
     if (ballot?.ballotId !== ballotId) return conflict();
-    return { reason: ballot.reason, picks: tallies.get(fightId) ?? NO_PICKS };
+    const picks = moved[fightId] ?? precedents.tallies[fightId] ?? NO_PICKS;
+    return { reason: ballot.reason, picks };
   });
 }

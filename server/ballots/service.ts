@@ -1,8 +1,4 @@
-import type { UncountedReason } from '../../shared/ballots/counting.ts';
-import { readReceipt, writeReceipt } from '../../shared/ballots/receipt.ts';
-import { sha256Hex } from '../../shared/digest.ts';
-import type { BySide, Side } from '../../shared/editions/sides.ts';
-import { Refusal } from '../../shared/protocol/errors.ts';
+import { readReceipt, writeReceipt, type Receipt } from '../../shared/ballots/receipt.ts';
 import type { PickAnswer, PickRequest } from '../../shared/protocol/picks.ts';
 import type { FightDirectory } from '../editions/fight-directory.ts';
 import type { ReadyFight } from '../editions/fight-store.ts';
@@ -12,7 +8,9 @@ import { RateLimit } from '../platform/rate-limit.ts';
 import type { Visitor } from '../platform/visitor.ts';
 import type { VoterKeys } from '../voters/voter-keys.ts';
 import { BallotBox } from './ballot-box.ts';
-import { ballotsByPickHash, NO_PICKS, talliesOf } from './store.ts';
+import { unknownFight } from './batch.ts';
+import { Batcher } from './batcher.ts';
+import { digest, proveReceipts, type ProvenPick } from './receipts.ts';
 
 export interface Picker {
   visitor: Visitor;
@@ -20,14 +18,9 @@ export interface Picker {
   idleSince: number;
 }
 
-interface Standing {
-  choice: Side;
-  receipt: string;
-  reason: UncountedReason | null;
-  picks: BySide<number>;
-}
+const RESUMES_PER_QUERY = 200;
 
-function answerFor(fight: ReadyFight, { choice, receipt, reason, picks }: Standing): PickAnswer {
+function answerFor(fight: ReadyFight, { choice, receipt, reason, picks }: ProvenPick): PickAnswer {
   return {
     fightId: fight.id,
     choice,
@@ -41,6 +34,7 @@ function answerFor(fight: ReadyFight, { choice, receipt, reason, picks }: Standi
 /** The only two ways to a live fight's result: make a pick, or show the receipt for one. */
 export class PickService {
   private readonly box: BallotBox;
+  private readonly receipts: Batcher<Receipt[], ProvenPick[]>;
   private readonly pickLimit: RateLimit;
   private readonly resumeLimit: RateLimit;
 
@@ -50,6 +44,10 @@ export class PickService {
     private readonly voterKeys: VoterKeys,
   ) {
     this.box = new BallotBox(platform, 'edition');
+    // A crowd that reconnects together would otherwise fill the pool that picks are stored through.
+    this.receipts = new Batcher(platform.log, RESUMES_PER_QUERY, (claims) =>
+      proveReceipts(platform.database, claims),
+    );
     this.pickLimit = new RateLimit('picks', platform.settings.PICKS_PER_MINUTE);
     this.resumeLimit = new RateLimit('receipts', platform.settings.PICKS_PER_MINUTE);
   }
@@ -59,13 +57,13 @@ export class PickService {
     const castAt = this.platform.clock.now();
     await this.pickLimit.spend(visitor);
     const fight = await this.fights.find(fightId);
-    if (!fight) throw new Refusal('unknown-fight', 'There is no such fight.');
+    if (!fight) throw unknownFight();
 
     const closed = fight.editionStatus === 'closed';
-    const receipt = writeReceipt({ ...request, commitment: fight.commitment });
-    const verdict = await this.box.cast(fight.editionId, {
-      ballotId: sha256Hex(receipt),
-      pickHash: sha256Hex(pickId),
+    const receipt = writeReceipt({ pickId, fightId, choice, commitment: fight.commitment });
+    const { reason, picks } = await this.box.cast(fight.editionId, {
+      ballotId: digest(receipt),
+      pickHash: digest(pickId),
       fightId,
       choice,
       flipped: false,
@@ -74,29 +72,16 @@ export class PickService {
       via,
       idleSince,
     });
-    return answerFor(fight, { ...verdict, choice, receipt });
+    return answerFor(fight, { fightId, choice, receipt, reason, picks });
   }
 
   async resume(receipts: string[], visitor: Visitor): Promise<PickAnswer[]> {
-    const { database } = this.platform;
     await this.resumeLimit.spend(visitor);
-    const claims = receipts.flatMap((text) => readReceipt(text) ?? []);
-    const pickHashes = claims.map(({ pickId }) => sha256Hex(pickId));
-    const ballots = await ballotsByPickHash(database, pickHashes);
-    const proven = claims.flatMap((claim) => {
-      const receipt = writeReceipt(claim);
-      const ballotId = sha256Hex(receipt);
-      const ballot = ballots.find((stored) => stored.ballotId === ballotId);
-      return ballot ? { ...claim, receipt, reason: ballot.reason } : [];
-    });
-
-    const fightIds = proven.map(({ fightId }) => fightId);
-    const tallies = await talliesOf(database, fightIds);
+    const proven = await this.receipts.add(receipts.flatMap((text) => readReceipt(text) ?? []));
     const answers: PickAnswer[] = [];
     for (const pick of proven) {
       const fight = await this.fights.find(pick.fightId);
-      const picks = tallies.get(pick.fightId) ?? NO_PICKS;
-      if (fight) answers.push(answerFor(fight, { ...pick, picks }));
+      if (fight) answers.push(answerFor(fight, pick));
     }
     return answers;
   }

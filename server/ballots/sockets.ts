@@ -4,14 +4,25 @@ import type { Hub } from '../hub/hub.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { PickService } from './service.ts';
 
-/** Whether this connection has earned the sight of a fight's split. */
-export type HasPicked = (connection: Connection, fightId: string) => boolean;
+/** Which connections have earned the sight of which fights' splits. */
+export class Sights {
+  /** Grows with every sight granted, so an unchanged figure means that nobody is owed a split. */
+  granted = 0;
+  private readonly fights = new WeakMap<Connection, Set<string>>();
 
-export function servePicks({ clock }: Platform, hub: Hub, picks: PickService): HasPicked {
-  const pickedFights = new WeakMap<Connection, Set<string>>();
+  of(connection: Connection): ReadonlySet<string> | undefined {
+    return this.fights.get(connection);
+  }
+
+  grant(connection: Connection, fightId: string): void {
+    this.fights.set(connection, (this.fights.get(connection) ?? new Set<string>()).add(fightId));
+    this.granted++;
+  }
+}
+
+export function servePicks({ clock }: Platform, hub: Hub, picks: PickService): Sights {
+  const sights = new Sights();
   const lastPickAt = new WeakMap<Connection, number>();
-  const unblind = (connection: Connection, fightId: string) =>
-    pickedFights.set(connection, (pickedFights.get(connection) ?? new Set<string>()).add(fightId));
 
   hub.handle('pick', pickSchema, async (request, connection) => {
     const idleSince = lastPickAt.get(connection) ?? connection.connectedAt;
@@ -21,15 +32,17 @@ export function servePicks({ clock }: Platform, hub: Hub, picks: PickService): H
       via: 'socket',
       idleSince,
     });
-    unblind(connection, answer.fightId);
+    // A tick that was counted before this pick must go out without this fight's split.
+    connection.catchUp();
+    sights.grant(connection, answer.fightId);
     return answer;
   });
 
   hub.handle('resume', resumeSchema, async ({ receipts }, connection) => {
     const results = await picks.resume(receipts, connection.visitor);
-    for (const { fightId } of results) unblind(connection, fightId);
+    for (const { fightId } of results) sights.grant(connection, fightId);
     return { results };
   });
 
-  return (connection, fightId) => pickedFights.get(connection)?.has(fightId) ?? false;
+  return sights;
 }

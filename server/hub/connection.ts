@@ -1,36 +1,44 @@
 import type { Socket } from 'socket.io';
 import type { Notices } from '../../shared/protocol/events.ts';
-import { SECOND } from '../../shared/time.ts';
-import { tooMany } from '../platform/rate-limit.ts';
 import type { Visitor } from '../platform/visitor.ts';
+import { Frame } from './frame.ts';
+import type { Line } from './line.ts';
 
-const REQUESTS_PER_WINDOW = 200;
-const WINDOW_MS = 10 * SECOND;
+/** A link in the chain of what a hub has said. It is freed once every viewer is past it. */
+export interface Post {
+  frameFor(connection: Connection): Frame | undefined;
+  next?: Post;
+}
 
 /** One viewer's socket. Features keep their own state about it in a WeakMap. */
 export class Connection {
-  private windowEnd = 0;
-  private requests = 0;
-
   constructor(
     readonly socket: Socket,
     readonly visitor: Visitor,
     readonly connectedAt: number,
+    private readonly line: Line,
+    private lastHeard: Post,
   ) {}
 
   send<Name extends keyof Notices>(name: Name, payload: Notices[Name]): void {
-    this.socket.emit(name, payload);
+    this.catchUp();
+    this.line.write(Frame.of(name, payload));
   }
 
-  /** Counts a request of any kind, and refuses it past the limit. */
-  admit(): void {
-    const now = performance.now();
-    if (now >= this.windowEnd) {
-      this.windowEnd = now + WINDOW_MS;
-      this.requests = 0;
+  /** Sends all that this viewer is owed, in order and in one write, unless it has stalled. */
+  catchUp(): void {
+    if (!this.lastHeard.next || this.line.stalled) return;
+    let owed: Frame | undefined;
+    while (this.lastHeard.next) {
+      this.lastHeard = this.lastHeard.next;
+      const frame = this.lastHeard.frameFor(this);
+      if (frame) owed = owed?.followedBy(frame) ?? frame;
     }
-    if (++this.requests > REQUESTS_PER_WINDOW) {
-      throw tooMany('requests on this connection', Math.ceil(this.windowEnd - now));
-    }
+    if (owed) this.line.write(owed);
+  }
+
+  /** Lets go of the chain, which a feature that keeps this object would otherwise keep growing. */
+  leave(): void {
+    this.lastHeard = { frameFor: () => undefined };
   }
 }

@@ -1,26 +1,28 @@
 import type { Server as HttpServer } from 'node:http';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createAdapter } from '@socket.io/redis-adapter';
 import { Server, type Namespace, type Socket } from 'socket.io';
 import type { z } from 'zod';
-import { Refusal } from '../../shared/protocol/errors.ts';
+import { Refusal, type ErrorBody } from '../../shared/protocol/errors.ts';
 import type { Notices, Requests } from '../../shared/protocol/events.ts';
 import { validate } from '../../shared/protocol/validate.ts';
+import { SECOND } from '../../shared/time.ts';
 import type { Platform } from '../platform/platform.ts';
 import { asRefusal } from '../platform/refusals.ts';
 import type { Identify } from '../platform/visitor.ts';
 import { Connection } from './connection.ts';
+import { FanOut } from './fan-out.ts';
+import { Frame } from './frame.ts';
+import { FairWebSocketServer, Line, type DropReason, type EngineSocket } from './line.ts';
 
 export const MAX_FRAME_BYTES = 64 * 1024;
-/** Sends between turns of the event loop, so that a large crowd does not hold up picks. */
-const SLICE = 100;
 
 type Handler = (payload: unknown, connection: Connection) => object | Promise<object>;
 
 /** The sockets of one process. Each hub learns of changes by itself and tells its own crowd. */
 export class Hub {
   private readonly server: Server;
-  private readonly connections = new Set<Connection>();
+  private readonly fanOut: FanOut;
+  private readonly lines = new Map<EngineSocket, Line>();
   private readonly handlers = new Map<string, Handler>();
   private readonly greeters: ((connection: Connection) => void)[] = [];
 
@@ -28,22 +30,34 @@ export class Hub {
     private readonly platform: Platform,
     private readonly identify: Identify,
   ) {
-    const { redis } = platform;
+    const { redis, log } = platform;
+    this.fanOut = new FanOut(log);
     this.server = new Server({
       serveClient: false,
       maxHttpBufferSize: MAX_FRAME_BYTES,
+      wsEngine: FairWebSocketServer,
+      // Widgets connect from any site, and from opaque origins. No credentials are allowed.
+      cors: { origin: '*' },
       ...(redis && { adapter: createAdapter(redis.publisher, redis.subscriber) }),
     });
     this.server.on('connection', (socket) => this.accept(socket));
   }
 
   get viewers(): number {
-    return this.connections.size;
+    return this.fanOut.connections.size;
   }
 
   attach(httpServer: HttpServer): void {
     this.server.attach(httpServer);
+    const countDrop = (reason: DropReason) =>
+      this.platform.activity.note('socket', reason, 'dropped', performance.now());
+    this.server.engine.on('connection', (engine: EngineSocket) => {
+      this.lines.set(engine, new Line(engine, countDrop));
+      engine.on('close', () => this.lines.delete(engine));
+    });
+    const patrol = setInterval(() => this.patrol(), SECOND);
     this.platform.lifetime.onEnd(async () => {
+      clearInterval(patrol);
       const closed = this.server.close();
       httpServer.closeAllConnections();
       await closed;
@@ -72,49 +86,77 @@ export class Hub {
     );
   }
 
-  /** To everyone on this hub, or to those in a room. */
+  /** To everyone on this hub, or to those in a room. Payloads are JSON. */
   broadcast<Name extends keyof Notices>(name: Name, payload: Notices[Name], room?: string): void {
-    (room ? this.server.local.to(room) : this.server.local).emit(name, payload);
+    const members = room === undefined ? undefined : this.server.sockets.adapter.rooms.get(room);
+    if (room !== undefined && !members) return;
+    const frame = Frame.of(name, payload);
+    void this.fanOut.post(name, (connection) =>
+      !members || members.has(connection.socket.id) ? frame : undefined,
+    );
   }
 
-  /** To each connection its own payload, or nothing. */
-  async sendEach<Name extends keyof Notices>(
+  /** To each connection its own payload, or nothing. One object is encoded once, for all. */
+  sendEach<Name extends keyof Notices>(
     name: Name,
     payloadFor: (connection: Connection) => Notices[Name] | undefined,
   ): Promise<void> {
-    let sent = 0;
-    for (const connection of this.connections) {
+    const frames = new Map<Notices[Name], Frame>();
+    return this.fanOut.post(name, (connection) => {
       const payload = payloadFor(connection);
-      if (payload === undefined) continue;
-      connection.send(name, payload);
-      if (++sent % SLICE === 0) await nextTurn();
-    }
+      if (payload === undefined) return undefined;
+      if (!frames.has(payload)) frames.set(payload, Frame.of(name, payload));
+      return frames.get(payload);
+    });
+  }
+
+  /** Drops the readers that stay stalled, and brings those that have recovered up to date. */
+  private patrol(): void {
+    const now = this.platform.clock.now();
+    for (const line of this.lines.values()) line.dropIfStuck(now);
+    void this.fanOut.sweep();
   }
 
   private accept(socket: Socket): void {
+    const line = this.lines.get(socket.conn);
+    if (!line) return;
+    const { connections, latest } = this.fanOut;
     const visitor = this.identify(socket.request);
-    const connection = new Connection(socket, visitor, this.platform.clock.now());
-    this.connections.add(connection);
-    socket.on('disconnect', () => this.connections.delete(connection));
-    // Without a listener, a client that sends an event named "error" would end the process.
-    socket.on('error', () => undefined);
-    socket.onAny((name: unknown, ...input: unknown[]) => void this.answer(connection, name, input));
+    const connection = new Connection(socket, visitor, this.platform.clock.now(), line, latest);
+    connections.add(connection);
+    socket.on('disconnect', () => {
+      connections.delete(connection);
+      connection.leave();
+    });
+    socket.onAny(
+      (name: unknown, ...input: unknown[]) => void this.answer(connection, line, name, input),
+    );
     for (const greeter of this.greeters) greeter(connection);
   }
 
-  private async answer(connection: Connection, name: unknown, input: unknown[]): Promise<void> {
+  private async answer(connection: Connection, line: Line, name: unknown, input: unknown[]) {
     const last = input.at(-1);
     const acknowledge = typeof last === 'function' ? (last as (answer: object) => void) : undefined;
+    const { activity, lifetime, log } = this.platform;
+    const event = typeof name === 'string' && this.handlers.has(name) ? name : 'unknown';
+    const began = activity.begin();
+    let answer: object | undefined;
+    let error: ErrorBody | undefined;
     try {
-      connection.admit();
-      const handler = this.handlers.get(String(name));
+      line.admit();
+      if (lifetime.signal.aborted) {
+        throw new Refusal('unavailable', 'This hub is restarting. Try again.');
+      }
+      const handler = this.handlers.get(event);
       if (!handler) throw new Refusal('not-found', 'The hub knows no such event.');
-      const answer = await handler(input[0], connection);
-      acknowledge?.({ ok: true, ...answer });
+      answer = await handler(input[0], connection);
     } catch (reason) {
-      const error = asRefusal(reason, this.platform.log).body;
-      if (acknowledge) acknowledge({ ok: false, error });
-      else connection.send('refused', { error });
+      error = asRefusal(reason, log).body;
     }
+    // An answer must not overtake older news, which would then seem to undo it.
+    connection.catchUp();
+    if (acknowledge) acknowledge(error ? { ok: false, error } : { ok: true, ...answer });
+    else if (error) connection.send('refused', { error });
+    activity.end('socket', event, error?.code ?? 'ok', began);
   }
 }

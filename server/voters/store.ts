@@ -36,20 +36,19 @@ export async function keepFirstSecret(
   return row.secret;
 }
 
-export async function saveTags(database: Database, voters: readonly VoterTags[]): Promise<void> {
-  if (voters.length === 0) return;
+/** As SQL, so that it can be part of the statement that stores the voters' ballots. */
+export function insertTags(voters: readonly VoterTags[], condition = sql`true`) {
   const column = (name: keyof VoterTags) => sql`${voters.map((voter) => voter[name])}::text[]`;
-  await sql`
+  return sql`
     insert into voter_tags (day, voter_key, address_tag, network_tag)
     select * from unnest(
       ${column('day')}, ${column('voterKey')}, ${column('addressTag')}, ${column('networkTag')})
-    on conflict do nothing`.execute(database);
+    where ${condition}
+    on conflict do nothing`;
 }
 
-/** A tag belongs to one day's secret, so a block ends with that day by itself. */
-export async function blockedTags(database: Database): Promise<Set<string>> {
-  const rows = await database.selectFrom('addressBlocks').select('addressTag').execute();
-  return new Set(rows.map(({ addressTag }) => addressTag));
+export async function saveTags(database: Database, voters: readonly VoterTags[]): Promise<void> {
+  await insertTags(voters).execute(database);
 }
 
 /** Erases the secrets of days that ended by then, and their tags with them. */

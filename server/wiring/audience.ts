@@ -11,8 +11,8 @@ export const audience: Part = {
 
   async serve({ platform, hub, fights, voterKeys, schedule, leaderboard }) {
     const picks = new PickService(platform, fights, voterKeys);
-    const hasPicked = servePicks(platform, hub, picks);
-    await runShow(platform, hub, { schedule, leaderboard, hasPicked });
+    const sights = servePicks(platform, hub, picks);
+    await runShow(platform, hub, { schedule, leaderboard, sights });
     return ballotRoutes(picks);
   },
 };

@@ -37,6 +37,9 @@ export interface Notices {
   refused: { error: ErrorBody };
 }
 
+/** Each of these replaces the one before, so a viewer who falls behind gets only the latest. */
+export const LATEST_ONLY: ReadonlySet<keyof Notices> = new Set(['tick', 'ratings', 'prompts']);
+
 /** What a client may ask, by event name. Each is acknowledged. */
 export interface Requests {
   pick: { request: PickRequest; answer: PickAnswer };

@@ -1,0 +1,68 @@
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { SECOND } from '../../shared/time.ts';
+import { asRefusal } from '../platform/refusals.ts';
+
+const MAX_WAITING = 50_000;
+/** A batch has a fixed cost, so under load one starts at most this often. */
+const GATHER_MS = 4;
+/** Answers between turns of the event loop, so that the next batch runs while these go out. */
+const ANSWERS_PER_TURN = 100;
+
+interface Waiting<Item, Result> {
+  item: Item;
+  resolve: (result: Result) => void;
+  reject: (refusal: Refusal) => void;
+}
+
+/** Gives one outcome per item, in order. */
+type Work<Item, Result> = (items: Item[], key: string) => Promise<(Result | Refusal)[]>;
+
+/** One batch per key is in flight. What arrives meanwhile shares the next. */
+export class Batcher<Item, Result> {
+  private readonly queues = new Map<string, Waiting<Item, Result>[]>();
+  private unanswered = 0;
+
+  constructor(
+    private readonly log: Logger,
+    private readonly maxBatch: number,
+    private readonly work: Work<Item, Result>,
+  ) {}
+
+  add(item: Item, key = ''): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.unanswered >= MAX_WAITING) {
+        throw new Refusal('unavailable', 'Too many picks are waiting. Try again.', 2 * SECOND);
+      }
+      this.unanswered++;
+      const queue = this.queues.get(key);
+      if (queue) queue.push({ item, resolve, reject });
+      else void this.drain(key, [{ item, resolve, reject }]);
+    });
+  }
+
+  private async drain(key: string, queue: Waiting<Item, Result>[]): Promise<void> {
+    this.queues.set(key, queue);
+    while (queue.length > 0) {
+      const gathered = delay(GATHER_MS);
+      const batch = queue.splice(0, this.maxBatch);
+      const items = batch.map(({ item }) => item);
+      const outcomes = await this.work(items, key).catch((error: unknown) =>
+        Array<Refusal>(batch.length).fill(asRefusal(error, this.log)),
+      );
+      void this.answer(batch, outcomes);
+      await gathered;
+    }
+    this.queues.delete(key);
+  }
+
+  private async answer(batch: Waiting<Item, Result>[], outcomes: (Result | Refusal)[]) {
+    for (const [index, outcome] of outcomes.entries()) {
+      if (outcome instanceof Refusal) batch[index]?.reject(outcome);
+      else batch[index]?.resolve(outcome);
+      this.unanswered--;
+      if ((index + 1) % ANSWERS_PER_TURN === 0) await nextTurn();
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { sql } from 'kysely';
+import type { BySide } from '../../shared/editions/sides.ts';
+import type { Database } from '../platform/database/database.ts';
+import { CONTEST_TABLES, TALLIES_BY_FIGHT } from './store.ts';
+import type { Ballot, Contest } from './tables.ts';
+
+/** All that the record already says about a batch of picks. */
+export interface Precedents {
+  status: string;
+  liveAt: Date | null;
+  /** Stored under the same pick ids. */
+  ballots: Pick<Ballot, 'pickHash' | 'ballotId' | 'reason'>[];
+  /** The same voters' ballots that counted. */
+  firstBallots: Pick<Ballot, 'fightId' | 'voterKey'>[];
+  blockedTags: string[];
+  pulledFights: string[];
+  tallies: Record<string, BySide<number>>;
+}
+
+/** One query, so that it is one round trip and one moment's view. */
+export async function readPrecedents(
+  database: Database,
+  contest: Contest,
+  { pickHashes, voterKeys, fightIds }: Record<'pickHashes' | 'voterKeys' | 'fightIds', string[]>,
+): Promise<Precedents> {
+  const { rows } = await sql<Precedents>`
+    select status, live_at,
+      (select coalesce(json_agg(json_build_object(
+          'pickHash', pick_hash, 'ballotId', ballot_id, 'reason', reason)), '[]')
+        from ballots where pick_hash = any(${pickHashes}::text[])) as ballots,
+      (select coalesce(json_agg(json_build_object(
+          'fightId', fight_id, 'voterKey', voter_key)), '[]')
+        from ballots where voter_key = any(${voterKeys}::text[]) and reason is null)
+        as first_ballots,
+      array(select address_tag from address_blocks) as blocked_tags,
+      array(select id from fights where id = any(${fightIds}::text[]) and status <> 'ready')
+        as pulled_fights,
+      (select ${TALLIES_BY_FIGHT} from tallies where fight_id = any(${fightIds}::text[])) as tallies
+    from ${sql.table(CONTEST_TABLES[contest.kind])} where id = ${contest.id}`.execute(database);
+  if (!rows[0]) throw new Error(`There is no ${contest.kind} ${contest.id}.`);
+  return rows[0];
+}

@@ -1,0 +1,44 @@
+const TEXT_FRAME = 0x81;
+const ENGINE_MESSAGE = '4';
+const SOCKET_EVENT = '2';
+
+/** An unmasked WebSocket text frame: RFC 6455, section 5.2. */
+function textFrame(text: string): Buffer {
+  const length = Buffer.byteLength(text);
+  const headerBytes = length < 126 ? 2 : length < 2 ** 16 ? 4 : 10;
+  const frame = Buffer.allocUnsafe(headerBytes + length);
+  frame[0] = TEXT_FRAME;
+  frame[1] = { 2: length, 4: 126, 10: 127 }[headerBytes];
+  if (headerBytes === 4) frame.writeUInt16BE(length, 2);
+  if (headerBytes === 10) frame.writeBigUInt64BE(BigInt(length), 2);
+  frame.write(text, headerBytes);
+  return frame;
+}
+
+/** Events of the default namespace, encoded once however many viewers get them. */
+export class Frame {
+  private joined: Map<Frame, Frame> | undefined;
+
+  static of(name: string, payload: unknown): Frame {
+    const packet = SOCKET_EVENT + JSON.stringify([name, payload]);
+    return new Frame([packet], textFrame(ENGINE_MESSAGE + packet));
+  }
+
+  private constructor(
+    /** As socket.io hands them to a transport. */
+    readonly packets: readonly string[],
+    /** As they go down a WebSocket. */
+    readonly bytes: Buffer,
+  ) {}
+
+  /** Both in one write, since a write costs far more than its bytes do. */
+  followedBy(next: Frame): Frame {
+    this.joined ??= new Map();
+    let both = this.joined.get(next);
+    if (!both) {
+      both = new Frame([...this.packets, ...next.packets], Buffer.concat([this.bytes, next.bytes]));
+      this.joined.set(next, both);
+    }
+    return both;
+  }
+}
