@@ -46,7 +46,7 @@ export async function* readBallots(
   database: Database,
   contest: Contest,
   { after = 0, through = Infinity, untilClose = false, rulings }: Reading = {},
-): AsyncGenerator<PublishedBallot[]> {
+): AsyncGenerator<PublishedBallot[], undefined> {
   const { lastPosition } = await database
     .selectFrom(CONTEST_TABLES[contest.kind])
     .select('lastPosition')

@@ -1,5 +1,7 @@
-import type { Receipt } from '../../../shared/ballots/receipt.ts';
 import type { PublishedBallot } from '../../../shared/open-data/ballots.ts';
+import type { ReceiptClaim } from '../../../shared/open-data/receipts.ts';
+import { Refusal } from '../../../shared/protocol/errors.ts';
+import type { RemoteArena } from './remote.ts';
 
 /** One changed column can spoil a million rows. The first few say all there is to say. */
 const FAULTS_KEPT_PER_CAUSE = 5;
@@ -25,8 +27,7 @@ export interface Fault {
 }
 
 /** A receipt that the record is held to, and what the record says of it. */
-export interface HeldReceipt extends Pick<Receipt, 'fightId' | 'commitment'> {
-  choice: string;
+export interface HeldReceipt extends ReceiptClaim {
   ballot?: PublishedBallot;
 }
 
@@ -43,9 +44,20 @@ export class Audit {
   constructor(
     /** By ballot id. */
     readonly receipts: Map<string, HeldReceipt>,
-    /** Fetches a path from the arena. Absent when a folder is checked. */
-    readonly get?: (path: string) => Promise<Response>,
+    /** Absent when a folder is checked. */
+    readonly arena?: RemoteArena,
   ) {}
+
+  /** Runs a step. A `Refusal` from it is a fault, and the checks after it go on. */
+  async within<Result>(where: string, step: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await step();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.fault(error.code === 'unavailable' ? 'served' : 'file', where, error.message);
+      return undefined;
+    }
+  }
 
   fault(cause: Cause, where: string, message: string): void {
     const count = (this.faultCounts.get(cause) ?? 0) + 1;

@@ -6,6 +6,8 @@ import type { Audit } from './audit.ts';
 export interface Bundle {
   /** Such as `duels/3`: the `where` of its faults. */
   label: string;
+  /** The SHA-256 of its manifest. */
+  hash: string;
   manifest: Manifest;
   /** Files that the arena no longer hands out. */
   withheld: string[];

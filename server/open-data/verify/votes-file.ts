@@ -1,20 +1,18 @@
 import { pipeline, type Readable } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { CHOICES } from '../../../shared/ballots/choices.ts';
-import { UNCOUNTED_REASONS } from '../../../shared/ballots/counting.ts';
 import {
   VOTE_COLUMNS,
   type PublishedBallot,
   type VoteRow,
 } from '../../../shared/open-data/ballots.ts';
 import { Refusal } from '../../../shared/protocol/errors.ts';
+import { reasonsSchema } from '../../../shared/protocol/open-data.ts';
 import { unescapeCell } from '../../../shared/ratings/cells.ts';
-
-const REASONS = [...UNCOUNTED_REASONS, 'excluded', 'void'] as const;
 
 function ballotOf(row: VoteRow, refuse: (cause: string) => never): PublishedBallot {
   const choice = CHOICES.find((each) => each === row.choice);
-  const reason = REASONS.find((each) => each === row.reason) ?? null;
+  const reason = reasonsSchema.options.find((each) => each === row.reason) ?? null;
   if (row.reason !== (reason ?? '') || row.counted !== String(reason === null)) {
     refuse(`counted is "${row.counted}" but the reason is "${row.reason}"`);
   }

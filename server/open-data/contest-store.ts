@@ -1,0 +1,53 @@
+import { sql } from 'kysely';
+import type { DataSummary } from '../../shared/protocol/open-data.ts';
+import { CONTEST_TABLES } from '../ballots/store.ts';
+import type { Contest } from '../ballots/tables.ts';
+import type { Database } from '../platform/database/database.ts';
+
+export function findContest(database: Database, { kind, id }: Contest) {
+  const sample = kind === 'edition' ? sql<boolean>`origin = 'sample'` : sql<boolean>`sample`;
+  return database
+    .selectFrom(CONTEST_TABLES[kind])
+    .select(['status', sample.as('sample')])
+    .where('id', '=', id)
+    .executeTakeFirst();
+}
+
+export async function dataSummary(database: Database): Promise<DataSummary> {
+  const ballotsWhen = (status: string) =>
+    sql<number>`coalesce(sum(last_position) filter (where status = ${status}), 0)`;
+  const duels = await database
+    .selectFrom('editions')
+    .select([
+      sql<number>`count(*) filter (where status = 'closed')`.as('closedEditions'),
+      ballotsWhen('closed').as('closedBallots'),
+      ballotsWhen('live').as('liveBallots'),
+    ])
+    .where('origin', '<>', 'sample')
+    .executeTakeFirstOrThrow();
+  const seasons = await database
+    .selectFrom('seasons')
+    .select(['id', 'sample', sql<boolean>`status = 'closed'`.as('closed')])
+    .where('status', '<>', 'draft')
+    .orderBy('liveAt', 'desc')
+    .execute();
+  return { ...duels, seasons };
+}
+
+export function placeOfBallot(database: Database, pickHash: string, ballotId: string) {
+  const prompt = sql<string | null>`(
+    select prompt from fights where id = ballots.fight_id and status = 'ready')`;
+  return database
+    .selectFrom('ballots')
+    .select(['contestId', 'position', prompt.as('prompt')])
+    .where((where) => where.and({ pickHash, ballotId }))
+    .executeTakeFirst();
+}
+
+export function bundleOfContest(database: Database, contestId: string) {
+  return database
+    .selectFrom('bundles')
+    .select(['chain', 'number', 'hash'])
+    .where('subject', '=', contestId)
+    .executeTakeFirst();
+}

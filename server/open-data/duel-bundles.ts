@@ -1,0 +1,114 @@
+import { Mutex } from 'async-mutex';
+import {
+  DUEL_CHAINS,
+  fightFileName,
+  FIXED_RATING_SETTINGS,
+  type EditionFile,
+} from '../../shared/open-data/duel-files.ts';
+import { ratedTallies, underRulings } from '../../shared/open-data/tallies.ts';
+import type { Leaderboard, Source } from '../../shared/protocol/leaderboard.ts';
+import { isSettled } from '../../shared/ratings/fights.ts';
+import { withLock, type Database } from '../platform/database/database.ts';
+import type { Platform } from '../platform/platform.ts';
+import { startThread, type Thread } from '../platform/thread.ts';
+import type { FitApi } from '../ratings/fit-thread.ts';
+import { ballotFiles } from './ballot-files.ts';
+import { jsonFile, publishBundle, type BundleFile } from './bundle-store.ts';
+import {
+  closedEditionsOf,
+  closedFights,
+  firstBallotsNamedBy,
+  rulingsOn,
+  type ClosedEdition,
+} from './duel-store.ts';
+import { fightFile, openingOf } from './fight-file.ts';
+
+interface Publishing {
+  platform: Platform;
+  source: Source;
+  fitter: Thread<FitApi>;
+}
+
+/** These editions as they stood when the last of them closed, whatever has been ruled since. */
+async function recordAtClose(database: Database, editions: ClosedEdition[], lastRuling: number) {
+  const ids = editions.map(({ id }) => id);
+  // Under the lock, so that the tallies reflect exactly these rulings.
+  const now = await withLock(database, 'rulings', async (transaction) => ({
+    fights: await closedFights(transaction, 'fights.editionId', ids),
+    rulings: await rulingsOn(transaction, editions),
+  }));
+  const rulings = now.rulings.filter(({ number }) => number <= lastRuling);
+  const named = await firstBallotsNamedBy(database, now.rulings.slice(rulings.length));
+  return { rulings, fights: underRulings(now.fights, named, { from: now.rulings, to: rulings }) };
+}
+
+async function* filesOf(
+  { platform: { database, settings }, source, fitter }: Publishing,
+  edition: ClosedEdition,
+  earlier: ClosedEdition[],
+): AsyncGenerator<BundleFile> {
+  const { id, liveAt, lastRuling } = edition;
+  const { fights, rulings } = await recordAtClose(database, [...earlier, edition], lastRuling);
+  // Rulings on an edition wait for its own bundle, since they would tell of a live fight.
+  const publishedUpTo = earlier.at(-1)?.lastRuling ?? 0;
+  const fresh = rulings.filter(
+    (ruling) => ruling.contestId === id || ruling.number > publishedUpTo,
+  );
+  yield* ballotFiles(database, { kind: 'edition', id }, fresh);
+
+  const own = fights.filter(({ editionId }) => editionId === id);
+  yield jsonFile('edition.json', {
+    id,
+    liveAt: liveAt?.toISOString() ?? null,
+    fights: own.map((fight) => ({ ...openingOf(fight), picks: fight.picks, pulled: fight.pulled })),
+  } satisfies EditionFile);
+  for (const fight of own.filter(({ pulled }) => pulled === null)) {
+    const content = JSON.stringify(await fightFile(database, fight));
+    yield { name: fightFileName(fight.id), content };
+  }
+
+  const prior = settings.RATING_PRIOR;
+  const tallies = ratedTallies(fights, rulings);
+  const settled = tallies.filter(({ picks }) => isSettled(picks));
+  yield jsonFile('rating-settings.json', { ...FIXED_RATING_SETTINGS, prior });
+  yield jsonFile('standings.json', {
+    source,
+    prior,
+    settledCrowdFights: source === 'crowd' ? settled.length : 0,
+    standings: await fitter.api.rateFights(settled, prior),
+  } satisfies Leaderboard);
+}
+
+async function catchUp(platform: Platform, source: Source): Promise<void> {
+  const editions = await closedEditionsOf(platform.database, source);
+  if (editions.every(({ published }) => published)) return;
+  const fitter = startThread<FitApi>('server/ratings/fit-thread');
+  try {
+    for (const [index, edition] of editions.entries()) {
+      if (edition.published) continue;
+      await publishBundle(platform.database, {
+        kind: 'duels',
+        chain: DUEL_CHAINS[source],
+        subject: edition.id,
+        sample: source === 'sample',
+        closedAt: edition.closedAt,
+        files: filesOf({ platform, source, fitter }, edition, editions.slice(0, index)),
+      });
+    }
+  } finally {
+    await fitter.stop();
+  }
+}
+
+/** A crowd that asks at once costs a process one publication, and not one each. */
+const turns = new WeakMap<Platform, Mutex>();
+
+/**
+ * Resolves once every edition that had closed before the call has its bundle. Whatever reads a
+ * bundle calls this first, so an answer never depends on a worker having run.
+ */
+export function publishDuelBundles(platform: Platform, source: Source): Promise<void> {
+  const turn = turns.get(platform) ?? new Mutex();
+  turns.set(platform, turn);
+  return turn.runExclusive(() => catchUp(platform, source));
+}

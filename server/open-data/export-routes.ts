@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { DUEL_FOLDERS } from '../../shared/open-data/duel-files.ts';
+import type { Source } from '../../shared/protocol/leaderboard.ts';
+import { idSchema } from '../../shared/protocol/validate.ts';
+import { route, type Route } from '../platform/http/route.ts';
+import type { Platform } from '../platform/platform.ts';
+import { RateLimit } from '../platform/rate-limit.ts';
+import { closedEditionsOf, rulingsOn } from './duel-store.ts';
+import { closedFightFile, duelVotes, fightsCsv, seasonVotes } from './exports.ts';
+import { sendFile } from './send.ts';
+import { publishedHistory } from './standings.ts';
+
+/** Far above a class that downloads together, since each of these reads the record afresh. */
+const EXPORTS_PER_MINUTE = 600;
+
+type Content = Parameters<typeof sendFile>[2];
+
+export function exportRoutes(platform: Platform): Route[] {
+  const { database, settings } = platform;
+  const limit = new RateLimit('downloads', EXPORTS_PER_MINUTE);
+
+  const file = (path: string, summary: string, read: (id: string) => Promise<Content>) =>
+    route({
+      method: 'get',
+      path,
+      summary,
+      access: 'public',
+      params: path.includes('{id}') ? z.object({ id: idSchema }) : undefined,
+      async handle({ params, response, visitor }) {
+        await limit.spend(visitor);
+        await sendFile(response, path, await read(params.id));
+      },
+    });
+
+  function duelFiles(source: Source, editions: string): Route[] {
+    const folder = DUEL_FOLDERS[source];
+    const none = { source, prior: settings.RATING_PRIOR, settledCrowdFights: 0, standings: [] };
+    return [
+      file(`${folder}/votes.csv`, `The ballots of ${editions}`, () => duelVotes(database, source)),
+      file(`${folder}/fights.csv`, `The fights of ${editions}`, () => fightsCsv(database, source)),
+      file(`${folder}/rulings.json`, `Every ruling on ${editions}`, async () => {
+        const rulings = await rulingsOn(database, await closedEditionsOf(database, source));
+        return JSON.stringify({ rulings });
+      }),
+      file(`${folder}/standings.json`, `The last published standings of ${editions}`, async () =>
+        JSON.stringify((await publishedHistory(platform, source)).at(-1) ?? none),
+      ),
+    ];
+  }
+
+  return [
+    ...duelFiles('crowd', 'closed editions'),
+    ...duelFiles('sample', 'closed sample editions'),
+    file('/data/fights/{id}.json', "A closed fight's builds and transcripts", async (id) =>
+      JSON.stringify(await closedFightFile(database, id)),
+    ),
+    file('/data/seasons/{id}/votes.csv', "A season's ballots, frozen once it closes", (id) =>
+      seasonVotes(database, id),
+    ),
+  ];
+}

@@ -1,0 +1,67 @@
+// The files that follow the record as it stands, later rulings included. Bundles never change.
+import { SIDES } from '../../shared/editions/sides.ts';
+import { BUILD_COLUMNS, FIGHT_COLUMNS } from '../../shared/open-data/fight-columns.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Source } from '../../shared/protocol/leaderboard.ts';
+import type { Database } from '../platform/database/database.ts';
+import { readBallots } from './ballot-reader.ts';
+import { findContest } from './contest-store.ts';
+import { csvLines, votesCsv, type Cell } from './csv.ts';
+import { closedEditionsOf, closedFights, type ClosedFight } from './duel-store.ts';
+import { fightFile } from './fight-file.ts';
+
+export async function duelVotes(database: Database, source: Source) {
+  const editions = await closedEditionsOf(database, source);
+  async function* pages() {
+    for (const { id } of editions) yield* readBallots(database, { kind: 'edition', id });
+  }
+  return votesCsv(pages());
+}
+
+export async function seasonVotes(database: Database, id: string) {
+  const contest = { kind: 'season', id } as const;
+  const status = (await findContest(database, contest))?.status ?? 'draft';
+  if (status === 'draft') throw new Refusal('not-found', 'No season with that id has opened.');
+  return votesCsv(readBallots(database, contest, { untilClose: true }));
+}
+
+function fightRow(fight: ClosedFight): Cell[] {
+  const ruled = fight.voided ? 'void' : 'counted';
+  const whole: Record<keyof typeof FIGHT_COLUMNS, Cell> = {
+    fight_id: fight.id,
+    edition_id: fight.editionId,
+    live_at: fight.liveAt?.toISOString() ?? null,
+    status: fight.pulled === null ? ruled : 'pulled',
+    prompt_id: fight.promptId,
+    prompt: fight.prompt,
+    commitment: fight.commitment,
+  };
+  const sides = SIDES.map((side): Record<keyof typeof BUILD_COLUMNS, Cell> => {
+    const build = fight.builds[side];
+    return {
+      model: build.model,
+      picks: fight.picks[side],
+      provider: build.provider,
+      tokens: build.tokens,
+      cost_usd: build.costUsd,
+      time_ms: build.timeMs,
+      blocks: build.blocks,
+      substituted_for: build.substitutedFor.join(';'),
+    };
+  });
+  return [whole, ...sides].flatMap((cells) => Object.values<Cell>(cells));
+}
+
+export async function fightsCsv(database: Database, source: Source): Promise<string> {
+  const ids = (await closedEditionsOf(database, source)).map(({ id }) => id);
+  const fights = await closedFights(database, 'fights.editionId', ids);
+  const bySide = SIDES.flatMap((side) => Object.keys(BUILD_COLUMNS).map((at) => `${at}_${side}`));
+  return csvLines([[...Object.keys(FIGHT_COLUMNS), ...bySide], ...fights.map(fightRow)]);
+}
+
+export async function closedFightFile(database: Database, id: string) {
+  const [fight] = await closedFights(database, 'fights.id', [id]);
+  if (!fight) throw new Refusal('unknown-fight', 'No closed fight has that id.');
+  if (fight.pulled === null) return fightFile(database, fight);
+  throw new Refusal('unknown-fight', `A moderator pulled this fight: ${fight.pulled}`);
+}

@@ -1,0 +1,65 @@
+import {
+  BUNDLE_FORMAT,
+  MANIFEST_FILE,
+  type BundleIndex,
+  type ListedChain,
+} from '../../shared/open-data/bundles.ts';
+import { fightFileName } from '../../shared/open-data/duel-files.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Platform } from '../platform/platform.ts';
+import { bundlesOf, findBundle } from './bundle-store.ts';
+import { bundleOfContest } from './contest-store.ts';
+import { pulledFightIds } from './duel-store.ts';
+import { storedFile } from './file-store.ts';
+
+/** Publishes whatever of one kind has closed and has no bundle yet. */
+export type Publisher = (platform: Platform) => Promise<void>;
+
+/** Hands out the bundles of every kind of contest, having first published any that are due. */
+export class BundleLibrary {
+  constructor(
+    private readonly platform: Platform,
+    private readonly publishers: Publisher[],
+  ) {}
+
+  private async catchUp(): Promise<void> {
+    for (const publish of this.publishers) await publish(this.platform);
+  }
+
+  /** A fight pulled after its bundle was published keeps its hash there, and loses its file. */
+  private async withheldFiles(): Promise<Set<string>> {
+    return new Set((await pulledFightIds(this.platform.database)).map(fightFileName));
+  }
+
+  async index(): Promise<BundleIndex> {
+    await this.catchUp();
+    const pulled = await this.withheldFiles();
+    const chains = new Map<string, ListedChain>();
+    for (const { hash, manifest } of await bundlesOf(this.platform.database)) {
+      const { chain, kind, sample, number, subject, closedAt, files } = manifest;
+      const listed = chains.get(chain) ?? { chain, kind, sample, bundles: [] };
+      const withheld = files.map(({ name }) => name).filter((name) => pulled.has(name));
+      listed.bundles.push({ number, subject, closedAt, hash, withheld });
+      chains.set(chain, listed);
+    }
+    return { format: BUNDLE_FORMAT, chains: [...chains.values()] };
+  }
+
+  async bundleOfContest(contestId: string) {
+    const find = () => bundleOfContest(this.platform.database, contestId);
+    return (await find()) ?? (await this.catchUp().then(find)) ?? null;
+  }
+
+  async file(chain: string, number: number, name: string) {
+    const { database } = this.platform;
+    const find = () => findBundle(database, chain, { number });
+    const bundle = (await find()) ?? (await this.catchUp().then(find));
+    if (bundle && name === MANIFEST_FILE) return bundle.text;
+    const file = bundle?.manifest.files.find((each) => each.name === name);
+    if (!file) throw new Refusal('not-found', 'No bundle has that file.');
+    if ((await this.withheldFiles()).has(name)) {
+      throw new Refusal('not-found', 'A moderator pulled this fight, so its file is withheld.');
+    }
+    return storedFile(database, file.sha256);
+  }
+}

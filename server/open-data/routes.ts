@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { bundleIndexSchema, INDEX_FILE, nameSchema } from '../../shared/open-data/bundles.ts';
+import {
+  dataSummarySchema,
+  foundBallotSchema,
+  receiptRequestSchema,
+} from '../../shared/protocol/open-data.ts';
+import { route, type Route } from '../platform/http/route.ts';
+import type { Platform } from '../platform/platform.ts';
+import { RateLimit } from '../platform/rate-limit.ts';
+import { dataSummary } from './contest-store.ts';
+import type { BundleLibrary } from './library.ts';
+import { ballotByReceipt } from './receipts.ts';
+import { sendFile } from './send.ts';
+
+const LOOKUPS_PER_MINUTE = 600;
+
+export function openDataRoutes({ database }: Platform, library: BundleLibrary): Route[] {
+  const limit = new RateLimit('look-ups', LOOKUPS_PER_MINUTE);
+  return [
+    route({
+      method: 'get',
+      path: `/data/bundles/${INDEX_FILE}`,
+      summary: 'Every chain of bundles, with the hash of each manifest',
+      access: 'public',
+      answer: bundleIndexSchema,
+      async handle({ response, visitor }) {
+        await limit.spend(visitor);
+        await sendFile(response, INDEX_FILE, JSON.stringify(await library.index()));
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/data/bundles/{chain}/{number}/{name}',
+      summary: "A bundle's manifest.json, or a file that it lists. The bytes never change",
+      access: 'public',
+      params: z.object({
+        chain: nameSchema,
+        number: z.coerce.number().pipe(z.int32()),
+        name: nameSchema,
+      }),
+      async handle({ params: { chain, number, name }, response }) {
+        const content = await library.file(chain, number, name);
+        // Not for ever: the file of a fight that is pulled later must leave caches soon after.
+        response.set('Cache-Control', 'public, max-age=300');
+        await sendFile(response, name, content);
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/open-data',
+      summary: 'How many ballots are published, and how many wait for the live edition to close',
+      access: 'public',
+      answer: dataSummarySchema,
+      handle: () => dataSummary(database),
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/receipts',
+      summary: 'The ballot that a receipt stands for, and whether it counts',
+      access: 'public',
+      body: receiptRequestSchema,
+      answer: foundBallotSchema,
+      async handle({ body, visitor }) {
+        await limit.spend(visitor);
+        return ballotByReceipt(database, library, body.receipt);
+      },
+    }),
+  ];
+}

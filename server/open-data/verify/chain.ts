@@ -1,0 +1,81 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  bundlePath,
+  MANIFEST_FILE,
+  type ListedBundle,
+  type ListedChain,
+} from '../../../shared/open-data/bundles.ts';
+import { Refusal } from '../../../shared/protocol/errors.ts';
+import type { Audit } from './audit.ts';
+import type { Bundle } from './bundle.ts';
+import { parseJson, readManifest } from './folder.ts';
+
+async function hashOfFile(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const piece of createReadStream(path)) hash.update(piece as Buffer);
+  return hash.digest('hex');
+}
+
+async function openBundle(folder: string, chain: string, listed: ListedBundle): Promise<Bundle> {
+  const label = `${chain}/${listed.number}`;
+  const located = (name: string) => join(folder, bundlePath(chain, listed.number, name));
+  const { hash, manifest } = await readManifest(located(MANIFEST_FILE));
+  const pathOf = (name: string) => {
+    const isListed = manifest.files.some((file) => file.name === name);
+    if (isListed && existsSync(located(name))) return located(name);
+    throw new Refusal('not-found', `${name} is ${isListed ? 'missing' : 'not in the manifest'}`);
+  };
+  return {
+    label,
+    hash,
+    manifest,
+    withheld: listed.withheld.filter((name) => !existsSync(located(name))),
+    pathOf,
+    json: async (name, schema) => parseJson(await readFile(pathOf(name)), schema, name),
+  };
+}
+
+async function checkFiles(bundle: Bundle, audit: Audit): Promise<void> {
+  for (const { name, sha256 } of bundle.manifest.files) {
+    // Only a duel's fight can be pulled, and the duels' check needs every other file.
+    if (bundle.manifest.kind === 'duels' && bundle.withheld.includes(name)) continue;
+    await audit.within(bundle.label, async () => {
+      if ((await hashOfFile(bundle.pathOf(name))) === sha256) return;
+      audit.fault('file', bundle.label, `${name} was changed: its hash is not the manifest's`);
+    });
+  }
+}
+
+/** Opens a chain's bundles, and checks every file's hash and every link between manifests. */
+export async function openChain(folder: string, listed: ListedChain, audit: Audit) {
+  const bundles: Bundle[] = [];
+  for (const [index, entry] of listed.bundles.entries()) {
+    const where = `${listed.chain}/${entry.number}`;
+    const bundle = await audit.within(where, () => openBundle(folder, listed.chain, entry));
+    if (!bundle) break;
+    const fault = (message: string) => audit.fault('chain', where, message);
+    const { chain, kind, sample, number, subject, previous } = bundle.manifest;
+    const before = bundles.at(-1);
+
+    if (chain !== listed.chain || kind !== listed.kind || sample !== listed.sample) {
+      fault(`its manifest is from another chain (${chain})`);
+    }
+    if (number !== index + 1) fault(`bundle ${number} stands where bundle ${index + 1} should`);
+    else if (previous !== (before?.hash ?? null)) {
+      const suspect = before?.label ?? 'what came before it';
+      fault(`it follows manifest ${previous}, which is not here: ${suspect} was rewritten`);
+    }
+    if (bundle.hash !== entry.hash || subject !== entry.subject) {
+      fault('its manifest is not the one that the index lists');
+    }
+    if (bundles.some(({ manifest }) => manifest.subject === subject)) {
+      fault(`${subject} was published before`);
+    }
+    await checkFiles(bundle, audit);
+    bundles.push(bundle);
+  }
+  return bundles;
+}

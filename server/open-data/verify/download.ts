@@ -1,0 +1,71 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import {
+  bundlePath,
+  INDEX_FILE,
+  MANIFEST_FILE,
+  type BundleIndex,
+  type ListedBundle,
+  type ListedChain,
+} from '../../../shared/open-data/bundles.ts';
+import { Refusal } from '../../../shared/protocol/errors.ts';
+import { chainsCalled, readIndex, readManifest } from './folder.ts';
+import { bytesOf, MAX_JSON_BYTES, type RemoteArena } from './remote.ts';
+
+/** A file may be a little longer than its manifest says, so that `verify` can tell what changed. */
+const SLACK_BYTES = 1024 * 1024;
+
+async function fetchBundle(
+  arena: RemoteArena,
+  folder: string,
+  chain: string,
+  bundle: ListedBundle,
+) {
+  async function fetchFile(name: string, maxBytes: number): Promise<string> {
+    const path = bundlePath(chain, bundle.number, name);
+    const target = join(folder, path);
+    if (existsSync(target)) return target;
+    await mkdir(dirname(target), { recursive: true });
+    const response = await arena.get(`/data/bundles/${path}`);
+    // Renamed once whole, so that an interrupted download can be taken up again.
+    await pipeline(bytesOf(response, maxBytes), createWriteStream(`${target}~`));
+    await rename(`${target}~`, target);
+    return target;
+  }
+  const { manifest } = await readManifest(await fetchFile(MANIFEST_FILE, MAX_JSON_BYTES));
+  for (const { name, bytes } of manifest.files) {
+    if (!bundle.withheld.includes(name)) await fetchFile(name, bytes + SLACK_BYTES);
+  }
+}
+
+/** A copy from earlier is evidence, so it is never overwritten by another story. */
+function requireUnchanged(kept: ListedChain[], served: BundleIndex): void {
+  for (const { chain, bundles } of kept) {
+    const now = served.chains.find((each) => each.chain === chain)?.bundles ?? [];
+    const changed = bundles.find(({ hash }, at) => now[at]?.hash !== hash);
+    if (!changed) continue;
+    throw new Refusal(
+      'conflict',
+      `The arena no longer lists ${chain}/${changed.number} as this folder has it: its record was ` +
+        'rewritten, or it is another arena. The folder is untouched. Download to a new one.',
+    );
+  }
+}
+
+/** Copies one chain or all into a folder, fetching only what it lacks. Gives what was asked for. */
+export async function downloadChains(arena: RemoteArena, folder: string, only?: string) {
+  const served = await arena.index();
+  const kept = existsSync(join(folder, INDEX_FILE)) ? (await readIndex(folder)).chains : [];
+  requireUnchanged(kept, served);
+  const wanted = chainsCalled(only, served);
+  for (const { chain, bundles } of wanted) {
+    for (const bundle of bundles) await fetchBundle(arena, folder, chain, bundle);
+  }
+  const others = kept.filter(({ chain }) => wanted.every((each) => each.chain !== chain));
+  const index = { format: served.format, chains: [...others, ...wanted] };
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, INDEX_FILE), `${JSON.stringify(index, null, 2)}\n`);
+  return wanted;
+}

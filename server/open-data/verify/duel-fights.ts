@@ -1,0 +1,50 @@
+import { isDeepStrictEqual } from 'node:util';
+import { commitmentOf } from '../../../shared/editions/commitment.ts';
+import { bySide, SIDES } from '../../../shared/editions/sides.ts';
+import {
+  fightFileName,
+  fightFileSchema,
+  type EditionFile,
+  type OpenedFight,
+} from '../../../shared/open-data/duel-files.ts';
+import { replayBuild } from '../../../shared/voxels/build.ts';
+import type { Audit } from './audit.ts';
+import type { Bundle } from './bundle.ts';
+
+const opens = (fight: OpenedFight) => commitmentOf({ ...fight, fightId: fight.id });
+
+const identityOf = (fight: OpenedFight) => [fight.promptId, fight.commitment, opens(fight)];
+
+/** Holds a fight's names to its commitment, and its builds to the hashes committed to. */
+export async function checkFight(
+  bundle: Bundle,
+  fight: EditionFile['fights'][number],
+  audit: Audit,
+) {
+  const { id, builds } = fight;
+  if (audit.commitments.has(id)) audit.fault('chain', bundle.label, `fight ${id} is listed twice`);
+  audit.commitments.set(id, fight.commitment);
+  if (opens(fight) !== fight.commitment) {
+    const names = bySide((side) => builds[side].model);
+    const message = `fight ${id} was not committed to as ${names.a} v ${names.b} with these builds`;
+    audit.fault('commitment', bundle.label, `${message}: names were swapped or changed`);
+  }
+
+  const name = fightFileName(id);
+  if (fight.pulled !== null || bundle.withheld.includes(name)) {
+    audit.notes.push(`${bundle.label}: fight ${id} was pulled, so its builds were not replayed.`);
+    return;
+  }
+  const file = await bundle.json(name, fightFileSchema);
+  if (!isDeepStrictEqual(identityOf(file), identityOf(fight))) {
+    const message = `${name} and edition.json disagree on the fight's names, builds or prompt`;
+    audit.fault('commitment', bundle.label, message);
+  }
+  for (const side of SIDES) {
+    const { calls, replayHash, blocks, model } = file.builds[side];
+    const replayed = replayBuild(calls);
+    if (replayed.sha256 === replayHash && replayed.blocks === blocks) continue;
+    const message = `${name}: replaying ${model} does not give the build that is stated`;
+    audit.fault('build', bundle.label, message);
+  }
+}

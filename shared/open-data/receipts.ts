@@ -1,0 +1,24 @@
+import { sha256Hex } from '../digest.ts';
+import { Refusal } from '../protocol/errors.ts';
+
+/** What a duel's or a season's receipt says, without its secret. */
+export interface ReceiptClaim {
+  ballotId: string;
+  pickHash: string;
+  fightId: string;
+  choice: string;
+  commitment: string;
+}
+
+/** Takes a receipt as people paste it: wrapped over lines, in quotes, or at the end of a link. */
+export function claimOf(pasted: string): ReceiptClaim {
+  const receipt = pasted.slice(pasted.lastIndexOf('#') + 1).replace(/[\s"'`“”‘’]/g, '');
+  const [pickId, fightId, choice, commitment, ...extra] = receipt.split('.');
+  if (!pickId || !fightId || !choice || !commitment || extra.length > 0) {
+    throw new Refusal(
+      'invalid',
+      'That is not a whole receipt. One has four parts, joined by dots.',
+    );
+  }
+  return { ballotId: sha256Hex(receipt), pickHash: sha256Hex(pickId), fightId, choice, commitment };
+}

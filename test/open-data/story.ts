@@ -1,0 +1,59 @@
+import { sha256Hex } from '../../shared/digest.ts';
+import { smallFight } from '../support/builds.ts';
+import { newPerson } from '../support/client.ts';
+
+/** Invented names. The last two are what a spreadsheet would run, or take for already escaped. */
+export const MODELS = ['lab/alder', 'lab/birch', '=SUM("cedar", 1)', "'@dogwood"];
+
+export const idsOf = (picks) => picks.map(({ receipt }) => sha256Hex(receipt));
+
+export async function rule(hub, ruling) {
+  const { status, text } = await hub.admin('POST', '/rulings', { reason: 'A test', ...ruling });
+  if (status !== 201) throw new Error(text);
+}
+
+/** Puts an edition live and picks each of its fights: `[first model, second, picks for A, for B]`. */
+export async function play(hub, prompt, card) {
+  const edition = await hub.goLive(card.map(([one, other]) => smallFight(one, other, prompt)));
+  const picks = [];
+  for (const [slot, [, , forA, forB]] of card.entries()) {
+    const choices = [...Array(forA).fill('a'), ...Array(forB).fill('b')];
+    picks.push(
+      await Promise.all(choices.map((choice) => hub.pick(edition.fights[slot].id, choice))),
+    );
+  }
+  return { ...edition, picks };
+}
+
+/**
+ * Three closed editions and a live one, with every kind of ballot and rulings before and after each
+ * close. Nothing reads the open data meanwhile, so every bundle is still to be written.
+ */
+export async function playStory(hub) {
+  const [alder, birch, cedar, dogwood] = MODELS;
+  const first = await play(hub, '=A tower, "tall"', [
+    [alder, birch, 12, 3],
+    [cedar, dogwood, 4, 9],
+  ]);
+  const eager = newPerson();
+  await hub.pick(first.fights[1].id, 'a', eager);
+  const repeat = await hub.pick(first.fights[1].id, 'b', eager);
+  await rule(hub, { kind: 'exclude', ballotIds: idsOf(first.picks[0].slice(0, 2)) });
+
+  const second = await play(hub, 'A second tower', [
+    [alder, cedar, 10, 2],
+    [birch, dogwood, 3, 8],
+  ]);
+  const late = await hub.pick(first.fights[0].id, 'b');
+  await rule(hub, { kind: 'restore', ballotIds: idsOf(first.picks[0].slice(0, 1)) });
+  await rule(hub, { kind: 'exclude', ballotIds: idsOf(first.picks[1].slice(0, 3)) });
+
+  const third = await play(hub, 'A third tower', [[alder, dogwood, 6, 5]]);
+  await rule(hub, { kind: 'void', fightId: second.fights[1].id });
+
+  const live = await play(hub, 'A tower tonight', [['lab/hidden-elm', 'lab/hidden-fir', 7, 4]]);
+  const reason = 'Stuffed for lab/hidden-elm';
+  await rule(hub, { kind: 'exclude', ballotIds: idsOf(live.picks[0].slice(0, 1)), reason });
+  await rule(hub, { kind: 'exclude', ballotIds: idsOf(third.picks[0].slice(0, 1)) });
+  return { first, second, third, live, repeat, late };
+}
