@@ -21,6 +21,12 @@ export default defineConfig(
     },
   },
   {
+    // Scripts for the league's sandbox, which are joined into one before they run.
+    files: ['server/league/sample/players/**/*.js'],
+    languageOptions: { sourceType: 'script', globals: { game: 'readonly', level: 'readonly' } },
+    rules: { '@typescript-eslint/no-unused-vars': 'off', 'no-redeclare': 'off' },
+  },
+  {
     // Rules are pure: time and randomness arrive as arguments.
     files: ['shared/**/*.ts'],
     rules: {
