@@ -11,10 +11,11 @@ import { api } from '../platform/api.ts';
 import { PageElement } from '../platform/element.ts';
 import { longDate } from '../platform/times.ts';
 import '../stage/build-still.ts';
+import { pullNotices } from './pull-notices.ts';
 import { openReplay } from './replays.ts';
 import './archive-page.css';
 
-function fightCard(fight: FightPage) {
+export function fightCard(fight: FightPage) {
   const { result } = fight;
   if (!result) return nothing;
   const grid = async (side: Side) => gridAfter((await openReplay(fight, fight.key))[side]);
@@ -48,10 +49,11 @@ export class ArchivePage extends PageElement {
         <p>Every closed edition, names and all. Open a fight to watch it again.</p>
       </div>
       ${this.editions.map(
-        ({ liveAt, sample, fights }) =>
+        ({ liveAt, sample, fights, pulled }) =>
           html`<section class="past-edition">
             <h2>${longDate(liveAt)} ${sample ? sampleTag : nothing}</h2>
             <div class="past-fights">${fights.map(fightCard)}</div>
+            ${pullNotices(pulled)}
           </section>`,
       )}
       ${this.page.render({

@@ -12,16 +12,15 @@ import '../ratings/standings-table.ts';
 import { loadRenderer } from '../stage/build-view.ts';
 import './fight-view.ts';
 import { promptHeading } from './prompt-heading.ts';
+import { pullNotices } from './pull-notices.ts';
 import './reveal-lobby.ts';
 import { schedule } from './schedule.ts';
 import './duel-page.css';
 
-const LOBBY = -1;
-
 interface Seat {
   editionId: string;
-  /** A fight's place on the card, or the lobby. */
-  slot: number;
+  /** Null in the lobby. Not a place on the card, since places shift when a fight is pulled. */
+  fightId: string | null;
 }
 
 const seats = new Shelf<Seat>('seat', 'sessionStorage');
@@ -44,43 +43,47 @@ export class DuelPage extends PageElement {
     if (!edition || this.seat?.editionId === edition.id) return;
     this.sit(
       edition,
-      edition.fights.findIndex(({ id }) => !this.picks.value.has(id)),
+      edition.fights.find(({ id }) => !this.picks.value.has(id)),
     );
   }
 
-  private sit({ id }: LiveEdition, slot: number): void {
-    this.seat = { editionId: id, slot };
+  private sit({ id }: LiveEdition, fight?: BlindFight): void {
+    this.seat = { editionId: id, fightId: fight?.id ?? null };
     seats.put('last', this.seat);
     scrollTo(0, 0);
   }
 
-  /** The next fight not yet picked, going round the card; the lobby if there is none. */
-  private nextSlot({ fights }: LiveEdition): number {
-    const current = this.seat?.slot ?? LOBBY;
-    const open = fights.flatMap(({ id }, slot) =>
-      this.picks.value.has(id) || slot === current ? [] : slot,
-    );
-    return open.find((slot) => slot > current) ?? open[0] ?? LOBBY;
+  /** The next fight not yet picked, going round the card. */
+  private nextFight({ fights }: LiveEdition): BlindFight | undefined {
+    const current = fights.findIndex(({ id }) => id === this.seat?.fightId);
+    const onward = [...fights.slice(current + 1), ...fights.slice(0, Math.max(current, 0))];
+    return onward.find(({ id }) => !this.picks.value.has(id));
   }
 
   private moveOn(): void {
     const edition = this.schedule.value?.edition;
-    if (edition) this.sit(edition, this.nextSlot(edition));
+    if (edition) this.sit(edition, this.nextFight(edition));
   }
 
   override render() {
     const current = this.schedule.value;
     if (!current) return loading('Finding your seat…');
-    const { edition, late } = current;
-    const fight = edition?.fights[this.seat?.slot ?? LOBBY];
+    const { edition, next, late } = current;
+    const fight = edition?.fights.find(({ id }) => id === this.seat?.fightId);
+    const ownPull = current.pulled.find(({ id }) => id === this.seat?.fightId);
+    const otherPulls = current.pulled.filter(
+      (pull) => pull !== ownPull && [edition?.id, next.id].includes(pull.editionId),
+    );
     return html`
       ${
         edition && fight
           ? this.duel(current, edition, fight)
           : html`<div class="lobby-tools">${edition && this.card(current, edition)}</div>
+              ${ownPull && html`<div class="page narrow">${pullNotices([ownPull])}</div>`}
               <reveal-lobby .schedule=${current}></reveal-lobby>`
       }
       <div class="page">
+        ${pullNotices(otherPulls)}
         ${
           late && edition
             ? html`<p class="notice">
@@ -107,7 +110,7 @@ export class DuelPage extends PageElement {
 
   private duel(current: Schedule, edition: LiveEdition, fight: BlindFight) {
     const onward = html`<button class="button" aria-keyshortcuts="N" @click=${() => this.moveOn()}>
-      ${this.nextSlot(edition) === LOBBY ? 'Done' : 'Next fight'} ${icon('next')}
+      ${this.nextFight(edition) ? 'Next fight' : 'Done'} ${icon('next')}
     </button>`;
     return html`<div class="duel">
       <div class="duel-head">
@@ -129,7 +132,7 @@ export class DuelPage extends PageElement {
         aria-label="Fight ${slot + 1}${picked ? ', picked' : ''}"
         aria-current=${fight === shown}
         ?data-picked=${picked}
-        @click=${() => this.sit(edition, slot)}
+        @click=${() => this.sit(edition, fight)}
       >
         ${slot + 1}${picked ? icon('check') : nothing}
       </button>`;
@@ -137,7 +140,7 @@ export class DuelPage extends PageElement {
     return html`<div class="duel-tools">
       <nav class="card-tabs" aria-label="Tonight's fights">
         ${edition.fights.map(tab)}
-        <button aria-current=${!shown} title="Next reveal" @click=${() => this.sit(edition, LOBBY)}>
+        <button aria-current=${!shown} title="Next reveal" @click=${() => this.sit(edition)}>
           ${icon('clock')} <span class="unseen">Next reveal</span>
           ${late ? 'Running late' : html`<count-down until=${next.revealAt}></count-down>`}
         </button>

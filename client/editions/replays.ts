@@ -1,11 +1,14 @@
 import { unsealReplay, type Replay } from '../../shared/editions/seal.ts';
 import type { BlindFight } from '../../shared/protocol/editions.ts';
+import { MINUTE } from '../../shared/time.ts';
+import { crowd } from '../audience/crowd.ts';
 import { request } from '../platform/api.ts';
 import { arena } from '../platform/arena.ts';
 import { schedule } from './schedule.ts';
 
 const KEPT = 48;
-const LONGEST_SPREAD_MS = 3000;
+const LONGEST_SPREAD_MS = MINUTE;
+const SPREAD_MS_PER_VIEWER = 6;
 
 const downloads = new Map<string, Promise<Uint8Array>>();
 
@@ -28,6 +31,10 @@ export async function openReplay(fight: BlindFight, key: string): Promise<Replay
 schedule.subscribe(() => {
   if (!schedule.value) return;
   const { fights, revealAt } = schedule.value.next;
-  const spread = Math.min((Date.parse(revealAt) - arena.now()) / 4, LONGEST_SPREAD_MS);
+  const spread = Math.min(
+    crowd.value.viewers * SPREAD_MS_PER_VIEWER,
+    (Date.parse(revealAt) - arena.now()) / 4,
+    LONGEST_SPREAD_MS,
+  );
   setTimeout(() => fights.forEach(({ replay }) => void download(replay)), Math.random() * spread);
 });

@@ -1,8 +1,10 @@
+import { z } from 'zod';
+import { plainLine } from '../../shared/text.ts';
 import { route, type Route } from '../platform/http/route.ts';
 import type { Platform } from '../platform/platform.ts';
 import { dismissAlerts, openAlerts } from './store.ts';
 
-export function alertRoutes({ database }: Platform): Route[] {
+export function alertRoutes({ database, changes }: Platform): Route[] {
   return [
     route({
       method: 'get',
@@ -12,11 +14,16 @@ export function alertRoutes({ database }: Platform): Route[] {
       handle: async () => ({ alerts: await openAlerts(database) }),
     }),
     route({
-      method: 'delete',
-      path: '/api/v1/admin/alerts',
-      summary: 'Dismiss every open alert',
+      method: 'post',
+      path: '/api/v1/admin/alerts/dismiss',
+      summary: 'Dismiss an alert, or all of them',
       access: 'moderator',
-      handle: async () => ({ dismissed: await dismissAlerts(database) }),
+      body: z.object({ key: z.string().max(200).overwrite(plainLine).optional() }),
+      async handle({ body }) {
+        const dismissed = await dismissAlerts(database, body.key);
+        changes.announce('alerts');
+        return { dismissed };
+      },
     }),
   ];
 }

@@ -34,11 +34,12 @@ export async function resolveAlert(database: Database, key: string): Promise<voi
   await database.deleteFrom('alerts').where('key', '=', key).execute();
 }
 
-export async function dismissAlerts(database: Database): Promise<number> {
+export async function dismissAlerts(database: Database, key?: string): Promise<number> {
   const query = database
     .updateTable('alerts')
     .set({ dismissed: true })
-    .where('dismissed', '=', false);
+    .where('dismissed', '=', false)
+    .$if(key !== undefined, (open) => open.where('key', '=', key ?? ''));
   return (await query.returning('key').execute()).length;
 }
 

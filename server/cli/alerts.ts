@@ -23,7 +23,7 @@ export function addAlertsCommand(program: Command): void {
     .description('dismiss them all')
     .action(
       adminAction(
-        (client) => client.send<{ dismissed: number }>('DELETE', '/alerts'),
+        (client) => client.send<{ dismissed: number }>('POST', '/alerts/dismiss', {}),
         ({ dismissed }) => `Dismissed ${counted(dismissed, 'alert')}.`,
       ),
     );

@@ -58,7 +58,7 @@ export function addModeratorCommand(program: Command): void {
     .action(
       adminAction(
         (client, { args: [name = ''] }) =>
-          client.send<Staff>('DELETE', `/moderators/${encodeURIComponent(name)}`),
+          client.send<Staff>('POST', `/moderators/${encodeURIComponent(name)}/revoke`),
         ({ name }) => `Revoked ${name}.`,
       ),
     );

@@ -15,7 +15,7 @@ export function accountRoutes({ database, settings }: Platform, accounts: Accoun
   return [
     route({
       method: 'post',
-      path: '/api/v1/session',
+      path: '/api/v1/sign-in',
       summary: 'Sign in to the console, for a cookie',
       access: 'public',
       body: signInSchema,
@@ -27,8 +27,8 @@ export function accountRoutes({ database, settings }: Platform, accounts: Accoun
       },
     }),
     route({
-      method: 'delete',
-      path: '/api/v1/admin/session',
+      method: 'post',
+      path: '/api/v1/admin/sign-out',
       summary: 'Sign out',
       access: 'moderator',
       async handle({ request, response }) {
@@ -54,8 +54,8 @@ export function accountRoutes({ database, settings }: Platform, accounts: Accoun
       handle: ({ body }) => accounts.add(body),
     }),
     route({
-      method: 'delete',
-      path: '/api/v1/admin/moderators/{name}',
+      method: 'post',
+      path: '/api/v1/admin/moderators/{name}/revoke',
       summary: 'Revoke an account',
       access: 'admin',
       params: z.object({ name: accountNameSchema }),

@@ -60,7 +60,7 @@ export class Accounts {
     const expiresAt = new Date(clock.now() + lifeMs);
     await recordAction(
       this.platform,
-      { actor: name, action: 'Sign in', request: 'POST /api/v1/session', input: {} },
+      { actor: name, action: 'Sign in', request: 'POST /api/v1/sign-in', input: {} },
       () =>
         openSession(
           database,

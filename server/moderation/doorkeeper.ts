@@ -1,9 +1,8 @@
-import type { IncomingMessage } from 'node:http';
 import { sha256Hex } from '../../shared/digest.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Staff } from '../../shared/protocol/moderation.ts';
 import { sameSecret } from '../platform/admin-token.ts';
-import type { Action, Gate } from '../platform/http/gate.ts';
+import type { Action, Caller, Gate } from '../platform/http/gate.ts';
 import type { Platform } from '../platform/platform.ts';
 import { holderOfPassword, holderOfSession } from './account-store.ts';
 import { recordAction } from './audit.ts';
@@ -18,9 +17,9 @@ export class Doorkeeper implements Gate {
     private readonly adminToken: string,
   ) {}
 
-  async admit(request: IncomingMessage): Promise<Staff> {
-    const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    const staff = await (bearer ? this.byBearer(bearer) : this.byCookie(request));
+  async admit(caller: Caller): Promise<Staff> {
+    const bearer = /^Bearer +(\S+)$/i.exec(caller.headers.authorization ?? '')?.[1];
+    const staff = await (bearer ? this.byBearer(bearer) : this.byCookie(caller));
     if (staff) return staff;
     const advice = 'Sign in, or send the admin token as "Authorization: Bearer".';
     throw new Refusal('unauthorized', `This is for the arena's staff. ${advice}`);
@@ -36,11 +35,11 @@ export class Doorkeeper implements Gate {
     return holderOfPassword(this.platform.database, sha256Hex(bearer));
   }
 
-  private async byCookie(request: IncomingMessage): Promise<Staff | undefined> {
+  private async byCookie(caller: Caller): Promise<Staff | undefined> {
     const { database, clock, settings } = this.platform;
-    const token = sessionToken(request);
+    const token = sessionToken(caller);
     if (!token) return undefined;
-    requireOwnPage(request, settings);
+    requireOwnPage(caller, settings);
     return holderOfSession(database, sha256Hex(token), clock.now());
   }
 }

@@ -1,21 +1,21 @@
-import type { IncomingMessage } from 'node:http';
 import { parse } from 'cookie';
 import type { CookieOptions } from 'express';
 import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Caller } from '../platform/http/gate.ts';
 import type { Settings } from '../platform/settings.ts';
 
 export const SESSION_COOKIE = 'blindpick_session';
 
-export function sessionToken({ headers }: IncomingMessage): string | undefined {
+export function sessionToken({ headers }: Caller): string | undefined {
   return parse(headers.cookie ?? '')[SESSION_COOKIE];
 }
 
 /** The page's own origin says whether it came over TLS, whatever proxy stands in between. */
-export function cookieOptions({ headers }: IncomingMessage): CookieOptions {
+export function cookieOptions({ headers }: Caller): CookieOptions {
   return { httpOnly: true, sameSite: 'strict', secure: headers.origin?.startsWith('https:') };
 }
 
-function isFromOwnPage({ headers }: IncomingMessage, { PUBLIC_URL }: Settings): boolean {
+function isFromOwnPage({ headers }: Caller, { PUBLIC_URL }: Settings): boolean {
   const { origin, host, 'sec-fetch-site': site } = headers;
   if (site) return site === 'same-origin' || site === 'none';
   // Plain http and WebSockets come without that header. Browsers still name the origin there,
@@ -26,8 +26,8 @@ function isFromOwnPage({ headers }: IncomingMessage, { PUBLIC_URL }: Settings): 
 }
 
 /** SameSite alone would trust a sibling subdomain, or another port on this host. */
-export function requireOwnPage(request: IncomingMessage, settings: Settings): void {
-  if (isFromOwnPage(request, settings)) return;
+export function requireOwnPage(caller: Caller, settings: Settings): void {
+  if (isFromOwnPage(caller, settings)) return;
   const advice = 'Behind a proxy, set PUBLIC_URL.';
   throw new Refusal('forbidden', `This request did not come from the arena's own pages. ${advice}`);
 }

@@ -8,9 +8,15 @@ import {
 import { idSchema } from '../../shared/protocol/validate.ts';
 import type { Feed } from '../platform/feed.ts';
 import { route, type Route } from '../platform/http/route.ts';
+import type { Platform } from '../platform/platform.ts';
+import { promptQueue } from './board.ts';
 import type { PromptService } from './service.ts';
 
-export function promptRoutes(prompts: PromptService, board: Feed<Board>): Route[] {
+export function promptRoutes(
+  platform: Platform,
+  prompts: PromptService,
+  board: Feed<Board>,
+): Route[] {
   const params = z.object({ id: idSchema });
   return [
     route({
@@ -45,7 +51,7 @@ export function promptRoutes(prompts: PromptService, board: Feed<Board>): Route[
       path: '/api/v1/admin/prompts',
       summary: 'Prompts that wait for a moderator, and the board',
       access: 'moderator',
-      handle: () => prompts.queue(),
+      handle: () => promptQueue(platform),
     }),
     route({
       method: 'post',

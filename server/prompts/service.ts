@@ -1,33 +1,14 @@
-import { nextCard } from '../../shared/editions/schedule.ts';
 import { mergeKey, promptProblem } from '../../shared/prompts/rules.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
-import type {
-  Board,
-  BoardPrompt,
-  PromptAnswer,
-  PromptQueue,
-} from '../../shared/protocol/prompts.ts';
+import type { BoardPrompt, PromptAnswer } from '../../shared/protocol/prompts.ts';
 import { plainLine } from '../../shared/text.ts';
 import type { Transaction } from '../platform/database/database.ts';
 import type { Platform } from '../platform/platform.ts';
 import { RateLimit } from '../platform/rate-limit.ts';
-import { timetableOf } from '../platform/settings.ts';
 import type { Visitor } from '../platform/visitor.ts';
 import type { VoterKeys } from '../voters/voter-keys.ts';
-import {
-  addOrFindPrompt,
-  addVote,
-  heldPrompts,
-  judgePrompt,
-  lockOpenPrompt,
-  newestPrompts,
-  topPrompts,
-} from './store.ts';
-import { hitsWordList, markWordList, WORD_LIST_REASON } from './word-list.ts';
-
-const TOP_SHOWN = 30;
-const NEWEST_SHOWN = 20;
-const HELD_SHOWN = 200;
+import { addOrFindPrompt, addVote, isBlocked, judgePrompt, lockOpenPrompt } from './store.ts';
+import { hitsWordList, WORD_LIST_REASON } from './word-list.ts';
 
 type Backed = { outcome: PromptAnswer['outcome']; prompt: BoardPrompt };
 
@@ -41,26 +22,6 @@ export class PromptService {
   ) {
     this.submitLimit = new RateLimit('prompts', platform.settings.PROMPTS_PER_MINUTE);
     this.upvoteLimit = new RateLimit('upvotes', platform.settings.UPVOTES_PER_MINUTE);
-  }
-
-  async board(): Promise<Board> {
-    const { database, clock, settings } = this.platform;
-    const top = await topPrompts(database, TOP_SHOWN);
-    const newest = await newestPrompts(database, NEWEST_SHOWN);
-    return {
-      top: top.map(({ id, text, votes }) => ({ id, text, votes })),
-      fresh: newest.filter((prompt) => !top.some(({ id }) => id === prompt.id)),
-      cardAt: new Date(nextCard(clock.now(), timetableOf(settings))).toISOString(),
-      cardSize: settings.CARD_SIZE,
-    };
-  }
-
-  async queue(): Promise<PromptQueue> {
-    const held = await heldPrompts(this.platform.database, HELD_SHOWN);
-    return {
-      held: held.map((prompt) => ({ ...prompt, marked: markWordList(prompt.text) })),
-      board: await this.board(),
-    };
   }
 
   /** Submitting a prompt also backs it, or the one that it merges with. */
@@ -105,6 +66,9 @@ export class PromptService {
   private async back(visitor: Visitor, find: (transaction: Transaction) => Promise<Backed>) {
     const { database, clock, changes } = this.platform;
     const voter = await this.voterKeys.forToday(visitor);
+    if (await isBlocked(database, voter)) {
+      throw new Refusal('forbidden', 'A moderator has blocked this address for today.');
+    }
     const answer = await database.transaction().execute(async (transaction) => {
       const { outcome, prompt } = await find(transaction);
       const counted = await addVote(transaction, prompt.id, voter, clock.now());

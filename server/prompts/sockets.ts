@@ -4,18 +4,14 @@ import { SECOND } from '../../shared/time.ts';
 import type { Hub } from '../hub/hub.ts';
 import { Feed } from '../platform/feed.ts';
 import type { Platform } from '../platform/platform.ts';
-import type { PromptService } from './service.ts';
+import { readBoard } from './board.ts';
 
 const ROOM = 'prompts';
 
 /** The board goes only to those who are looking at it, not to the whole reveal crowd. */
-export async function streamBoard(
-  platform: Platform,
-  hub: Hub,
-  prompts: PromptService,
-): Promise<Feed<Board>> {
+export async function streamBoard(platform: Platform, hub: Hub): Promise<Feed<Board>> {
   const options = { name: 'board', everyMs: 2 * SECOND, topics: ['prompts'], restMs: 250 };
-  const board = await Feed.open(platform, options, () => prompts.board());
+  const board = await Feed.open(platform, options, () => readBoard(platform));
   board.onChange((value) => hub.broadcast('prompts', value, ROOM));
   hub.handle(
     'watch-prompts',

@@ -58,6 +58,11 @@ export function lockOpenPrompt(transaction: Transaction, id: string) {
   return query.where('id', '=', id).where('status', '=', 'open').executeTakeFirst();
 }
 
+export async function isBlocked(database: Database, { addressTag }: Voter): Promise<boolean> {
+  const block = database.selectFrom('addressBlocks').select('day');
+  return (await block.where('addressTag', '=', addressTag).execute()).length > 0;
+}
+
 /** False if this voter key has backed the prompt before. */
 export async function addVote(
   transaction: Transaction,

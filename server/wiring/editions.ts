@@ -28,12 +28,12 @@ export const editions: Part = {
       if (!isDeepStrictEqual(pulled, earlier.pulled)) fights.forget();
     });
     const prompts = new PromptService(platform, voterKeys);
-    const board = await streamBoard(platform, hub, prompts);
+    const board = await streamBoard(platform, hub);
     return [
       ...editionRoutes(platform, schedule, fights),
       ...editionAdminRoutes(platform, { cards, spending: caller.spending, schedule }),
       ...editionModeratorRoutes(platform, schedule),
-      ...promptRoutes(prompts, board),
+      ...promptRoutes(platform, prompts, board),
       ...rosterRoutes(new RosterService(platform, caller.client)),
       ...alertRoutes(platform),
     ];

@@ -1,6 +1,8 @@
 import { startWebhook } from '../../workers/moderation/webhook.ts';
 import { accountRoutes } from '../moderation/account-routes.ts';
 import { Accounts } from '../moderation/accounts.ts';
+import { readDesk } from '../moderation/desk.ts';
+import { streamDesk } from '../moderation/sockets.ts';
 import type { Part } from './part.ts';
 
 /** Accounts, the console's socket and the alert webhook. */
@@ -10,7 +12,8 @@ export const moderation: Part = {
     return url ? [startWebhook(platform, url)] : [];
   },
 
-  serve({ platform }) {
+  serve({ platform, hub, gate, cards, caller: { spending }, schedule }) {
+    streamDesk(platform, hub, gate, () => readDesk(platform, { cards, spending, schedule }));
     return accountRoutes(platform, new Accounts(platform));
   },
 };

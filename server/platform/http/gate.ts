@@ -1,6 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Staff } from '../../../shared/protocol/moderation.ts';
 
+/** A request, or a socket's handshake. */
+export type Caller = Pick<IncomingMessage, 'headers'>;
+
 export interface Action {
   actor: string;
   action: string;
@@ -12,7 +15,7 @@ export interface Action {
 /** What stands before every route that is not public. */
 export interface Gate {
   /** Refuses whoever is not known. */
-  admit(request: IncomingMessage): Promise<Staff>;
+  admit(caller: Caller): Promise<Staff>;
   /** Logs the action, does the work, and logs how it ended. */
   record<Result>(action: Action, work: () => Result): Promise<Awaited<Result>>;
 }

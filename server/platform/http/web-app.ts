@@ -8,7 +8,6 @@ import express, {
 import { isRecord } from '../../../shared/json.ts';
 import { Refusal } from '../../../shared/protocol/errors.ts';
 import type { Staff } from '../../../shared/protocol/moderation.ts';
-import { sameSecret } from '../admin-token.ts';
 import type { Platform } from '../platform.ts';
 import { asRefusal } from '../refusals.ts';
 import type { Identify } from '../visitor.ts';
@@ -92,22 +91,7 @@ function handlersFor(route: Route, { gate, identify }: WebAppParts): RequestHand
   ];
 }
 
-function tokenGate(token: string): Gate {
-  return {
-    admit({ headers }) {
-      const given = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-      if (sameSecret(given, token)) return Promise.resolve({ name: 'admin token', role: 'admin' });
-      throw new Refusal('unauthorized', 'This needs the admin token, as "Authorization: Bearer".');
-    },
-    record: (_action, work) => Promise.resolve(work()),
-  };
-}
-
-export function createWebApp(
-  platform: Platform,
-  given: WebAppParts | (Omit<WebAppParts, 'gate'> & { adminToken: string }),
-): Express {
-  const parts = 'gate' in given ? given : { ...given, gate: tokenGate(given.adminToken) };
+export function createWebApp(platform: Platform, parts: WebAppParts): Express {
   const app = express().use(securityHeaders(platform), compression());
   for (const route of [...parts.routes, openApiRoute(parts.routes)]) {
     app[route.method](route.path.replace(/\{(\w+)\}/g, ':$1'), ...handlersFor(route, parts));

@@ -1,0 +1,120 @@
+import { html, nothing } from 'lit';
+import { SIDES, type Side } from '../../shared/editions/sides.ts';
+import { formatCost } from '../../shared/format.ts';
+import type { Desk } from '../../shared/protocol/console.ts';
+import {
+  MAX_DELAY_MINUTES,
+  type BuildProgress,
+  type EditionProgress,
+  type FightProgress,
+} from '../../shared/protocol/operations.ts';
+import { counted } from '../../shared/text.ts';
+import { MINUTE } from '../../shared/time.ts';
+import { empty, sampleTag } from '../design/states.ts';
+import { clockTime } from '../platform/times.ts';
+import { isAdmin, serverTime } from './connection.ts';
+import { decide } from './dialogs.ts';
+import { fightTools } from './fight-tools.ts';
+import { admin, smallButton } from './forms.ts';
+
+function timeAndWait(instant: string): string {
+  const minutes = Math.ceil((Date.parse(instant) - serverTime.value) / MINUTE);
+  const hours = minutes >= 60 ? `${Math.floor(minutes / 60)} h ` : '';
+  return `${clockTime(instant)}, ${minutes > 0 ? `in ${hours}${minutes % 60} min` : 'overdue'}`;
+}
+
+function delay({ id }: EditionProgress): void {
+  decide({
+    title: 'Delay the reveal',
+    explanation: 'Every countdown moves at once. A reveal cannot be brought forward again here.',
+    field: html`<label class="labelled">
+      Minutes
+      <input
+        class="field"
+        name="minutes"
+        type="number"
+        value="15"
+        min="1"
+        max=${MAX_DELAY_MINUTES}
+        required
+      />
+    </label>`,
+    confirm: 'Delay',
+    act: ({ minutes }) => admin(`/editions/${id}/delay`, { minutes: Number(minutes) }),
+  });
+}
+
+function runNow(): void {
+  decide({
+    title: "Make today's card now",
+    explanation: 'Its builds start at once and cost money. This also ends a pause in model calls.',
+    confirm: 'Start building',
+    act: () => admin('/editions/run', {}),
+  });
+}
+
+function buildLine(side: Side, build: BuildProgress) {
+  const { status, turns, stages, blocks, costUsd, substitutions, failures } = build;
+  const facts = [
+    counted(stages, 'stage'),
+    counted(blocks, 'block'),
+    ...(turns > 0 ? [counted(turns, 'turn'), formatCost(costUsd)] : []),
+    ...(substitutions > 0 ? [counted(substitutions, 'substitution')] : []),
+  ];
+  return html`<div class="build-line" data-side=${side}>
+    <span class="side-badge">${side.toUpperCase()}</span>
+    <div>
+      <b>${status}</b> <span class="muted fine">${facts.join(' · ')}</span>
+      ${failures.map((cause) => html`<p class="failure fine">Failed: ${cause}</p>`)}
+    </div>
+  </div>`;
+}
+
+function fightPanel(fight: FightProgress) {
+  const { prompt, status, pullNote, wordListHits, builds } = fight;
+  return html`<li class="panel stack">
+    <h3 dir="auto">${prompt}</h3>
+    <p class="row">
+      <span class="tag ${status === 'ready' ? 'good' : ''}">${status}</span>
+      ${wordListHits > 0 ? html`<span class="tag warn">${counted(wordListHits, 'word-list hit')}</span>` : nothing}
+    </p>
+    ${pullNote === null ? nothing : html`<p class="notice" dir="auto">${pullNote}</p>`}
+    ${SIDES.map((side) => buildLine(side, builds[side]))} ${fightTools(fight)}
+  </li>`;
+}
+
+function editionSection(edition: EditionProgress) {
+  const { status, origin, revealAt, fights } = edition;
+  const title = {
+    scheduled: `Reveal at ${timeAndWait(revealAt)}`,
+    live: 'Live now',
+    closed: 'The last card, closed',
+    abandoned: 'The last card, given up',
+  }[status];
+  return html`<section class="stack">
+    <div class="spread">
+      <h2>${title} ${origin === 'sample' ? sampleTag : nothing}</h2>
+      ${status === 'scheduled' ? smallButton('Delay', () => delay(edition)) : nothing}
+    </div>
+    <ol class="cards">
+      ${fights.map(fightPanel)}
+    </ol>
+  </section>`;
+}
+
+export function cardPage({ arena: { editions, spend, blocked, nextCardAt } }: Desk) {
+  const waiting = editions.filter(({ status }) => status === 'scheduled');
+  const others = editions.filter(({ status }) => status !== 'scheduled').reverse();
+  return html`<h1>The card</h1>
+    <div class="panel spread">
+      <div class="stack spend">
+        <p><b>${formatCost(spend.todayUsd)}</b> of ${formatCost(spend.capUsd)} spent today</p>
+        <progress aria-label="Spent today" max=${spend.capUsd} value=${spend.todayUsd}></progress>
+        <p class="muted fine">
+          ${blocked ? `No builds can run. ${blocked}` : `The next card is made at ${timeAndWait(nextCardAt)}.`}
+        </p>
+      </div>
+      ${isAdmin() ? smallButton('Build now', runNow) : nothing}
+    </div>
+    ${editions.length > 0 ? [...waiting, ...others].map(editionSection) : empty('No edition is live or waiting.')}`;
+}

@@ -1,0 +1,58 @@
+import { io, type Socket } from 'socket.io-client';
+import {
+  CONSOLE_NAMESPACE,
+  type ConsoleNotices,
+  type Desk,
+} from '../../shared/protocol/console.ts';
+import type { ErrorBody } from '../../shared/protocol/errors.ts';
+import type { Staff } from '../../shared/protocol/moderation.ts';
+import { SECOND } from '../../shared/time.ts';
+import { Store } from '../platform/store.ts';
+
+const STALE_AFTER_MS = 10 * SECOND;
+const RETRY_AFTER_MS = 2 * SECOND;
+
+/** Undefined until the hub has answered. A refusal means that nobody is signed in. */
+export const session = new Store<{ staff?: Staff; refusal?: ErrorBody } | undefined>(undefined);
+export const desk = new Store<Desk | undefined>(undefined);
+export const link = new Store<'connecting' | 'online' | 'offline'>('connecting');
+/** The hub's time, as of its last word. */
+export const serverTime = new Store(Date.now());
+
+const socket: Socket<ConsoleNotices> = io(CONSOLE_NAMESPACE, {
+  autoConnect: false,
+  transports: ['websocket', 'polling'],
+  tryAllTransports: true,
+});
+
+/** Always with a new handshake, which is what carries the cookie. */
+export function connect(): void {
+  socket.disconnect().connect();
+}
+
+let silence: ReturnType<typeof setTimeout> | undefined;
+
+socket.on('welcome', (staff) => (session.value = { staff }));
+socket.on('desk', (latest) => (desk.value = latest));
+socket.on('pulse', (time) => {
+  serverTime.value = time;
+  link.value = 'online';
+  clearTimeout(silence);
+  silence = setTimeout(() => (link.value = 'offline'), STALE_AFTER_MS);
+});
+
+socket.on('disconnect', (reason) => {
+  link.value = reason === 'io client disconnect' ? 'connecting' : 'offline';
+  // The hub has cut this console off. Asking again shows why.
+  if (reason === 'io server disconnect') setTimeout(connect);
+});
+
+socket.on('connect_error', ({ data: refusal }: Error & { data?: ErrorBody }) => {
+  link.value = 'offline';
+  if (refusal?.retry) setTimeout(connect, RETRY_AFTER_MS);
+  if (!refusal || refusal.retry) return;
+  session.value = { refusal };
+  desk.value = undefined;
+});
+
+export const isAdmin = () => session.value?.staff?.role === 'admin';

@@ -1,0 +1,127 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import type { Desk } from '../../shared/protocol/console.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { failed, loading } from '../design/states.ts';
+import { PageElement } from '../platform/element.ts';
+import { Store } from '../platform/store.ts';
+import './audit-page.ts';
+import { cardPage } from './card-page.ts';
+import { connect, desk, isAdmin, link, serverTime, session } from './connection.ts';
+import './dialogs.ts';
+import { admin, attempt, smallButton, trouble } from './forms.ts';
+import { queuePage } from './queue-page.ts';
+import './roster-page.ts';
+import './sign-in.ts';
+import './team-page.ts';
+import { tonightPage } from './tonight-page.ts';
+import { openSignals } from './verdict.ts';
+import './console.css';
+import './shell.css';
+
+interface Tab {
+  title: string;
+  adminOnly?: true;
+  /** How many things there wait for a moderator. */
+  waiting?(desk: Desk): number;
+  draw(desk: Desk): TemplateResult;
+}
+
+const TONIGHT: Tab = {
+  title: 'Tonight',
+  waiting: ({ watch }) => watch.contests.flatMap(openSignals).length,
+  draw: tonightPage,
+};
+
+const TABS: Tab[] = [
+  TONIGHT,
+  {
+    title: 'Card',
+    waiting: ({ arena }) =>
+      arena.editions
+        .filter(({ status }) => status === 'scheduled')
+        .flatMap(({ fights }) => fights)
+        .filter(({ status, wordListHits }) => status === 'ready' && wordListHits > 0).length,
+    draw: cardPage,
+  },
+  { title: 'Prompts', waiting: ({ arena }) => arena.heldPrompts, draw: queuePage },
+  { title: 'Roster', draw: () => html`<roster-page></roster-page>` },
+  { title: 'Team', adminOnly: true, draw: () => html`<team-page></team-page>` },
+  { title: 'Log', adminOnly: true, draw: () => html`<audit-page></audit-page>` },
+];
+
+const addressOf = ({ title }: Tab) => `#${title.toLowerCase()}`;
+
+const hash = new Store(location.hash);
+addEventListener('hashchange', () => (hash.value = location.hash));
+
+const LINK_WORDS = { connecting: 'Connecting…', online: 'Live', offline: 'Offline' };
+
+@customElement('console-shell')
+export class ConsoleShell extends PageElement {
+  constructor() {
+    super();
+    for (const store of [session, desk, link, serverTime, hash, trouble])
+      this.watch<unknown>(store);
+  }
+
+  private get tabs(): Tab[] {
+    return TABS.filter(({ adminOnly }) => !adminOnly || isAdmin());
+  }
+
+  private get tab(): Tab {
+    return this.tabs.find((tab) => addressOf(tab) === hash.value) ?? TONIGHT;
+  }
+
+  protected override updated(): void {
+    // So that a console in a background tab can still call for a look.
+    const waiting = desk.value && TONIGHT.waiting?.(desk.value);
+    document.title = `${waiting ? `(${waiting}) ` : ''}${this.tab.title} · Blindpick console`;
+  }
+
+  override render() {
+    const staff = session.value?.staff;
+    const signOut = () => attempt(() => admin('/sign-out', {}).then(connect));
+    return html`
+      <header class="console-head">
+        <a class="wordmark" href="/"><img src="/icon.svg" alt="" />console</a>
+        ${
+          staff
+            ? html`<nav aria-label="Console">${this.tabs.map((tab) => this.tabLink(tab))}</nav>
+                <p class="who-is-in">
+                  <span class="link" data-status=${link.value} role="status"
+                    >${LINK_WORDS[link.value]}</span
+                  >
+                  <bdi>${staff.name}</bdi>
+                  <button class="link-button" @click=${signOut}>Sign out</button>
+                </p>`
+            : nothing
+        }
+      </header>
+      <main class="page">${this.content()}</main>
+      ${staff ? html`<console-dialog></console-dialog>` : nothing}
+      ${
+        trouble.value
+          ? html`<p class="notice toast" role="alert">
+              ${trouble.value} ${smallButton('Close', () => (trouble.value = ''))}
+            </p>`
+          : nothing
+      }
+    `;
+  }
+
+  private content() {
+    if (session.value?.refusal) return html`<sign-in></sign-in>`;
+    if (desk.value) return this.tab.draw(desk.value);
+    const unreachable = new Refusal('unavailable', 'The arena cannot be reached.');
+    return html`<h1 class="unseen">Console</h1>
+      ${link.value === 'offline' ? failed(unreachable, connect) : loading()}`;
+  }
+
+  private tabLink(tab: Tab) {
+    const waiting = desk.value && tab.waiting?.(desk.value);
+    return html`<a href=${addressOf(tab)} aria-current=${tab === this.tab ? 'page' : 'false'}>
+      ${tab.title}${waiting ? html`<b class="count">${waiting}</b>` : nothing}
+    </a>`;
+  }
+}

@@ -1,0 +1,63 @@
+import { html, nothing } from 'lit';
+import { SIDES } from '../../shared/editions/sides.ts';
+import type { FightNames, FightProgress } from '../../shared/protocol/operations.ts';
+import { closeDialog, decide, reasonField, showDialog } from './dialogs.ts';
+import './fight-preview.ts';
+import { admin, smallButton } from './forms.ts';
+
+type Fight = Pick<FightProgress, 'id' | 'prompt' | 'status'>;
+
+function pull({ id, prompt }: Fight): void {
+  decide({
+    title: 'Pull this fight',
+    explanation: html`<q dir="auto">${prompt}</q> leaves every screen, embed and share image, and
+      the ratings, at once. A fight that is pulled when its reveal comes cannot be put back.`,
+    field: reasonField('Note, shown to the public in its place'),
+    confirm: 'Pull',
+    act: ({ reason }) => admin(`/fights/${id}/pull`, { note: reason }),
+  });
+}
+
+function putBack({ id, prompt }: Fight): void {
+  decide({
+    title: 'Put this fight back',
+    explanation: html`<q dir="auto">${prompt}</q> is shown again, and its ballots count again.`,
+    field: reasonField(),
+    confirm: 'Put back',
+    act: ({ reason }) => admin(`/fights/${id}/put-back`, { reason }),
+  });
+}
+
+function namesList(names: FightNames) {
+  return html`<div class="stack">
+    <h2 id="dialog-title">Who built what</h2>
+    ${SIDES.map((side) => {
+      const { model, substitutedFor } = names[side];
+      return html`<p class="row" data-side=${side}>
+        <span class="side-badge">${side.toUpperCase()}</span> <bdi>${model}</bdi>
+        ${substitutedFor.length > 0 ? html`<span class="muted">for ${substitutedFor.join(', ')}</span>` : nothing}
+      </p>`;
+    })}
+    <div class="row">${smallButton('Close', closeDialog)}</div>
+  </div>`;
+}
+
+function unblind({ id }: Fight): void {
+  decide({
+    title: 'See the names?',
+    explanation: 'You will no longer be blind to this fight, and the audit log will say so.',
+    confirm: 'Show the names',
+    act: async () => showDialog(namesList(await admin<FightNames>(`/fights/${id}/names`))),
+  });
+}
+
+export function fightTools(fight: Fight) {
+  const { id, status } = fight;
+  const preview = () => showDialog(html`<fight-preview .fightId=${id}></fight-preview>`);
+  return html`<div class="row">
+    ${status === 'ready' ? smallButton('Preview', preview) : nothing}
+    ${smallButton('Names', () => unblind(fight))}
+    ${status === 'ready' || status === 'building' ? smallButton('Pull', () => pull(fight)) : nothing}
+    ${status === 'pulled' ? smallButton('Put back', () => putBack(fight)) : nothing}
+  </div>`;
+}

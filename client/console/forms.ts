@@ -1,0 +1,53 @@
+import { html, nothing } from 'lit';
+import type { MarkedText } from '../../shared/protocol/prompts.ts';
+import { api, messageOf } from '../platform/api.ts';
+import { Store } from '../platform/store.ts';
+
+export const admin = <Answer>(path: string, body?: object) => api<Answer>(`/admin${path}`, body);
+
+/** What went wrong with the last action that had no form of its own to say it in. */
+export const trouble = new Store('');
+
+/** For a button that acts at once. */
+export async function attempt(action: () => Promise<unknown>): Promise<void> {
+  trouble.value = '';
+  await action().catch((error: unknown) => (trouble.value = messageOf(error)));
+}
+
+/** A form's sending: one at a time, and a refusal keeps what was typed. */
+export class Submission extends Store<{ busy: boolean; problem?: string }> {
+  constructor(private readonly send: (fields: Record<string, string>) => Promise<unknown>) {
+    super({ busy: false });
+  }
+
+  readonly submit = async (event: SubmitEvent): Promise<void> => {
+    event.preventDefault();
+    if (this.value.busy) return;
+    const form = event.target as HTMLFormElement;
+    this.value = { busy: true };
+    try {
+      await this.send(Object.fromEntries(new FormData(form)) as Record<string, string>);
+      form.reset();
+      this.value = { busy: false };
+    } catch (error) {
+      this.value = { busy: false, problem: messageOf(error) };
+    }
+  };
+
+  get problem() {
+    const { problem } = this.value;
+    return problem ? html`<p class="notice" role="alert">${problem}</p>` : nothing;
+  }
+}
+
+export function smallButton(label: string, onClick: () => unknown, look = 'quiet') {
+  return html`<button class="button small ${look}" type="button" @click=${onClick}>
+    ${label}
+  </button>`;
+}
+
+export function marked(pieces: MarkedText) {
+  return html`<bdi
+    >${pieces.map(({ text, hit }) => (hit ? html`<mark>${text}</mark>` : text))}</bdi
+  >`;
+}

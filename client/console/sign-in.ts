@@ -1,0 +1,44 @@
+import { html, nothing } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { api } from '../platform/api.ts';
+import { PageElement } from '../platform/element.ts';
+import { connect, session } from './connection.ts';
+import { Submission } from './forms.ts';
+
+@customElement('sign-in')
+export class SignIn extends PageElement {
+  private readonly session = this.watch(session);
+  private readonly submission = new Submission((fields) => api('/sign-in', fields).then(connect));
+
+  constructor() {
+    super();
+    this.watch(this.submission);
+  }
+
+  override render() {
+    const refusal = this.session.value?.refusal;
+    return html`<form class="panel stack" @submit=${this.submission.submit}>
+      <h1>Sign in</h1>
+      <label class="labelled">
+        Name
+        <input class="field" name="name" required autocomplete="username" autocapitalize="none" />
+      </label>
+      <label class="labelled">
+        Password
+        <input
+          class="field"
+          name="password"
+          type="password"
+          required
+          autocomplete="current-password"
+        />
+      </label>
+      ${this.submission.problem}
+      ${refusal?.code === 'forbidden' ? html`<p class="notice">${refusal.message}</p>` : nothing}
+      <button class="button" ?disabled=${this.submission.value.busy}>Sign in</button>
+      <p class="muted fine">
+        No account yet? The operator makes one with <code>blindpick moderator add NAME</code>.
+      </p>
+    </form>`;
+  }
+}

@@ -1,0 +1,144 @@
+import { html, nothing } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import { formatCount } from '../../shared/format.ts';
+import type { Desk } from '../../shared/protocol/console.ts';
+import type { Activity, Signal } from '../../shared/protocol/signals.ts';
+import { counted } from '../../shared/text.ts';
+import { sampleTag } from '../design/states.ts';
+import { clockTime } from '../platform/times.ts';
+import { splitRow } from './comparisons.ts';
+import { link } from './connection.ts';
+import { fightTools } from './fight-tools.ts';
+import { admin, attempt, smallButton } from './forms.ts';
+import './signal-card.ts';
+import { timeline } from './timeline.ts';
+import { openSignals, verdictOn, type Contest } from './verdict.ts';
+import './tonight.css';
+
+function figures({ ballots, addresses, largestAddress, repeats }: Activity) {
+  const shown = {
+    Ballots: ballots,
+    Addresses: addresses,
+    'Most from one': largestAddress,
+    Repeats: repeats.ballots,
+  };
+  return html`<dl class="activity">
+      ${Object.entries(shown).map(
+        ([name, value]) =>
+          html`<div>
+            <dt>${name}</dt>
+            <dd>${formatCount(value)}</dd>
+          </div>`,
+      )}
+    </dl>
+    ${
+      repeats.ballots > 0
+        ? html`<p class="muted fine">
+            Repeats were not counted. They came under ${counted(repeats.keys, 'voter key')}, at most
+            ${formatCount(repeats.mostByOneKey)} from one: look-alike phones, or a script.
+          </p>`
+        : nothing
+    }`;
+}
+
+const signalCards = (signals: Signal[]) =>
+  repeat(
+    signals,
+    ({ id }) => id,
+    (signal) => html`<signal-card .signal=${signal}></signal-card>`,
+  );
+
+/** One fight, or with no fight the contest as a whole. */
+function votingPanel(desk: Desk, contest: Contest, fight?: Contest['fights'][number]) {
+  const own = ({ fightId }: { fightId: string | null }) => fightId === (fight?.id ?? null);
+  const activity = contest.activity.find(own);
+  const signals = contest.signals.filter(own);
+  const tally = fight && desk.tallies[fight.id];
+  const whole = contest.kind === 'season' ? 'All matchups, last two days' : 'Across fights';
+  const title = fight?.prompt ?? whole;
+  const quiet = activity && activity.ballots > 0 && signals.length === 0;
+  return html`<section class="panel voting" ?data-signals=${signals.length > 0}>
+    <div class="spread">
+      <h3 dir="auto">${title}</h3>
+      ${quiet ? html`<span class="tag good">No signal</span>` : nothing}
+    </div>
+    <div class="signals stack">${signalCards(signals)}</div>
+    <div class="stack picks">
+      ${activity?.ballots ? [timeline(activity.timeline), figures(activity)] : nothing}
+      ${!activity?.ballots && signals.length === 0 ? html`<p class="muted">Nobody has picked yet.</p>` : nothing}
+      ${
+        tally &&
+        html`<dl class="split-rows">
+          ${splitRow('Counting now', { for: tally.a, against: tally.b }, { for: 'A', against: 'B' })}
+        </dl>`
+      }
+      ${fight && fightTools({ ...fight, status: 'ready' })}
+    </div>
+  </section>`;
+}
+
+function panelsOf(desk: Desk, contest: Contest) {
+  const flagged = (id: string | null) => contest.signals.some(({ fightId }) => fightId === id);
+  const fights = [...contest.fights].sort(
+    (first, second) => Number(flagged(second.id)) - Number(flagged(first.id)),
+  );
+  return html`<div class="votings">
+    ${contest.kind === 'season' || flagged(null) ? votingPanel(desk, contest) : nothing}
+    ${repeat(
+      fights,
+      ({ id }) => id,
+      (fight) => votingPanel(desk, contest, fight),
+    )}
+  </div>`;
+}
+
+function contestSection(desk: Desk, contest: Contest) {
+  const { id, kind, status, sample } = contest;
+  const tag = sample ? sampleTag : nothing;
+  if (status !== 'closed') {
+    return html`<section class="stack">
+      <h2>${kind === 'season' ? `Season ${id}` : 'The live edition'} ${tag}</h2>
+      ${panelsOf(desk, contest)}
+    </section>`;
+  }
+  return html`<details class="closed-contest">
+    <summary>
+      Closed edition <code>${id}</code> ${tag}:
+      ${counted(openSignals(contest).length, 'open signal')}
+    </summary>
+    ${panelsOf(desk, contest)}
+  </details>`;
+}
+
+function alertList({ arena, late }: Desk) {
+  // A signal's alert is for the webhook. Here the signal speaks for itself.
+  const alerts = arena.alerts.filter(({ key }) => !key.startsWith('signal:'));
+  return html`
+    ${late ? html`<p class="notice">A reveal is overdue: no new fight was ready in time.</p>` : nothing}
+    ${alerts.map(
+      ({ key, message, raisedAt }) =>
+        html`<div class="notice spread">
+          <p><span class="muted">${clockTime(raisedAt)}</span> ${message}</p>
+          ${smallButton('Got it', () => attempt(() => admin('/alerts/dismiss', { key })))}
+        </div>`,
+    )}
+  `;
+}
+
+export function tonightPage(desk: Desk) {
+  const { tone, headline, detail } = verdictOn(desk, link.value !== 'offline');
+  return html`<div class="tonight" data-tone=${tone} aria-live="polite">
+      <h1>${headline}</h1>
+      <p aria-live="off">${detail}</p>
+    </div>
+    ${alertList(desk)}
+    ${repeat(
+      desk.watch.contests,
+      ({ id }) => id,
+      (contest) => contestSection(desk, contest),
+    )}
+    <p class="muted fine">
+      Slow, human-like votes from fresh addresses cannot be told from honest ones, and raise no
+      signal.
+    </p>`;
+}

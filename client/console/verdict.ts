@@ -1,0 +1,60 @@
+import type { Desk } from '../../shared/protocol/console.ts';
+import type { Signal, Watch } from '../../shared/protocol/signals.ts';
+import { counted } from '../../shared/text.ts';
+
+export type Contest = Watch['contests'][number];
+
+/** A pulled fight counts for nothing, so its signals need no ruling. */
+export function openSignals({ signals, fights }: Contest): Signal[] {
+  const stands = (fightId: string | null) => !fightId || fights.some(({ id }) => id === fightId);
+  return signals.filter(({ status, fightId }) => status === 'open' && stands(fightId));
+}
+
+interface Verdict {
+  tone: 'clean' | 'doubt' | 'alarm' | 'unknown';
+  headline: string;
+  detail: string;
+}
+
+/** Tonight in one line. It says "clean" only when the detector has looked and is still looking. */
+export function verdictOn({ watch, detectorBehind }: Desk, current: boolean): Verdict {
+  if (!current) {
+    const detail = 'What you see may be out of date. The console is trying to reconnect.';
+    return { tone: 'unknown', headline: 'Out of touch with the arena', detail };
+  }
+  const live = watch.contests.filter(({ status }) => status !== 'closed');
+  const open = live.flatMap(openSignals);
+  const holds = open.filter(({ proposes }) => proposes === 'hold');
+  const activity = live.flatMap((contest) => contest.activity);
+  const ballots = activity.reduce((sum, each) => sum + each.ballots, 0);
+  const examined = `${counted(ballots, 'ballot')} examined`;
+
+  if (holds.length > 0) {
+    const headline = `${counted(open.length, 'signal')} to judge`;
+    return { tone: 'alarm', headline, detail: `${examined}. Some look stuffed, and still count.` };
+  }
+  if (detectorBehind) {
+    const detail = 'Ballots are waiting for the detector. Is a worker running?';
+    return { tone: 'unknown', headline: 'Not examined yet', detail };
+  }
+  if (open.length > 0) {
+    const headline = `${counted(open.length, 'signal')} worth a look`;
+    return { tone: 'doubt', headline, detail: `${examined}. Honest crowds can raise these too.` };
+  }
+  if (ballots === 0) {
+    const headline = live.length > 0 ? 'No ballots to examine yet' : 'Nothing is live';
+    return { tone: 'unknown', headline, detail: 'Signals appear here as picks come in.' };
+  }
+  const ruled = live.flatMap(({ signals }) => signals).filter(({ status }) => status !== 'open');
+  return ruled.length > 0
+    ? {
+        tone: 'clean',
+        headline: 'No signal is open',
+        detail: `${examined}, and ${counted(ruled.length, 'signal')} ruled on.`,
+      }
+    : {
+        tone: 'clean',
+        headline: 'Tonight looks clean',
+        detail: `${examined}, and no group stands out.`,
+      };
+}

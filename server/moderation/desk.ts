@@ -1,0 +1,33 @@
+import type { Desk } from '../../shared/protocol/console.ts';
+import type { Schedule } from '../../shared/protocol/editions.ts';
+import { SECOND } from '../../shared/time.ts';
+import { talliesOf } from '../ballots/store.ts';
+import type { CardMaker } from '../editions/cards.ts';
+import { arenaState } from '../editions/progress.ts';
+import type { Feed } from '../platform/feed.ts';
+import type { Platform } from '../platform/platform.ts';
+import { promptQueue } from '../prompts/board.ts';
+import type { Spending } from '../provider/spending.ts';
+import { overview } from '../signals/overview.ts';
+import { oldestUnexamined } from './desk-store.ts';
+
+const BEHIND_AFTER_MS = 10 * SECOND;
+
+export async function readDesk(
+  platform: Platform,
+  parts: { cards: CardMaker; spending: Spending; schedule: Feed<Schedule> },
+): Promise<Desk> {
+  const { database, clock } = platform;
+  const watch = await overview(database);
+  const fightIds = watch.contests.flatMap(({ fights }) => fights.map(({ id }) => id));
+  const contestIds = watch.contests.map(({ id }) => id);
+  const waitingSince = (await oldestUnexamined(database, contestIds)) ?? Infinity;
+  return {
+    arena: await arenaState(platform, parts),
+    queue: await promptQueue(platform),
+    watch,
+    tallies: Object.fromEntries(await talliesOf(database, fightIds)),
+    detectorBehind: waitingSince < clock.now() - BEHIND_AFTER_MS,
+    late: parts.schedule.value.late,
+  };
+}

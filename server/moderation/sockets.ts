@@ -1,0 +1,67 @@
+import type { Socket } from 'socket.io';
+import {
+  CONSOLE_NAMESPACE,
+  type ConsoleNotices,
+  type Desk,
+} from '../../shared/protocol/console.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Staff } from '../../shared/protocol/moderation.ts';
+import { SECOND } from '../../shared/time.ts';
+import type { Hub } from '../hub/hub.ts';
+import type { Gate } from '../platform/http/gate.ts';
+import { Loop } from '../platform/loop.ts';
+import type { Platform } from '../platform/platform.ts';
+import { asRefusal } from '../platform/refusals.ts';
+
+type ConsoleSocket = Socket<object, ConsoleNotices, object, { staff: Staff; lastDesk?: string }>;
+
+const TOPICS = ['moderators', 'signals', 'rulings', 'editions', 'prompts', 'alerts'];
+
+/**
+ * Each hub asks the database about its own sockets before every sending. So a revoked account,
+ * a sign-out or an expired session is cut everywhere, even while Redis is away.
+ */
+export function streamDesk(platform: Platform, hub: Hub, gate: Gate, read: () => Promise<Desk>) {
+  const namespace = hub.namespace(CONSOLE_NAMESPACE);
+  const sockets: Map<string, ConsoleSocket> = namespace.sockets;
+
+  async function update(socket: ConsoleSocket, desk: Desk, text: string): Promise<void> {
+    try {
+      await gate.admit(socket.handshake);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return void socket.disconnect(true);
+    }
+    if (socket.data.lastDesk !== text) socket.emit('desk', desk);
+    socket.data.lastDesk = text;
+    socket.emit('pulse', platform.clock.now());
+  }
+
+  const options = { name: 'console', everyMs: 2 * SECOND, topics: TOPICS, restMs: 300 };
+  const loop = new Loop(platform, options, async () => {
+    if (sockets.size === 0) return;
+    const desk = await read();
+    const text = JSON.stringify(desk);
+    for (const socket of sockets.values()) await update(socket, desk, text);
+  });
+
+  namespace.use((socket: ConsoleSocket, next) => {
+    gate.admit(socket.handshake).then(
+      (staff) => {
+        socket.data.staff = staff;
+        next();
+      },
+      (error: unknown) => {
+        const { body } = asRefusal(error, platform.log);
+        next(Object.assign(new Error(body.message), { data: body }));
+      },
+    );
+  });
+
+  namespace.on('connection', (socket: ConsoleSocket) => {
+    // Without a listener, a client that sends an event named "error" would end the process.
+    socket.on('error', () => undefined);
+    socket.emit('welcome', socket.data.staff);
+    void loop.run();
+  });
+}

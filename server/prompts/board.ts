@@ -1,0 +1,30 @@
+import { nextCard } from '../../shared/editions/schedule.ts';
+import type { Board, PromptQueue } from '../../shared/protocol/prompts.ts';
+import type { Platform } from '../platform/platform.ts';
+import { timetableOf } from '../platform/settings.ts';
+import { heldPrompts, newestPrompts, topPrompts } from './store.ts';
+import { markWordList } from './word-list.ts';
+
+const TOP_SHOWN = 30;
+const NEWEST_SHOWN = 20;
+const HELD_SHOWN = 200;
+
+export async function readBoard({ database, clock, settings }: Platform): Promise<Board> {
+  const top = await topPrompts(database, TOP_SHOWN);
+  const newest = await newestPrompts(database, NEWEST_SHOWN);
+  return {
+    top: top.map(({ id, text, votes }) => ({ id, text, votes })),
+    fresh: newest.filter((prompt) => !top.some(({ id }) => id === prompt.id)),
+    cardAt: new Date(nextCard(clock.now(), timetableOf(settings))).toISOString(),
+    cardSize: settings.CARD_SIZE,
+  };
+}
+
+/** The board as moderators see it, with the prompts that wait for them. */
+export async function promptQueue(platform: Platform): Promise<PromptQueue> {
+  const held = await heldPrompts(platform.database, HELD_SHOWN);
+  return {
+    held: held.map((prompt) => ({ ...prompt, marked: markWordList(prompt.text) })),
+    board: await readBoard(platform),
+  };
+}

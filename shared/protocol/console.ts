@@ -1,0 +1,29 @@
+import type { BySide } from '../editions/sides.ts';
+import type { Staff } from './moderation.ts';
+import type { ArenaState } from './operations.ts';
+import type { PromptQueue } from './prompts.ts';
+import type { Watch } from './signals.ts';
+
+export const CONSOLE_NAMESPACE = '/console';
+
+/** All that the console shows live. It names no model of a duel. */
+export interface Desk {
+  arena: ArenaState;
+  queue: PromptQueue;
+  watch: Watch;
+  /** Per watched fight, the picks that count after the rulings so far. */
+  tallies: Record<string, BySide<number>>;
+  /** A ballot has waited too long to be examined, so a lack of signals proves nothing. */
+  detectorBehind: boolean;
+  /** A reveal time passed with no fight ready. */
+  late: boolean;
+}
+
+/** What the hub sends to a console. A console sends nothing: its actions are routes. */
+export interface ConsoleNotices {
+  welcome: (staff: Staff) => void;
+  /** On connecting, and on each change. */
+  desk: (desk: Desk) => void;
+  /** After every look at the database, so that silence means the desk is out of date. */
+  pulse: (serverTime: number) => void;
+}
