@@ -1,5 +1,109 @@
 import type { Command } from 'commander';
+import type { SeasonState } from '../../shared/protocol/seasons.ts';
+import { counted, plainLine } from '../../shared/text.ts';
+import { adminAction, adminCommand, type AdminClient } from './admin-client.ts';
+import { table } from './output.ts';
+import { exportSeason } from './season-export.ts';
+import { importSeason } from './season-import.ts';
+
+const SLOTS_NAMED = 10;
+const DROP_STALE = "remove a draft's outputs whose prompt or competitor has changed or gone";
+
+function describeSeasons({ seasons }: { seasons: SeasonState[] }): string {
+  return table(
+    [
+      'Id',
+      'Title',
+      'Status',
+      'Competitors',
+      'Prompts',
+      'Outputs',
+      'Failures',
+      'Missing',
+      'Ballots',
+    ],
+    seasons.map((season) => [
+      season.id,
+      season.title,
+      season.status,
+      season.competitors,
+      season.prompts,
+      season.outputs,
+      season.failures,
+      season.missing.length,
+      season.ballots,
+    ]),
+  );
+}
+
+function nextStep({ id, status, missing, ballots, bundleHash }: SeasonState): string {
+  if (status === 'open') return `Votes are taken at /seasons/${id}.`;
+  if (status === 'closed') {
+    return `Frozen with ${counted(ballots, 'ballot')}. Its manifest's hash: ${bundleHash}`;
+  }
+  if (missing.length === 0) return `Nothing is missing. Next: blindpick season open ${id}`;
+  const more = missing.length > SLOTS_NAMED ? ` and ${missing.length - SLOTS_NAMED} more` : '';
+  return `Still missing: ${missing.slice(0, SLOTS_NAMED).join(', ')}${more}`;
+}
+
+export function describeSeason(state: SeasonState): string {
+  const { title, id, status, outputs, failures } = state;
+  const holdings = `${counted(outputs, 'output')} and ${counted(failures, 'failure')}`;
+  return [`${title} (${id}): ${status}, with ${holdings}.`, nextStep(state)]
+    .map(plainLine)
+    .join('\n');
+}
 
 export function addSeasonCommand(program: Command): void {
-  void program;
+  const season = adminCommand(program, 'season', 'run seasons of GLB outputs');
+  season
+    .command('list', { isDefault: true })
+    .description('show every season, drafts too')
+    .action(adminAction((client) => client.send('GET', '/seasons'), describeSeasons));
+
+  const fromFolder = (withOutputs: boolean) =>
+    adminAction((client, command) => {
+      const { dropStale = false } = command.opts<{ dropStale?: boolean }>();
+      return importSeason(client, command.args[0] ?? '', { withOutputs, dropStale });
+    }, describeSeason);
+  season
+    .command('create')
+    .description("make or change a draft from a manifest's prompts and competitors alone")
+    .argument('<folder>', 'holds manifest.json')
+    .option('--drop-stale', DROP_STALE)
+    .action(fromFolder(false));
+  season
+    .command('import')
+    .description('make or change a draft with its outputs: all of them, or none')
+    .argument('<folder>', 'holds manifest.json, and each output as COMPETITOR/PROMPT.glb')
+    .option('--drop-stale', DROP_STALE)
+    .action(fromFolder(true));
+
+  const step = (name: string) =>
+    adminAction((client: AdminClient, command) => {
+      const id = encodeURIComponent(command.args[0] ?? '');
+      return client.send<SeasonState>('POST', `/seasons/${id}/${name}`);
+    }, describeSeason);
+  season
+    .command('open')
+    .description('start the voting; the season can no longer change')
+    .argument('<id>')
+    .action(step('open'));
+  season
+    .command('close')
+    .description('end the voting, and freeze the results for good')
+    .argument('<id>')
+    .action(step('close'));
+
+  season
+    .command('export')
+    .description('write a season to a new folder, in the form that import reads, with its ballots')
+    .argument('<id>')
+    .argument('<folder>')
+    .action(
+      adminAction(
+        (client, { args: [id = '', folder = ''] }) => exportSeason(client, id, folder),
+        ({ files, folder }) => `Wrote ${counted(files, 'file')} to ${folder}.`,
+      ),
+    );
 }

@@ -54,6 +54,17 @@ export async function saveOutputs(transaction: Transaction, outputs: Output[]): 
   }
 }
 
+export async function dropOutputs(transaction: Transaction, blindIds: string[]): Promise<void> {
+  await transaction
+    .deleteFrom('outputs')
+    .where('blindId', '=', sql<string>`any(${blindIds}::text[])`)
+    .execute();
+}
+
+export async function setOutputFile(database: Database, blindId: string, fileHash: string) {
+  await database.updateTable('outputs').set({ fileHash }).where('blindId', '=', blindId).execute();
+}
+
 export async function saveFile(database: Database, file: GlbFile): Promise<void> {
   await database
     .insertInto('glbFiles')
@@ -68,4 +79,12 @@ export function filesByHash(database: Database, hashes: string[]): Promise<GlbFi
     .selectAll()
     .where('hash', '=', sql<string>`any(${hashes}::text[])`)
     .execute();
+}
+
+/** The size of the original or the copy that has this hash. */
+export async function bytesOfBlob(database: Database, hash: string): Promise<number | undefined> {
+  const { rows } = await sql<{ bytes: number }>`
+    select bytes from glb_files where hash = ${hash}
+    union select copy_bytes from glb_files where copy_hash = ${hash}`.execute(database);
+  return rows[0]?.bytes;
 }

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Matchup } from '../../shared/seasons/chooser.ts';
 import type { Plan } from '../../shared/seasons/plan.ts';
 import type { Database, Transaction } from '../platform/database/database.ts';
-import type { Matchup } from './tables.ts';
 
 const seasonsOf = (database: Database) =>
   database
@@ -18,11 +18,18 @@ export function listSeasons(database: Database) {
 
 export type Season = Awaited<ReturnType<typeof listSeasons>>[number];
 
-export const noSuchSeason = (id: string) => new Refusal('not-found', `There is no season ${id}.`);
+const noSuchSeason = (id: string) => new Refusal('not-found', `There is no season ${id}.`);
 
 export async function readSeason(database: Database, id: string): Promise<Season> {
   const season = await seasonsOf(database).where('id', '=', id).executeTakeFirst();
   if (!season) throw noSuchSeason(id);
+  return season;
+}
+
+/** To the public, a draft does not exist. */
+export async function readPublicSeason(database: Database, id: string): Promise<Season> {
+  const season = await readSeason(database, id);
+  if (season.status === 'draft') throw noSuchSeason(id);
   return season;
 }
 
@@ -63,9 +70,9 @@ export async function replacePlan(transaction: Transaction, plan: Plan): Promise
     .execute();
 }
 
-/** Pairs every two outputs of a prompt. A failure meets nobody. */
-export async function markOpen(transaction: Transaction, id: string, now: number): Promise<void> {
-  await sql`
+/** Pairs every two outputs of a prompt. A failure meets nobody. Gives the number of pairs. */
+export async function markOpen(transaction: Transaction, id: string, now: number): Promise<number> {
+  const { numAffectedRows } = await sql`
     insert into matchups (id, season_id, prompt_id, first, second)
     select 'm' || left(md5(gen_random_uuid()::text), 16), season_id, prompt_id,
       one.competitor, other.competitor
@@ -77,6 +84,7 @@ export async function markOpen(transaction: Transaction, id: string, now: number
     .set({ status: 'open', liveAt: new Date(now) })
     .where('id', '=', id)
     .execute();
+  return Number(numAffectedRows);
 }
 
 /** Waits for the lock that ballots and rulings take, so each falls wholly before or after. */
@@ -94,6 +102,27 @@ export async function markClosed(database: Database, id: string, now: number): P
     .execute();
 }
 
+const matchupRows = (database: Database, seasonId: string) =>
+  database
+    .selectFrom('matchups')
+    .select(['id', 'promptId', 'first', 'second'])
+    .where('seasonId', '=', seasonId);
+
 export function matchupsOf(database: Database, seasonId: string): Promise<Matchup[]> {
-  return database.selectFrom('matchups').selectAll().where('seasonId', '=', seasonId).execute();
+  return matchupRows(database, seasonId).orderBy('id').execute();
+}
+
+/** Those that no moderator has voided. */
+export function matchupsInPlay(database: Database, seasonId: string): Promise<Matchup[]> {
+  const voided = database.selectFrom('voidedFights').select('fightId');
+  return matchupRows(database, seasonId).where('id', 'not in', voided).execute();
+}
+
+/** Closed seasons whose bundle is still to be published. */
+export function seasonsToFreeze(database: Database): Promise<Season[]> {
+  const published = database.selectFrom('bundles').select('chain');
+  return seasonsOf(database)
+    .where('status', '=', 'closed')
+    .where(sql`'season-' || id`, 'not in', published)
+    .execute();
 }

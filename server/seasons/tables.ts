@@ -1,4 +1,5 @@
 import type { Generated } from 'kysely';
+import type { Matchup } from '../../shared/seasons/chooser.ts';
 import type { Plan, RetryGround } from '../../shared/seasons/plan.ts';
 import type { Json } from '../platform/database/database.ts';
 
@@ -14,15 +15,6 @@ interface Seasons {
   finalPosition: number | null;
   /** Grows with every change that can move a rating. */
   revision: Generated<number>;
-}
-
-/** A prompt and an unordered pair of competitors. Its id is the `fight_id` of its ballots. */
-export interface Matchup {
-  id: string;
-  seasonId: string;
-  promptId: string;
-  first: string;
-  second: string;
 }
 
 /** A checked original and its voters' copy. Both hashes name blobs. */
@@ -55,7 +47,7 @@ export interface Output {
 }
 
 /** One matchup as put to one voter. It is erased with the day's secret. */
-interface Showing {
+export interface ShowingRow {
   /** The ticket is the ballot's pick id, so this is also its `pickHash`. */
   ticketHash: string;
   matchupId: string;
@@ -68,10 +60,10 @@ interface Showing {
 declare module '../platform/database/database.ts' {
   interface Tables {
     seasons: Seasons;
-    matchups: Matchup;
+    matchups: Matchup & { seasonId: string };
     seasonPlans: { seasonId: string; plan: Json<Plan>; createdAt: Date };
     glbFiles: GlbFile;
     outputs: Omit<Output, 'generation'> & { blindId: string; generation: Json<object | null> };
-    showings: Showing;
+    showings: ShowingRow;
   }
 }

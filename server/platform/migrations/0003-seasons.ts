@@ -32,6 +32,7 @@ create table glb_files (
   copy_bytes integer not null,
   triangles integer not null
 );
+create index glb_files_copy on glb_files (copy_hash);
 
 create table outputs (
   season_id text not null references seasons,
@@ -48,7 +49,6 @@ create table outputs (
   generation json,
   primary key (season_id, competitor, prompt_id)
 );
-create index outputs_file on outputs (file_hash);
 
 create table showings (
   ticket_hash text primary key,

@@ -1,0 +1,53 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { seasonContentsSchema, type OutputView } from '../../shared/protocol/seasons.ts';
+import { validate } from '../../shared/protocol/validate.ts';
+import { MANIFEST_FILE, type Entry } from '../../shared/seasons/manifest.ts';
+import { slotOf } from '../../shared/seasons/plan.ts';
+import { bytesOf, RemoteArena } from '../open-data/verify/remote.ts';
+import type { AdminClient } from './admin-client.ts';
+import { withSteps } from './season-progress.ts';
+
+const entryOf = (output: OutputView): Entry => ({
+  competitor: output.competitor,
+  prompt: output.promptId,
+  toolVersion: output.toolVersion,
+  failure: output.failure ?? undefined,
+  reusedFrom: output.reusedFrom ?? undefined,
+  retry: output.retry ?? undefined,
+  deviation: output.deviation ?? undefined,
+  note: output.note ?? undefined,
+});
+
+export async function exportSeason(client: AdminClient, id: string, folder: string) {
+  const answer = await client.send('GET', `/seasons/${encodeURIComponent(id)}`);
+  // Its ids become paths on this machine.
+  const { plan, status, outputs } = validate(seasonContentsSchema, answer);
+  await mkdir(folder, { recursive: true });
+  if ((await readdir(folder)).length > 0) {
+    throw new Refusal('conflict', `${folder} is not empty. Export to a new folder.`);
+  }
+
+  const downloads = outputs.flatMap(({ url, ...output }) =>
+    url ? { name: `${slotOf(output)}.glb`, url } : [],
+  );
+  if (status !== 'draft') {
+    downloads.push(
+      { name: 'votes.csv', url: `/data/seasons/${plan.id}/votes.csv` },
+      { name: 'standings.json', url: `/api/v1/seasons/${plan.id}/standings` },
+    );
+  }
+  const arena = new RemoteArena(client.url);
+  for (const { name, url } of withSteps('Saving', downloads, (download) => download.name)) {
+    const file = join(folder, name);
+    await mkdir(dirname(file), { recursive: true });
+    await pipeline(bytesOf(await arena.get(url)), createWriteStream(file));
+  }
+  // Last, so that an export which was cut short cannot be imported as if it were whole.
+  const manifest = { ...plan, outputs: outputs.map(entryOf) };
+  await writeFile(join(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`);
+  return { folder, files: downloads.length + 1 };
+}

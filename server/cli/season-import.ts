@@ -1,0 +1,70 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { SeasonState } from '../../shared/protocol/seasons.ts';
+import { MANIFEST_FILE, type Problem, type Submission } from '../../shared/seasons/manifest.ts';
+import { compareCodeUnits, counted, plainLine } from '../../shared/text.ts';
+import { contentHash } from '../platform/blobs/store.ts';
+import { checkFileSize } from '../seasons/glb/limits.ts';
+import type { AdminClient } from './admin-client.ts';
+import { glbFilesIn, matchFiles, readManifest } from './season-folder.ts';
+import { withSteps } from './season-progress.ts';
+
+/** Checks here what the server will check again, so that nothing is sent until all is good. */
+async function checkFiles(folder: string, files: string[], maxGlbMb: number, problems: Problem[]) {
+  const { GlbWorkshop } = await import('../seasons/glb/workshop.ts');
+  const workshop = new GlbWorkshop();
+  const hashes = new Map<string | undefined, string>();
+  for (const file of withSteps('Checking', files, String)) {
+    try {
+      checkFileSize((await stat(join(folder, file))).size, maxGlbMb);
+      const bytes = await readFile(join(folder, file));
+      hashes.set(file, await contentHash(bytes));
+      await workshop.prepare(bytes);
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      problems.push({
+        file,
+        message: error instanceof Refusal ? message : `cannot be read (${code})`,
+      });
+    }
+  }
+  await workshop.stop();
+  return hashes;
+}
+
+function refusalOf(problems: Problem[]): Refusal {
+  const lines = problems
+    .toSorted((one, other) => compareCodeUnits(one.file, other.file))
+    .map(({ file, message }) => plainLine(`${file}: ${message}`));
+  const verdict = `${counted(problems.length, 'problem')}. Nothing was changed.`;
+  return new Refusal('invalid', [...lines, verdict].join('\n'));
+}
+
+export async function importSeason(
+  client: AdminClient,
+  source: string,
+  { withOutputs, dropStale }: { withOutputs: boolean; dropStale: boolean },
+): Promise<SeasonState> {
+  const folder = basename(source) === MANIFEST_FILE ? dirname(source) : source;
+  const { maxGlbMb } = await client.send<{ maxGlbMb: number }>('GET', '/seasons');
+  const problems: Problem[] = [];
+  const manifest = await readManifest(folder, problems);
+  const files = withOutputs ? await glbFilesIn(folder) : [];
+  const hashes = await checkFiles(folder, files, maxGlbMb, problems);
+  if (!manifest) throw refusalOf(problems);
+
+  const { outputs: listed, ...plan } = manifest;
+  const entries = withOutputs ? matchFiles(plan, listed, files, problems) : [];
+  const outputs = entries.map((entry) => ({ ...entry, sha256: hashes.get(entry.file) }));
+  const submission: Submission = { plan, outputs, dropStale };
+  const checked = await client.send<{ problems: Problem[] }>('POST', '/seasons/check', submission);
+  problems.push(...checked.problems);
+  if (problems.length > 0) throw refusalOf(problems);
+
+  const distinct = new Map(files.map((file) => [hashes.get(file), file]));
+  for (const file of withSteps('Uploading', [...distinct.values()], String)) {
+    await client.send('POST', '/seasons/files', await readFile(join(folder, file)));
+  }
+  return client.send('POST', '/seasons', submission);
+}

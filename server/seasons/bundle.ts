@@ -1,0 +1,62 @@
+import type { SeasonStandings } from '../../shared/protocol/seasons.ts';
+import { GLICKO2 } from '../../shared/ratings/glicko2-period.ts';
+import { PROVISIONAL, SIGNIFICANCE, STABLE } from '../../shared/ratings/glicko2-places.ts';
+import { ballotFiles } from '../open-data/ballot-files.ts';
+import {
+  jsonFile,
+  publishBundle,
+  readBundleJson,
+  type BundleFile,
+  type StoredBundle,
+} from '../open-data/bundle-store.ts';
+import type { Database } from '../platform/database/database.ts';
+import type { Platform } from '../platform/platform.ts';
+import { readRulings } from '../rulings/store.ts';
+import { outputsOf } from './output-store.ts';
+import { replaySeason } from './replay.ts';
+import { matchupsOf, seasonsToFreeze, type Season } from './season-store.ts';
+import { outputInFull } from './views.ts';
+
+const chainOf = ({ id }: Season) => `season-${id}`;
+
+async function* filesOf(database: Database, season: Season): AsyncGenerator<BundleFile> {
+  const { id, plan } = season;
+  const rulings = await readRulings(database, { contestId: id });
+  yield* ballotFiles(database, { kind: 'season', id }, rulings);
+
+  const outputs = await outputsOf(database, id);
+  const tiers = { provisional: PROVISIONAL, stable: { ...STABLE, rd: plan.stableRd } };
+  yield jsonFile('season.json', {
+    plan,
+    openedAt: season.liveAt,
+    rating: { method: 'glicko2', ...GLICKO2, ...tiers, significance: SIGNIFICANCE },
+    outputs: outputs.map((output) => ({
+      ...outputInFull(plan, output),
+      generation: output.generation,
+    })),
+    matchups: await matchupsOf(database, id),
+  });
+
+  const results = await replaySeason(database, season);
+  const standings: SeasonStandings = { seasonId: id, status: 'closed', ...results };
+  yield jsonFile('standings.json', standings);
+}
+
+/** A closed season's bundle. Whoever first needs it publishes it, and it never changes again. */
+export async function bundleOf(database: Database, season: Season): Promise<StoredBundle | null> {
+  const { id: subject, sample, closedAt } = season;
+  if (!closedAt) return null;
+  const [chain, files] = [chainOf(season), filesOf(database, season)];
+  return publishBundle(database, { kind: 'season', chain, subject, sample, closedAt, files });
+}
+
+export async function frozenStandings(database: Database, season: Season) {
+  const bundle = await bundleOf(database, season);
+  if (!bundle) throw new Error(`Season ${season.id} has not closed.`);
+  return (await readBundleJson(database, bundle, 'standings.json')) as SeasonStandings;
+}
+
+/** Finishes any close that a crash cut short. */
+export async function publishSeasonBundles({ database }: Platform): Promise<void> {
+  for (const season of await seasonsToFreeze(database)) await bundleOf(database, season);
+}

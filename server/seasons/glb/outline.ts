@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { plainLine, shortened } from '../../../shared/text.ts';
+import { badGlb, GLB_LIMITS, MEGABYTE, overLimit } from './limits.ts';
+
+const JSON_STARTS_AT = 20;
+const COMPONENTS = new Map(
+  Object.entries({ SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 }),
+);
+
+const listOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).default([]);
+
+const outlineSchema = z.object({
+  extensionsRequired: z.array(z.string()).default([]),
+  buffers: listOf({ uri: z.string().optional(), byteLength: z.number().min(0) }),
+  images: listOf({ uri: z.string().optional() }),
+  accessors: listOf({ count: z.number().min(0), type: z.string() }),
+  nodes: listOf({}),
+});
+
+const quoted = (text: string) => `"${shortened(plainLine(text.slice(0, 200)), 80)}"`;
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+function jsonChunk(bytes: Uint8Array): string {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  if (file.length === 0) throw badGlb('is empty');
+  if (file.toString('latin1', 0, 4) !== 'glTF') {
+    throw badGlb('is not a GLB file: export it as binary glTF');
+  }
+  if (file.length < JSON_STARTS_AT) throw badGlb('is cut short, inside its header');
+  if (file.readUInt32LE(4) !== 2) throw badGlb('is not glTF version 2');
+  const [stated, jsonBytes] = [file.readUInt32LE(8), file.readUInt32LE(12)];
+  if (stated > file.length) throw badGlb(`is cut short: ${file.length} of ${stated} bytes`);
+  if (jsonBytes > GLB_LIMITS.jsonBytes) {
+    throw overLimit(jsonBytes, GLB_LIMITS.jsonBytes, 'bytes of JSON');
+  }
+  return file.toString('utf8', JSON_STARTS_AT, JSON_STARTS_AT + jsonBytes);
+}
+
+function readOutline(json: string) {
+  try {
+    return outlineSchema.parse(JSON.parse(json));
+  } catch {
+    throw badGlb('is not valid glTF: its JSON is damaged');
+  }
+}
+
+/** The quick refusals, from what a file says of itself and before anything in it is unpacked. */
+export function checkOutline(bytes: Uint8Array, knownExtensions: string[]): void {
+  const { extensionsRequired, buffers, images, accessors, nodes } = readOutline(jsonChunk(bytes));
+  for (const { uri } of [...buffers, ...images]) {
+    if (uri !== undefined && !uri.startsWith('data:')) {
+      throw badGlb(`points outside itself, to ${quoted(uri)}: embed every texture and buffer`);
+    }
+  }
+  const unknown = extensionsRequired.find((name) => !knownExtensions.includes(name));
+  if (unknown) throw badGlb(`needs the extension ${quoted(unknown)}, which the viewer lacks`);
+  if (nodes.length > GLB_LIMITS.nodes) throw overLimit(nodes.length, GLB_LIMITS.nodes, 'nodes');
+
+  const unpacked = Math.max(
+    sum(accessors.map(({ count, type }) => 4 * count * (COMPONENTS.get(type) ?? 1))),
+    sum(buffers.map(({ byteLength }) => byteLength)),
+  );
+  if (unpacked > GLB_LIMITS.unpackedBytes) {
+    const limit = GLB_LIMITS.unpackedBytes / MEGABYTE;
+    throw overLimit(Math.ceil(unpacked / MEGABYTE), limit, 'MB of data once unpacked');
+  }
+}

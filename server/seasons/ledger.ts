@@ -1,0 +1,98 @@
+import { Mutex } from 'async-mutex';
+import type { Random } from '../../shared/random.ts';
+import { MatchupChooser, type Matchup } from '../../shared/seasons/chooser.ts';
+import { slotOf } from '../../shared/seasons/plan.ts';
+import { Scoreboard, type Results } from '../../shared/seasons/scoreboard.ts';
+import type { Database } from '../platform/database/database.ts';
+import { lastRulingNumber } from '../rulings/store.ts';
+import { outputsOf, type StoredOutput } from './output-store.ts';
+import { firstBallots } from './replay.ts';
+import { matchupsInPlay, seasonState, type Season } from './season-store.ts';
+
+/** What follows from the ballots up to a position, under the rulings up to a number. */
+interface Count {
+  ruling: number;
+  position: number;
+  board: Scoreboard;
+  chooser: MatchupChooser;
+  results?: Results;
+}
+
+async function startCount(database: Database, season: Season, ruling: number): Promise<Count> {
+  const chooser = new MatchupChooser(await matchupsInPlay(database, season.id));
+  return { ruling, position: 0, board: new Scoreboard(season.plan), chooser };
+}
+
+/**
+ * One hub's running count of a season. It reads each ballot once, in stored order, so all hubs
+ * come to the same figures. Only a ruling makes it start again.
+ */
+export class Ledger {
+  private readonly turn = new Mutex();
+  private queued: Promise<void> | undefined;
+  private revision = -1;
+
+  static async open(database: Database, season: Season): Promise<Ledger> {
+    const outputs = await outputsOf(database, season.id);
+    const bySlot = new Map(outputs.map((output) => [slotOf(output), output]));
+    const count = await startCount(database, season, await lastRulingNumber(database, season.id));
+    return new Ledger(database, season, bySlot, count);
+  }
+
+  private constructor(
+    private readonly database: Database,
+    public season: Season,
+    private readonly outputs: Map<string, StoredOutput>,
+    private count: Count,
+  ) {}
+
+  get busy(): boolean {
+    return this.turn.isLocked();
+  }
+
+  /** The same object until something changes. */
+  get results(): Results {
+    return (this.count.results ??= this.count.board.results());
+  }
+
+  output(competitor: string, promptId: string): StoredOutput {
+    const output = this.outputs.get(slotOf({ competitor, promptId }));
+    if (!output) throw new Error(`Season ${this.season.id} lacks ${competitor}/${promptId}.`);
+    return output;
+  }
+
+  choose(shown: ReadonlySet<string>, random: Random): Matchup | undefined {
+    return this.count.chooser.choose(this.count.board.roster(), shown, random);
+  }
+
+  /** Resolves once all that was stored before this call is counted. Callers share one reading. */
+  catchUp(): Promise<void> {
+    return (this.queued ??= this.turn.runExclusive(() => {
+      this.queued = undefined;
+      return this.read();
+    }));
+  }
+
+  private async read(): Promise<void> {
+    const { database } = this;
+    // Read first, so that whatever is stored meanwhile leaves a newer revision for the next time.
+    const state = await seasonState(database, this.season.id);
+    const season = (this.season = { ...this.season, ...state });
+    if (season.revision === this.revision || season.status !== 'open') return;
+
+    const ruling = await lastRulingNumber(database, season.id);
+    const count =
+      ruling === this.count.ruling ? this.count : await startCount(database, season, ruling);
+    const range = { after: count.position, through: season.lastPosition };
+    for await (const page of firstBallots(database, season.id, range)) {
+      for (const ballot of page.filter(({ excluded }) => !excluded)) {
+        count.board.add(ballot);
+        count.chooser.noteBallot(ballot.fightId);
+        count.position = ballot.position;
+        count.results = undefined;
+      }
+    }
+    count.position = season.lastPosition;
+    [this.count, this.revision] = [count, season.revision];
+  }
+}

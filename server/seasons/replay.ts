@@ -1,0 +1,71 @@
+import { sql } from 'kysely';
+import type { Choice } from '../../shared/ballots/choices.ts';
+import type { Glicko2Standing } from '../../shared/ratings/glicko2-places.ts';
+import { Scoreboard, type Results } from '../../shared/seasons/scoreboard.ts';
+import type { Database } from '../platform/database/database.ts';
+import type { Platform } from '../platform/platform.ts';
+import { readSeason, type Season } from './season-store.ts';
+
+/** Rated between turns of the event loop, so a replay never keeps a pick waiting for long. */
+const PAGE_SIZE = 1000;
+
+interface FirstBallot {
+  position: number;
+  fightId: string;
+  promptId: string;
+  a: string;
+  b: string;
+  choice: Choice;
+  excluded: boolean;
+}
+
+/**
+ * The ballots that count unless a moderator has excluded them. Unlike an export, it loads no list
+ * of matchups or rulings, so reading a few costs the same in a season of any size.
+ */
+export async function* firstBallots(
+  database: Database,
+  seasonId: string,
+  { after, through }: { after: number; through: number },
+): AsyncGenerator<FirstBallot[]> {
+  for (let done = after; done < through; done += PAGE_SIZE) {
+    const page = sql`contest_id = ${seasonId}
+      and position > ${done} and position <= ${Math.min(done + PAGE_SIZE, through)}`;
+    const { rows } = await sql<FirstBallot>`
+      select position, fight_id, prompt_id, choice,
+        case when flipped then second else first end as a,
+        case when flipped then first else second end as b,
+        position in (select position from ruled_ballots where ${page} and ruled = 'excluded')
+          as excluded
+      from ballots join matchups on matchups.id = fight_id
+      where ${page} and reason is null and fight_id not in (select fight_id from voided_fights)
+      order by position`.execute(database);
+    yield rows;
+  }
+}
+
+export async function replaySeason(
+  database: Database,
+  { id, plan, finalPosition, lastPosition }: Season,
+  counts = (ballot: FirstBallot) => !ballot.excluded,
+): Promise<Results> {
+  const board = new Scoreboard(plan);
+  const range = { after: 0, through: finalPosition ?? lastPosition };
+  for await (const page of firstBallots(database, id, range)) {
+    for (const ballot of page) if (counts(ballot)) board.add(ballot);
+  }
+  return board.results();
+}
+
+/** For moderators: the standings if the ballots at these positions all counted, or if none did. */
+export async function seasonStandingsWith(
+  { database }: Platform,
+  seasonId: string,
+  positions: number[],
+  counted: boolean,
+): Promise<Glicko2Standing[]> {
+  const group = new Set(positions);
+  const counts = ({ position, excluded }: FirstBallot) =>
+    group.has(position) ? counted : !excluded;
+  return (await replaySeason(database, await readSeason(database, seasonId), counts)).standings;
+}

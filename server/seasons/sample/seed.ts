@@ -1,0 +1,73 @@
+import type { Choice } from '../../../shared/ballots/choices.ts';
+import { mulberry32, shuffled, type Random } from '../../../shared/random.ts';
+import type { Matchup } from '../../../shared/seasons/chooser.ts';
+import { missingSlots } from '../../../shared/seasons/plan.ts';
+import { DAY } from '../../../shared/time.ts';
+import { appendBallots } from '../../ballots/store.ts';
+import type { Ballot } from '../../ballots/tables.ts';
+import { randomHex } from '../../platform/ids.ts';
+import type { Platform } from '../../platform/platform.ts';
+import { saveOutputs } from '../output-store.ts';
+import { addDraft, markOpen, matchupsOf, seasonState } from '../season-store.ts';
+import { CAST, SAMPLE_PLAN } from './cast.ts';
+
+/** Enough for everyone to be ranked. */
+const BALLOTS_PER_MATCHUP = 5;
+const AGE_MS = 3 * DAY;
+
+function simulatedChoice(a: string, b: string, random: Random): Choice {
+  const [ratingA, ratingB] = [CAST[a]?.rating ?? 0, CAST[b]?.rating ?? 0];
+  if (random() < (Math.max(ratingA, ratingB) < 1600 ? 0.12 : 0.02)) return 'both_bad';
+  if (random() < 0.07) return 'tie';
+  return random() < 1 / (1 + 10 ** ((ratingB - ratingA) / 400)) ? 'a' : 'b';
+}
+
+function simulatedBallots(matchups: Matchup[], openedAt: number): Ballot[] {
+  const random = mulberry32(1);
+  const name = ({ promptId, first, second }: Matchup) => `${promptId} ${first} ${second}`;
+  const inOrder = matchups.toSorted((one, other) => (name(one) < name(other) ? -1 : 1));
+  const rounds = Array.from({ length: BALLOTS_PER_MATCHUP }, () => shuffled(inOrder, random));
+  return rounds.flat().map(({ id, first, second }, index, all) => {
+    const flipped = random() < 0.5;
+    return {
+      contestId: SAMPLE_PLAN.id,
+      position: index + 1,
+      ballotId: randomHex(32),
+      pickHash: randomHex(32),
+      fightId: id,
+      choice: simulatedChoice(flipped ? second : first, flipped ? first : second, random),
+      flipped,
+      voterKey: randomHex(16),
+      reason: null,
+      castAt: new Date(openedAt + (AGE_MS * index) / all.length),
+      via: 'simulated',
+      elapsedMs: null,
+    };
+  });
+}
+
+/** Rows only: its files are drawn when someone asks, by whichever hub they ask. */
+export async function keepSampleGlbSeason({ database, clock }: Platform): Promise<void> {
+  const { id } = SAMPLE_PLAN;
+  if (await seasonState(database, id)) return;
+  const openedAt = clock.now() - AGE_MS;
+  await database.transaction().execute(async (transaction) => {
+    if (!(await addDraft(transaction, SAMPLE_PLAN, openedAt, true))) return;
+    const outputs = missingSlots(SAMPLE_PLAN, []).map((slot) => ({
+      ...slot,
+      seasonId: id,
+      toolVersion: 'sample',
+      fileHash: null,
+      failure: null,
+      retry: null,
+      reusedFrom: null,
+      deviation: null,
+      note: null,
+      generation: null,
+    }));
+    await saveOutputs(transaction, outputs);
+    await markOpen(transaction, id, openedAt);
+    const ballots = simulatedBallots(await matchupsOf(transaction, id), openedAt);
+    await appendBallots(transaction, { kind: 'season', id }, ballots);
+  });
+}

@@ -1,0 +1,116 @@
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { SeasonList, SeasonPage, SeasonState } from '../../shared/protocol/seasons.ts';
+import { missingSlots, slotOf } from '../../shared/seasons/plan.ts';
+import { counted } from '../../shared/text.ts';
+import type { Platform } from '../platform/platform.ts';
+import { bundleOf } from './bundle.ts';
+import type { GlbFiles } from './files.ts';
+import { History } from './history.ts';
+import { outputsOf } from './output-store.ts';
+import {
+  listSeasons,
+  lockDraft,
+  markClosed,
+  markOpen,
+  readPublicSeason,
+  readSeason,
+} from './season-store.ts';
+import { blindUrl, outputInFull, outputNotes, summaryOf } from './views.ts';
+
+const SLOTS_NAMED = 20;
+
+/** A season's life, from draft to closed, and what is said of it on the way. */
+export class SeasonService {
+  constructor(
+    private readonly platform: Platform,
+    private readonly files: GlbFiles,
+  ) {}
+
+  async list(): Promise<SeasonList> {
+    const seasons = await listSeasons(this.platform.database);
+    return {
+      seasons: seasons.filter(({ status }) => status !== 'draft').map(summaryOf),
+      contact: this.platform.settings.SEASON_CONTACT ?? null,
+    };
+  }
+
+  async page(id: string): Promise<SeasonPage> {
+    const { database } = this.platform;
+    const season = await readPublicSeason(database, id);
+    const view = season.status === 'closed' ? outputInFull : outputNotes;
+    const bundle = await bundleOf(database, season);
+    return {
+      ...summaryOf(season),
+      plan: season.plan,
+      outputs: (await outputsOf(database, id)).map((output) => view(season.plan, output)),
+      bundle: bundle && {
+        url: `/data/bundles/${bundle.manifest.chain}/${bundle.manifest.number}`,
+        hash: bundle.hash,
+      },
+    };
+  }
+
+  async states(): Promise<SeasonState[]> {
+    const seasons = await listSeasons(this.platform.database);
+    return Promise.all(seasons.map(({ id }) => this.state(id)));
+  }
+
+  async state(id: string): Promise<SeasonState> {
+    const { database } = this.platform;
+    const season = await readSeason(database, id);
+    const outputs = await outputsOf(database, id);
+    const failures = outputs.filter(({ failure }) => failure !== null).length;
+    return {
+      ...summaryOf(season),
+      outputs: outputs.length - failures,
+      failures,
+      missing: missingSlots(season.plan, outputs).map(slotOf),
+      ballots: season.finalPosition ?? season.lastPosition,
+      bundleHash: (await bundleOf(database, season))?.hash ?? null,
+    };
+  }
+
+  async contents(id: string) {
+    const { database } = this.platform;
+    const { plan, status } = await readSeason(database, id);
+    const outputs = (await outputsOf(database, id)).map((output) => {
+      const view = outputInFull(plan, output);
+      return { ...view, url: output.failure ? null : (view.original?.url ?? blindUrl(output)) };
+    });
+    return { plan, status, outputs };
+  }
+
+  async open(id: string): Promise<void> {
+    const { database, clock, changes } = this.platform;
+    const refuse = (cause: string) =>
+      new Refusal('conflict', `Season ${id} cannot open: ${cause}.`);
+    await database.transaction().execute(async (transaction) => {
+      const { plan } = await lockDraft(transaction, id);
+      const missing = missingSlots(plan, await outputsOf(transaction, id)).map(slotOf);
+      if (missing.length > 0) {
+        const named = missing.slice(0, SLOTS_NAMED).join(', ');
+        const more = missing.length > SLOTS_NAMED ? ' and more' : '';
+        throw refuse(`it lacks ${counted(missing.length, 'output')} (${named}${more})`);
+      }
+      // Another season may have opened since this one was imported.
+      const [fault] = (await History.read(transaction, [])).planFaults(plan);
+      if (fault) throw refuse(fault);
+      const matchups = await markOpen(transaction, id, clock.now());
+      if (matchups === 0) throw refuse('no prompt has two outputs to compare');
+    });
+    changes.announce('seasons');
+  }
+
+  /** Closing again changes nothing. */
+  async close(id: string): Promise<void> {
+    const { database, clock, changes } = this.platform;
+    const { status, sample } = await readSeason(database, id);
+    if (status === 'draft') throw new Refusal('conflict', `Season ${id} has not opened.`);
+    for (const output of sample ? await outputsOf(database, id) : []) {
+      if (!output.fileHash) await this.files.storeSample(output);
+    }
+    await markClosed(database, id, clock.now());
+    await bundleOf(database, await readSeason(database, id));
+    changes.announce('seasons');
+  }
+}

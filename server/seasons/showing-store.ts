@@ -1,0 +1,46 @@
+import type { Database } from '../platform/database/database.ts';
+import { saveTags } from '../voters/store.ts';
+import type { Voter } from '../voters/voter-keys.ts';
+import type { ShowingRow } from './tables.ts';
+
+/** A key lasts one day, so these are today's. */
+export async function matchupsShownTo(database: Database, voterKey: string): Promise<Set<string>> {
+  const query = database.selectFrom('showings').select('matchupId');
+  const rows = await query.where('voterKey', '=', voterKey).execute();
+  return new Set(rows.map(({ matchupId }) => matchupId));
+}
+
+/** False if this voter has just been given the same matchup by another request. */
+export async function saveShowing(
+  database: Database,
+  voter: Voter,
+  showing: Omit<ShowingRow, 'day' | 'voterKey'>,
+): Promise<boolean> {
+  await saveTags(database, [voter]);
+  const saved = await database
+    .insertInto('showings')
+    .values({ ...showing, day: voter.day, voterKey: voter.voterKey })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('matchupId')
+    .executeTakeFirst();
+  return saved !== undefined;
+}
+
+export function findShowing(database: Database, ticketHash: string) {
+  return database
+    .selectFrom('showings')
+    .innerJoin('matchups', 'matchups.id', 'matchupId')
+    .innerJoin('voterTags', 'voterTags.voterKey', 'showings.voterKey')
+    .selectAll('showings')
+    .select(['seasonId', 'promptId', 'first', 'second', 'addressTag', 'networkTag'])
+    .select(({ selectFrom, exists }) => [
+      selectFrom('ballots')
+        .select(({ fn }) => fn.max('castAt').as('castAt'))
+        .whereRef('ballots.voterKey', '=', 'showings.voterKey')
+        .where('reason', 'is', null)
+        .as('lastBallotAt'),
+      exists(selectFrom('ballots').where('pickHash', '=', ticketHash)).as('used'),
+    ])
+    .where('ticketHash', '=', ticketHash)
+    .executeTakeFirst();
+}

@@ -1,0 +1,124 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { bySide } from '../../shared/editions/sides.ts';
+import type { PublishedBallot } from '../../shared/open-data/ballots.ts';
+import { outputViewSchema } from '../../shared/protocol/seasons.ts';
+import { showingCommitment } from '../../shared/seasons/commitment.ts';
+import { planSchema, slotOf } from '../../shared/seasons/plan.ts';
+import { Scoreboard, type Results } from '../../shared/seasons/scoreboard.ts';
+import type { Audit } from '../open-data/verify/audit.ts';
+import type { Bundle, ChainCheck } from '../open-data/verify/bundle.ts';
+import { recountBallots } from '../open-data/verify/recount.ts';
+import { bytesOf } from '../open-data/verify/remote.ts';
+import { standingsDifferences, standingsSchema } from '../open-data/verify/standings.ts';
+
+const seasonFileSchema = z.object({
+  plan: planSchema,
+  outputs: z.array(outputViewSchema),
+  matchups: z.array(
+    z.object({ id: z.string(), promptId: z.string(), first: z.string(), second: z.string() }),
+  ),
+});
+type SeasonFile = z.output<typeof seasonFileSchema>;
+
+const standingsFileSchema = z.looseObject({
+  ballots: z.number(),
+  standings: standingsSchema,
+  waiting: standingsSchema,
+  pValues: z.array(z.object({ a: z.string(), b: z.string(), p: z.number() })),
+  bradleyTerry: z.looseObject({ standings: standingsSchema }),
+  categories: z.array(z.object({ category: z.string(), standings: standingsSchema })),
+});
+type StandingsFile = z.output<typeof standingsFileSchema>;
+
+/** Every published table as rows with one key, so that one comparison serves them all. */
+function rowsOf(results: StandingsFile | Results) {
+  const within = (table: string, rows: { competitor: string }[]) =>
+    rows.map((row) => ({ ...row, competitor: `${row.competitor} (${table})` }));
+  return [
+    { competitor: 'the season', ballots: results.ballots },
+    ...results.standings,
+    ...within('without a ballot', results.waiting),
+    ...within('Bradley-Terry', results.bradleyTerry.standings),
+    ...results.categories.flatMap(({ category, standings }) => within(category, standings)),
+    ...results.pValues.map(({ a, b, p }) => ({ competitor: `${a} against ${b}`, p })),
+  ];
+}
+
+async function refit(bundle: Bundle, { plan, matchups, outputs }: SeasonFile, audit: Audit) {
+  const pairings = new Map(
+    matchups.map(({ id, promptId, first, second }) => [
+      id,
+      { promptId, competitors: { a: first, b: second } },
+    ]),
+  );
+  const copies = new Map(outputs.map((output) => [slotOf(output), output.copy?.sha256]));
+  const commitmentOf = ({ fightId, promptId, competitors }: PublishedBallot) => {
+    const shown = bySide((side) => {
+      const competitor = competitors[side];
+      return { competitor, copyHash: copies.get(slotOf({ competitor, promptId })) ?? null };
+    });
+    return showingCommitment(fightId, shown, bundle.manifest.sample);
+  };
+
+  const board = new Scoreboard(plan);
+  for await (const ballot of recountBallots(bundle, pairings, audit)) {
+    if (ballot.reason === null) board.add({ ...ballot, ...ballot.competitors });
+    const receipt = audit.receipts.get(ballot.ballotId);
+    if (receipt && receipt.commitment !== commitmentOf(ballot)) {
+      const fault = `ballot ${ballot.position} has other names or files than its receipt was given for`;
+      audit.fault('receipt', bundle.label, fault);
+    }
+  }
+  return board.results();
+}
+
+/** What the arena serves today must be what it froze. */
+async function checkServed(
+  bundle: Bundle,
+  season: SeasonFile,
+  stated: StandingsFile,
+  audit: Audit,
+) {
+  const { arena } = audit;
+  if (!arena) return;
+  const served = await arena.json(
+    `/api/v1/seasons/${season.plan.id}/standings`,
+    standingsFileSchema,
+  );
+  if (!isDeepStrictEqual(served, stated)) {
+    audit.fault('served', bundle.label, 'the standings that it serves are not the frozen ones');
+  }
+  const votes = bundle.manifest.files.find(({ name }) => name === 'votes.csv');
+  const files = [
+    { what: 'votes.csv', path: `/data/seasons/${season.plan.id}/votes.csv`, file: votes },
+    ...season.outputs.flatMap((output) =>
+      (['original', 'copy'] as const).map((kind) => ({
+        what: `the ${kind} of ${slotOf(output)}`,
+        path: `/data/outputs/${output[kind]?.sha256}.glb`,
+        file: output[kind],
+      })),
+    ),
+  ];
+  for (const { what, path, file } of files) {
+    if (!file) continue;
+    const digest = createHash('sha256');
+    for await (const piece of bytesOf(await arena.get(path))) digest.update(piece);
+    if (digest.digest('hex') !== file.sha256) {
+      audit.fault('served', bundle.label, `${what}, as served, is not the frozen one`);
+    }
+  }
+}
+
+export const checkSeason: ChainCheck = async (bundles, audit) => {
+  for (const bundle of bundles) {
+    const season = await bundle.json('season.json', seasonFileSchema);
+    const stated = await bundle.json('standings.json', standingsFileSchema);
+    const results = await refit(bundle, season, audit);
+    for (const difference of standingsDifferences(rowsOf(stated), rowsOf(results))) {
+      audit.fault('standings', bundle.label, difference);
+    }
+    await checkServed(bundle, season, stated, audit);
+  }
+};

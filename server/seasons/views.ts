@@ -1,0 +1,75 @@
+// Every view is built field by field, so a new column stays hidden until someone lists it here.
+import { bySide, type BySide } from '../../shared/editions/sides.ts';
+import type {
+  NamedOutput,
+  OutputView,
+  SeasonSummary,
+  Showing,
+} from '../../shared/protocol/seasons.ts';
+import type { Plan } from '../../shared/seasons/plan.ts';
+import type { StoredOutput } from './output-store.ts';
+import type { Season } from './season-store.ts';
+
+function byId<Item extends { id: string }>(items: Item[], id: string): Item {
+  const item = items.find((each) => each.id === id);
+  if (!item) throw new Error(`The season's plan has no ${id}.`);
+  return item;
+}
+
+/** Random, and new in each season, so that not even a closed season's gallery gives it away. */
+export const blindUrl = ({ blindId }: StoredOutput) => `/api/v1/outputs/${blindId}.glb`;
+
+export function summaryOf({ id, status, plan, sample, liveAt, closedAt }: Season): SeasonSummary {
+  return {
+    id,
+    status,
+    title: plan.title,
+    sample,
+    competitors: plan.competitors.length,
+    prompts: plan.promptSet.prompts.length,
+    liveAt: liveAt?.toISOString() ?? null,
+    closedAt: closedAt?.toISOString() ?? null,
+  };
+}
+
+export function blindShowing(
+  plan: Plan,
+  outputs: BySide<StoredOutput>,
+  ticket: string,
+  expiresAt: number,
+): Showing {
+  const { text, category } = byId(plan.promptSet.prompts, outputs.a.promptId);
+  return {
+    ticket,
+    prompt: { text, category },
+    files: bySide((side) => blindUrl(outputs[side])),
+    expiresAt: new Date(expiresAt).toISOString(),
+  };
+}
+
+export function namedOutput(plan: Plan, output: StoredOutput): NamedOutput {
+  const { competitor, toolVersion, reusedFrom } = output;
+  const { name, path } = byId(plan.competitors, competitor);
+  return { competitor, name, path, toolVersion, reusedFrom };
+}
+
+/** How an output was made, with nothing by which to know it on screen. */
+export function outputNotes(plan: Plan, output: StoredOutput): OutputView {
+  const { competitor, promptId, toolVersion, retry, reusedFrom, failure, deviation } = output;
+  const { path } = byId(plan.competitors, competitor);
+  return { competitor, promptId, path, toolVersion, retry, reusedFrom, failure, deviation };
+}
+
+const fileView = (sha256: string | null, bytes: number | null) =>
+  sha256 && bytes ? { url: `/data/outputs/${sha256}.glb`, sha256, bytes } : null;
+
+/** For a closed season, and for operators. */
+export function outputInFull(plan: Plan, output: StoredOutput): OutputView {
+  return {
+    ...outputNotes(plan, output),
+    note: output.note,
+    triangles: output.triangles,
+    original: fileView(output.fileHash, output.bytes),
+    copy: fileView(output.copyHash, output.copyBytes),
+  };
+}

@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { writeReceipt } from '../../shared/ballots/receipt.ts';
+import { sha256Hex } from '../../shared/digest.ts';
+import { bySide } from '../../shared/editions/sides.ts';
+import { asShown } from '../../shared/open-data/ballots.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Showing, Vote, VoteAnswer } from '../../shared/protocol/seasons.ts';
+import type { Matchup } from '../../shared/seasons/chooser.ts';
+import { showingCommitment } from '../../shared/seasons/commitment.ts';
+import { HOUR } from '../../shared/time.ts';
+import { BallotBox } from '../ballots/ballot-box.ts';
+import { secureRandom } from '../platform/ids.ts';
+import type { Platform } from '../platform/platform.ts';
+import { RateLimit } from '../platform/rate-limit.ts';
+import type { Visitor } from '../platform/visitor.ts';
+import type { VoterKeys } from '../voters/voter-keys.ts';
+import type { Ledger } from './ledger.ts';
+import type { LiveSeasons } from './live-seasons.ts';
+import { findShowing, matchupsShownTo, saveShowing } from './showing-store.ts';
+import { blindShowing, namedOutput } from './views.ts';
+
+const TICKET_LIFE_MS = 2 * HOUR;
+
+function outputsShown(ledger: Ledger, matchup: Omit<Matchup, 'id'>, flipped: boolean) {
+  const competitors = asShown({ a: matchup.first, b: matchup.second }, flipped);
+  return bySide((side) => ledger.output(competitors[side], matchup.promptId));
+}
+
+/** Issues showings, and takes one ballot for each. */
+export class Voting {
+  private readonly box: BallotBox;
+  private readonly showingLimit: RateLimit;
+  private readonly ballotLimit: RateLimit;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly seasons: LiveSeasons,
+    private readonly voterKeys: VoterKeys,
+  ) {
+    this.box = new BallotBox(platform, 'season');
+    this.showingLimit = new RateLimit('matchups', platform.settings.SHOWINGS_PER_MINUTE);
+    this.ballotLimit = new RateLimit('votes', platform.settings.PICKS_PER_MINUTE);
+  }
+
+  /** Null once this voter has had every matchup today. */
+  async show(seasonId: string, visitor: Visitor): Promise<Showing | null> {
+    const { database, clock } = this.platform;
+    await this.showingLimit.spend(visitor);
+    const ledger = await this.seasons.ledger(seasonId);
+    // Slightly old figures choose just as well, so nobody waits behind a replay.
+    if (!ledger.busy) await ledger.catchUp();
+    if (ledger.season.status !== 'open') throw new Refusal('conflict', 'This season has closed.');
+
+    const voter = await this.voterKeys.forToday(visitor);
+    const shown = await matchupsShownTo(database, voter.voterKey);
+    for (let matchup; (matchup = ledger.choose(shown, secureRandom)); shown.add(matchup.id)) {
+      const [ticket, flipped, now] = [randomUUID(), secureRandom() < 0.5, clock.now()];
+      const showing = {
+        ticketHash: sha256Hex(ticket),
+        matchupId: matchup.id,
+        flipped,
+        issuedAt: new Date(now),
+      };
+      if (!(await saveShowing(database, voter, showing))) continue;
+      const outputs = outputsShown(ledger, matchup, flipped);
+      return blindShowing(ledger.season.plan, outputs, ticket, now + TICKET_LIFE_MS);
+    }
+    return null;
+  }
+
+  /** The ticket is the pick id: sent again, it gets the first answer or a conflict. */
+  async vote({ ticket, choice }: Vote, visitor: Visitor): Promise<VoteAnswer> {
+    const castAt = this.platform.clock.now();
+    await this.ballotLimit.spend(visitor);
+    const showing = await findShowing(this.platform.database, sha256Hex(ticket));
+    if (!showing || (!showing.used && castAt > showing.issuedAt.getTime() + TICKET_LIFE_MS)) {
+      throw new Refusal('unknown-fight', 'This ticket has expired, or was never issued.');
+    }
+
+    const {
+      seasonId,
+      matchupId: fightId,
+      flipped,
+      day,
+      voterKey,
+      addressTag,
+      networkTag,
+    } = showing;
+    const ledger = await this.seasons.ledger(seasonId);
+    const outputs = outputsShown(ledger, showing, flipped);
+    const commitment = showingCommitment(fightId, outputs, ledger.season.sample);
+    const receipt = writeReceipt({ pickId: ticket, fightId, choice, commitment });
+    const { reason } = await this.box.cast(seasonId, {
+      ballotId: sha256Hex(receipt),
+      pickHash: showing.ticketHash,
+      fightId,
+      choice,
+      flipped,
+      voter: { day, voterKey, addressTag, networkTag },
+      castAt,
+      via: 'http',
+      // A preloaded showing stays out of sight until the one before it has its vote.
+      idleSince: Math.max(showing.issuedAt.getTime(), showing.lastBallotAt?.getTime() ?? 0),
+    });
+    return {
+      choice,
+      counted: reason === null,
+      ...(reason && { reason }),
+      receipt,
+      result: bySide((side) => namedOutput(ledger.season.plan, outputs[side])),
+    };
+  }
+}

@@ -1,0 +1,72 @@
+import type { RatedBallot } from '../ratings/ballot.ts';
+import { rateBradleyTerry, type BradleyTerryStanding } from '../ratings/bradley-terry.ts';
+import { NoFiniteRatings } from '../ratings/connection.ts';
+import { pValues, type Glicko2Standing, type PairPValue } from '../ratings/glicko2-places.ts';
+import { Glicko2Table } from '../ratings/glicko2.ts';
+import { PairTally } from '../ratings/pairs.ts';
+import type { Plan } from './plan.ts';
+
+export interface Results {
+  /** Counted ballots. */
+  ballots: number;
+  /** As `blindpick rate --method glicko2` gives them, so only those who have a ballot. */
+  standings: Glicko2Standing[];
+  /** The rest of the roster, at the starting rating. */
+  waiting: Glicko2Standing[];
+  pValues: PairPValue[];
+  /** Empty, with the cause, while the ballots have no finite fit. */
+  bradleyTerry: { standings: BradleyTerryStanding[]; cause?: string };
+  categories: { category: string; standings: Glicko2Standing[] }[];
+}
+
+/** All of a season's figures. A ballot costs the same however many came before it. */
+export class Scoreboard {
+  private readonly glicko2 = new Glicko2Table();
+  private readonly pairs = new PairTally();
+  private readonly categoryOf: Map<string | undefined, string>;
+  private ballots = 0;
+
+  constructor(private readonly plan: Plan) {
+    this.categoryOf = new Map(plan.promptSet.prompts.map(({ id, category }) => [id, category]));
+  }
+
+  /** Counted ballots only, in stored order. */
+  add(ballot: RatedBallot): void {
+    this.glicko2.add({ ...ballot, category: this.categoryOf.get(ballot.promptId) });
+    this.pairs.add(ballot);
+    this.ballots++;
+  }
+
+  /** Everyone, with a ballot or without. */
+  roster(): Glicko2Standing[] {
+    return this.glicko2.standings({ roster: this.plan.competitors.map(({ id }) => id) });
+  }
+
+  results(): Results {
+    const { stableRd } = this.plan;
+    const categories = [...this.categoryOf.values()];
+    const standings = this.glicko2.standings({ stableRd, promptCount: categories.length });
+    const rated = new Set(standings.map(({ competitor }) => competitor));
+    return {
+      ballots: this.ballots,
+      standings,
+      waiting: this.roster().filter(({ competitor }) => !rated.has(competitor)),
+      pValues: pValues(standings),
+      bradleyTerry: this.bradleyTerry(),
+      categories: [...new Set(categories)].map((category) => {
+        const promptCount = categories.filter((each) => each === category).length;
+        const table = this.glicko2.category(category);
+        return { category, standings: table.standings({ stableRd, promptCount }) };
+      }),
+    };
+  }
+
+  private bradleyTerry(): Results['bradleyTerry'] {
+    try {
+      return { standings: rateBradleyTerry(this.pairs.results()) };
+    } catch (error) {
+      if (error instanceof NoFiniteRatings) return { standings: [], cause: error.message };
+      throw error;
+    }
+  }
+}
