@@ -31,7 +31,7 @@ class RowParser extends Parser {
 
   constructor(
     options: Options & { from_line: number },
-    private readonly onRow: (cells: string[]) => void,
+    private readonly onRow: (cells: string[], spansLines: boolean) => void,
   ) {
     super(options);
     this.line = options.from_line;
@@ -41,14 +41,14 @@ class RowParser extends Parser {
   override push(cells: string[] | null): boolean {
     if (cells === null) return super.push(null);
     if (this.destroyed) return false;
+    const spansLines = this.info.lines > this.parsedLines + 1;
     try {
-      this.onRow(cells);
+      this.onRow(cells, spansLines);
     } catch (error) {
       this.destroy(error as Error);
       return false;
     }
     // The parser counts a Windows line end inside a cell as two.
-    const spansLines = this.info.lines > this.parsedLines + 1;
     this.line += spansLines ? cells.join().split(/\r\n?|\n/).length : 1;
     this.parsedLines = this.info.lines;
     return true;
@@ -103,8 +103,8 @@ export async function readBallots(
       from_line: header.line,
       max_record_size: MAX_ROW_MEGABYTES * 2 ** 20,
     };
-    const parser = new RowParser(options, (cells) => {
-      const ballot = readRow(cells);
+    const parser = new RowParser(options, (cells, spansLines) => {
+      const ballot = readRow(cells, spansLines);
       if (ballot === 'uncounted') counts.uncounted++;
       else if (ballot) {
         counts.ballots++;

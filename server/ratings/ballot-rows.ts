@@ -47,13 +47,29 @@ function textOf(cell: string): string {
   return unescapeCell(cell.trim()).normalize('NFC');
 }
 
-function choiceReader(header: Header) {
+function choiceWords(header: Header): Map<string, Choice> {
   // With both `model_a` and `left` columns, "left" need not mean A.
   const unused = header.sides.slice(1);
   const words = new Map(CHOICE_WORDS);
   for (const sides of SIDE_SPELLINGS.filter((spelling) => !unused.includes(spelling))) {
     words.set(keyword(sides.a), 'a').set(keyword(sides.b), 'b');
   }
+  return words;
+}
+
+/** Two stray quotes make one cell of the rows between them, whose ballots would go unseen. */
+function hasSwallowedRows(cell: string, header: Header): boolean {
+  if (!cell.startsWith('"')) return false;
+  const lines = cell.split(/\r\n?|\n/);
+  const pieces = lines.flatMap((line) => line.split(header.separator));
+  if (lines.length < 2 || pieces.length !== (lines.length - 1) * header.cells.length + 1)
+    return false;
+  const words = choiceWords(header);
+  return pieces.some((piece) => words.has(keyword(piece)));
+}
+
+function choiceReader(header: Header) {
+  const words = choiceWords(header);
   const { a, b } = header.sides[0] ?? SIDE_SPELLINGS[0];
   return remembered((cell) => {
     const found = cell.trim() ? `is ${quoted(cell)}` : 'is empty';
@@ -96,15 +112,19 @@ export function rowReader(header: Header, extra: ExtraColumns, onName: (name: st
   const isHeaderAgain = (cells: string[]) =>
     header.cells.every((cell, column) => cell.trim() === cells[column]?.trim());
 
-  return (cells: string[]): RatedBallot | 'uncounted' | undefined => {
+  return (cells: string[], spansLines: boolean): RatedBallot | 'uncounted' | undefined => {
     if (!cells.some(filled)) return undefined;
     if (cells[at.choice] === header.cells[at.choice] && isHeaderAgain(cells)) return undefined;
+    if (spansLines && cells.some((cell) => hasSwallowedRows(cell, header))) {
+      refuse('a quote opens here and runs on into the rows below');
+    }
     if (cells.length > width && cells.slice(width).some(filled)) {
       const advice = `Put quotes around text that holds ${JSON.stringify(header.separator)}`;
       refuse(`it has ${cells.length} cells where the header has ${width}. ${advice}`);
     }
     if (cells.length < width && cells.length <= Math.max(...Object.values(at))) {
-      refuse(`it has only ${cells.length} of the header's ${width} cells`);
+      const row = quoted(cells.join(header.separator));
+      refuse(`${row} has only ${cells.length} of the header's ${width} cells`);
     }
     if (at.counted >= 0 && !countedOf(cells[at.counted])) return 'uncounted';
     const a = nameOf(cells[at.a]) || refuse(`${sides.a} is empty`);

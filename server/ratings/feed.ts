@@ -2,13 +2,13 @@ import type { Leaderboard } from '../../shared/protocol/leaderboard.ts';
 import { SECOND } from '../../shared/time.ts';
 import { Feed } from '../platform/feed.ts';
 import type { Platform } from '../platform/platform.ts';
-import { storedLeaderboard } from './store.ts';
+import { storedLeaderboard } from './fit-store.ts';
 
 /** The worker's latest fit. Empty until a worker has run. */
 export function openLeaderboardFeed(platform: Platform): Promise<Feed<Leaderboard>> {
   const prior = platform.settings.RATING_PRIOR;
   const empty: Leaderboard = { source: 'sample', prior, settledCrowdFights: 0, standings: [] };
-  const options = { name: 'leaderboard', everyMs: SECOND, topics: ['ratings'] };
+  const options = { name: 'leaderboard', everyMs: SECOND / 2, topics: ['ratings'] };
   return Feed.open(
     platform,
     options,

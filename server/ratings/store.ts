@@ -1,64 +1,92 @@
+// Reads the duels' record as the ratings see it: pulled, dropped and voided fights are left out.
 import { sql } from 'kysely';
-import type { Leaderboard } from '../../shared/protocol/leaderboard.ts';
+import type { BySide } from '../../shared/editions/sides.ts';
+import type { Effort, Source } from '../../shared/protocol/leaderboard.ts';
+import type { RatedFight } from '../../shared/ratings/comparison.ts';
 import type { FightTally } from '../../shared/ratings/fights.ts';
-import type { Database, Json } from '../platform/database/database.ts';
+import type { Database } from '../platform/database/database.ts';
 
-declare module '../platform/database/database.ts' {
-  interface Tables {
-    /** The latest fit, and the revision of the record that it covers. */
-    leaderboards: { name: string; revision: number; body: Json<Leaderboard> };
-  }
+/** Each revision grows whenever a rating could move, so an unchanged one needs no refit. */
+export function recordRevisions(database: Database) {
+  return database
+    .selectFrom('editions')
+    .select([
+      sql<number>`coalesce(sum(revision), 0)`.as('all'),
+      sql<number>`coalesce(sum(revision + 1) filter (where status = 'closed'), 0)`.as('closed'),
+      sql<string | null>`max(id) filter (where status = 'live')`.as('liveId'),
+    ])
+    .executeTakeFirstOrThrow();
 }
 
-const DUELS = 'duels';
+/** All editions that have been revealed, or those of them with these ids. */
+export function revealedEditions(database: Database, ids?: string[]) {
+  return database
+    .selectFrom('editions')
+    .select(['id', 'origin', 'status', 'revision', 'liveAt', 'liveOrder'])
+    .where('status', 'in', ['live', 'closed'])
+    .$if(ids !== undefined, (query) => query.where('id', '=', sql<string>`any(${ids}::text[])`))
+    .$narrowType<{ liveAt: Date; liveOrder: number }>()
+    .execute();
+}
 
-/** Grows whenever a rating could move, so an unchanged figure means no refit is needed. */
-export async function recordRevision(database: Database): Promise<number> {
-  const total = sql<number>`coalesce(sum(revision), 0)`.as('revision');
-  return (await database.selectFrom('editions').select(total).executeTakeFirstOrThrow()).revision;
+function standingFights(database: Database) {
+  return database
+    .selectFrom('fights')
+    .innerJoin('editions', 'editions.id', 'fights.editionId')
+    .where('editions.status', 'in', ['live', 'closed'])
+    .where('fights.status', '=', 'ready')
+    .where('fights.id', 'not in', database.selectFrom('voidedFights').select('fightId'));
+}
+
+const isFrom = (source: Source) => sql<boolean>`(origin = 'sample') = ${source === 'sample'}`;
+
+const ofBuilds = <Value>(value: string) =>
+  sql<BySide<Value>>`(
+    select json_object_agg(side, ${sql.raw(value)}) from builds where fight_id = fights.id)`;
+
+function talliedFights(database: Database) {
+  const picks = sql<BySide<number>>`json_build_object('a', coalesce(a, 0), 'b', coalesce(b, 0))`;
+  return standingFights(database)
+    .leftJoin('tallies', 'tallies.fightId', 'fights.id')
+    .select(['fights.id', ofBuilds<string>('model').as('competitors'), picks.as('picks')]);
 }
 
 /** Live and closed fights as they stand. Sample and real ones are never read together. */
-export async function fightTallies(
-  database: Database,
-  source: Leaderboard['source'],
-): Promise<FightTally[]> {
-  const modelOn = (side: string) =>
-    sql<string>`(select model from builds where fight_id = fights.id and side = ${side})`;
-  const rows = await database
-    .selectFrom('tallies')
-    .innerJoin('fights', 'fights.id', 'tallies.fightId')
-    .innerJoin('editions', 'editions.id', 'fights.editionId')
-    .select(['fights.id', 'a', 'b', modelOn('a').as('first'), modelOn('b').as('second')])
-    .where('editions.status', 'in', ['live', 'closed'])
-    .where('fights.status', '=', 'ready')
-    .where('fights.id', 'not in', database.selectFrom('voidedFights').select('fightId'))
-    .where('origin', source === 'sample' ? '=' : '<>', 'sample')
-    .execute();
-  return rows.map(({ id, a, b, first, second }) => ({
-    id,
-    competitors: { a: first, b: second },
-    picks: { a, b },
-  }));
+export function fightTallies(database: Database, source: Source): Promise<FightTally[]> {
+  return talliedFights(database).where(isFrom(source)).execute();
 }
 
-export function storedLeaderboard(database: Database) {
-  const query = database.selectFrom('leaderboards').select(['revision', 'body']);
-  return query.where('name', '=', DUELS).executeTakeFirst();
+export function fightsOfEditions(
+  database: Database,
+  editionIds: string[],
+): Promise<(RatedFight & { editionId: string })[]> {
+  const effort = `json_build_object(
+    'costUsd', cost_usd, 'timeMs', time_ms, 'tokens', tokens, 'blocks', blocks)`;
+  return talliedFights(database)
+    .select(['editionId', ofBuilds<Effort>(effort).as('efforts')])
+    .where('editionId', '=', sql<string>`any(${editionIds}::text[])`)
+    .execute();
 }
 
-/** A slow worker's older fit never replaces a newer one. */
-export async function saveLeaderboard(
+/** Ids of a model's closed fights, newest first, that come after the fight `before`. */
+export async function closedFightsOf(
   database: Database,
-  revision: number,
-  leaderboard: Leaderboard,
-) {
-  const fit = { revision, body: JSON.stringify(leaderboard) };
-  await database
-    .insertInto('leaderboards')
-    .values({ name: DUELS, ...fit })
-    .onConflict((conflict) =>
-      conflict.column('name').doUpdateSet(fit).where('leaderboards.revision', '<=', revision),
-    )
+  { model, source, before }: { model: string; source: Source; before?: string },
+  limit: number,
+): Promise<string[]> {
+  const isOlder = sql<boolean>`(live_order, slot) < (
+    select live_order, slot from fights join editions on editions.id = edition_id
+    where fights.id = ${before})`;
+  const fights = await standingFights(database)
+    .innerJoin('builds', 'builds.fightId', 'fights.id')
+    .select('fights.id')
+    .where('model', '=', model)
+    .where('editions.status', '=', 'closed')
+    .where(isFrom(source))
+    .$if(before !== undefined, (query) => query.where(isOlder))
+    .orderBy('liveOrder', 'desc')
+    .orderBy('slot', 'desc')
+    .limit(limit)
     .execute();
+  return fights.map(({ id }) => id);
 }

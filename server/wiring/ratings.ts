@@ -4,5 +4,5 @@ import type { Part } from './part.ts';
 
 export const ratings: Part = {
   work: ({ platform }) => [startRefitting(platform)],
-  serve: ({ leaderboard }) => ratingRoutes(leaderboard),
+  serve: ({ platform, leaderboard }) => ratingRoutes(platform, leaderboard),
 };

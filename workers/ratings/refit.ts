@@ -1,46 +1,83 @@
 import { Loop } from '../../server/platform/loop.ts';
 import type { Platform } from '../../server/platform/platform.ts';
 import { startThread } from '../../server/platform/thread.ts';
+import { fightsOfEditions, recordRevisions, revealedEditions } from '../../server/ratings/store.ts';
 import {
-  fightTallies,
-  recordRevision,
+  saveClosedRatings,
   saveLeaderboard,
   storedLeaderboard,
-} from '../../server/ratings/store.ts';
-import { FIGHTS_TO_LEAVE_SAMPLE, isSettled } from '../../shared/ratings/fights.ts';
+} from '../../server/ratings/fit-store.ts';
+import { sourceSchema } from '../../shared/protocol/leaderboard.ts';
 import { SECOND } from '../../shared/time.ts';
-import type { FitApi } from '../../server/ratings/fit-thread.ts';
+import type { RecordApi } from './record-thread.ts';
 
-/** Keeps the leaderboard current. The fit has its own thread, since a hub may share this process. */
-export function startRefitting(platform: Platform): Loop {
-  const { database, settings, changes, lifetime } = platform;
-  const prior = settings.RATING_PRIOR;
-  const thread = startThread<FitApi>('server/ratings/fit-thread');
-  lifetime.onEnd(() => thread.stop());
-  // The first pass always fits, since the prior may have been changed for this start.
-  let fittedOnce = false;
+/** Short queries let picks in between, on the embedded database's one connection. */
+const EDITIONS_PER_READ = 100;
 
-  const options = {
-    name: 'ratings',
-    everyMs: SECOND,
-    topics: ['ballots', 'editions'],
-    restMs: 400,
-  };
-  return new Loop(platform, options, async () => {
+/** The fits have their own thread, since a hub may share this process. */
+class Refitter {
+  private readonly thread = startThread<RecordApi>('workers/ratings/record-thread');
+  /** The state in which the thread has each edition. */
+  private readonly held = new Map<string, string>();
+  /** Unset at first, so the first pass always fits: the prior may be new with this start. */
+  private closedRevision: number | undefined;
+
+  constructor(private readonly platform: Platform) {
+    platform.lifetime.onEnd(() => this.thread.stop());
+  }
+
+  async pass(): Promise<void> {
+    const { database, settings, changes } = this.platform;
+    const prior = settings.RATING_PRIOR;
     // Read before the tallies, so that a pick in between leads to another pass.
-    const revision = await recordRevision(database);
+    const { all, closed, liveId } = await recordRevisions(database);
     const stored = await storedLeaderboard(database);
-    if (fittedOnce && stored?.revision === revision) return;
+    const closedChanged = closed !== this.closedRevision;
+    if (!closedChanged && stored?.revision === all) return;
 
-    const crowd = await fightTallies(database, 'crowd');
-    const settledCrowdFights = crowd.filter(({ picks }) => isSettled(picks)).length;
-    const switched =
-      stored?.body.source === 'crowd' || settledCrowdFights >= FIGHTS_TO_LEAVE_SAMPLE;
-    const tallies = switched ? crowd : await fightTallies(database, 'sample');
-    const standings = await thread.api.rateFights(tallies, prior);
-    const source = switched ? 'crowd' : 'sample';
-    await saveLeaderboard(database, revision, { source, prior, settledCrowdFights, standings });
-    fittedOnce = true;
+    await this.catchUp(closedChanged ? undefined : liveId ? [liveId] : []);
+    const leaderboard = await this.thread.api.leaderboard(prior, stored?.body.source ?? 'sample');
+    await saveLeaderboard(database, all, leaderboard);
     changes.announce('ratings');
-  });
+    if (!closedChanged) return;
+
+    for (const source of sourceSchema.options) {
+      const body = await this.thread.api.closedRatings(prior, source);
+      await saveClosedRatings(database, source, { revision: closed, prior, body });
+    }
+    this.closedRevision = closed;
+  }
+
+  private async catchUp(onlyIds?: string[]): Promise<void> {
+    const { database } = this.platform;
+    const stateOf = (edition: { status: string; revision: number }) =>
+      `${edition.status} ${edition.revision}`;
+    const changed = (await revealedEditions(database, onlyIds)).filter(
+      (edition) => this.held.get(edition.id) !== stateOf(edition),
+    );
+    while (changed.length > 0) {
+      const editions = changed.splice(0, EDITIONS_PER_READ);
+      const ids = editions.map(({ id }) => id);
+      const fights = await fightsOfEditions(database, ids);
+      await this.thread.api.hold(
+        editions.map(({ id, origin, status, liveAt, liveOrder }) => ({
+          id,
+          liveOrder,
+          liveAt: liveAt.toISOString(),
+          source: origin === 'sample' ? 'sample' : 'crowd',
+          closed: status === 'closed',
+          fights: fights.filter(({ editionId }) => editionId === id),
+        })),
+      );
+      for (const edition of editions) this.held.set(edition.id, stateOf(edition));
+    }
+  }
+}
+
+/** Keeps the leaderboard, the model pages and the comparisons current. */
+export function startRefitting(platform: Platform): Loop {
+  const refitter = new Refitter(platform);
+  const topics = ['ballots', 'editions'];
+  const options = { name: 'ratings', everyMs: SECOND / 2, topics, restMs: 200 };
+  return new Loop(platform, options, () => refitter.pass());
 }
