@@ -1,7 +1,9 @@
+import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Preview } from '../../shared/protocol/signals.ts';
 import { fightRatings } from '../../shared/ratings/fights.ts';
 import type { Platform } from '../platform/platform.ts';
 import { fightTallies } from '../ratings/store.ts';
+import { seasonStandingsWith } from '../seasons/replay.ts';
 import { findSignal } from './judging.ts';
 import { ballotsAt } from './store.ts';
 import { watchedContests } from './watch-store.ts';
@@ -29,5 +31,10 @@ async function editionPreview(
 export async function previewSignal(platform: Platform, id: string): Promise<Preview> {
   const { contestId, positions } = await findSignal(platform.database, id);
   const contest = (await watchedContests(platform.database)).find((each) => each.id === contestId);
-  return editionPreview(platform, contest ?? { id: contestId, sample: false }, positions);
+  if (!contest) throw new Refusal('conflict', 'This season is closed, and its results are frozen.');
+  if (contest.kind === 'edition') return editionPreview(platform, contest, positions);
+  return {
+    with: await seasonStandingsWith(platform, contestId, positions, true),
+    without: await seasonStandingsWith(platform, contestId, positions, false),
+  };
 }

@@ -1,8 +1,9 @@
 import { SIDES } from '../editions/sides.ts';
+import { expectedShare } from './chance.ts';
 import { placeGroups, timeGroups, type GroupKind } from './groups.ts';
 import { findLoneAddress, findSuspects, type Suspect } from './suspects.ts';
 import { isRagged } from './timing.ts';
-import { groupBy, sizeOf, splitOf, type Split, type Vote, type WatchedBallot } from './votes.ts';
+import { groupBy, splitOf, type Split, type Vote, type WatchedBallot } from './votes.ts';
 
 /** The chance that an honest edition, or an honest season's last two days, raises any signal. */
 export const FALSE_ALARM_RISK = 0.01;
@@ -23,8 +24,8 @@ export interface Finding extends Omit<Suspect, 'kind'> {
 const isDecisive = ({ first, choice }: WatchedBallot) =>
   first && (choice === 'a' || choice === 'b');
 
-function leansFor({ votes, others }: Suspect): boolean {
-  return splitOf(votes).for * sizeOf(others) > others.for * votes.length;
+function leansFor({ votes, others }: Pick<Suspect, 'votes' | 'others'>): boolean {
+  return splitOf(votes).for / votes.length > expectedShare(others);
 }
 
 function proposalFor(suspect: Suspect, votes: Vote[]): Finding['proposes'] {
@@ -50,10 +51,14 @@ function votesByCompetitor(ballots: WatchedBallot[]): Map<string, Vote[]> {
   return groupBy(votes, ({ on }) => on);
 }
 
-/** A ballot for one competitor is also one against another. Keeps the surer account of it. */
+/**
+ * A ballot for one competitor is also one against another. Keeps the surer account of it, and of
+ * two that are equally sure, the one that says whom the group backs.
+ */
 function withoutEchoes(findings: Finding[]): Finding[] {
   const explained = new Set<WatchedBallot>();
-  const surestFirst = findings.toSorted((one, other) => (one.chance ?? 1) - (other.chance ?? 1));
+  const doubt = (finding: Finding) => (finding.chance ?? 1) * (leansFor(finding) ? 1 : 1.01);
+  const surestFirst = findings.toSorted((one, other) => doubt(one) - doubt(other));
   return surestFirst.filter(({ votes }) => {
     const echoes = votes.filter(({ ballot }) => explained.has(ballot)).length;
     if (2 * echoes > votes.length) return false;

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { openSeason, planOf, voterAt } from '../seasons/seasons.ts';
 import { openArena } from '../support/arena.ts';
 import { smallFight } from '../support/builds.ts';
 import { newPerson } from '../support/client.ts';
@@ -88,4 +89,33 @@ it('shows a prompt whose upvotes come mostly from one network', async () => {
   expect((await arena.admin('GET', '/watch')).body.prompts).toMatchObject([
     { text: 'A pushed pyramid', votes: 8, fromOneNetwork: 6 },
   ]);
+});
+
+it("judges a season's group by the competitor it backs, whichever side that was shown on", async () => {
+  const arena = await openArena();
+  await openSeason(arena, planOf({ competitors: ['alder', 'birch'], prompts: ['chair'] }));
+  arena.clock.advance(60_000);
+  // A stuffer knows its own output by sight. Here, one ballot tells which file is whose.
+  const scout = voterAt(arena);
+  const seen = await scout.show();
+  const { result } = await scout.cast(seen.ticket, 'tie');
+  const fileOf = (name) => seen.files[result.a.competitor === name ? 'a' : 'b'];
+  const back = async (name, person) => {
+    const voter = voterAt(arena, 'spring', person);
+    const { ticket, files } = await voter.show();
+    await voter.cast(ticket, files.a === fileOf(name) ? 'a' : 'b');
+  };
+  for (let voter = 0; voter < 30; voter++) await back(voter % 4 === 0 ? 'birch' : 'alder');
+  for (let voter = 0; voter < 30; voter++) await back('birch', fromOneAddress());
+
+  const open = async () => (await arena.admin('GET', '/signals')).body.signals;
+  await expect.poll(open).toMatchObject([{ contestId: 'spring', kind: 'address', ballots: 30 }]);
+  const [{ id, summary }] = await open();
+  expect(summary).toMatch(/went 100% to birch/);
+  const preview = (await arena.admin('POST', `/signals/${id}/standings`)).body;
+  expect([preview.with[0].competitor, preview.without[0].competitor]).toEqual(['birch', 'alder']);
+  await arena.admin('POST', `/signals/${id}/rulings`, { kind: 'exclude', reason: 'A script' });
+  await expect
+    .poll(async () => (await arena.read('/seasons/spring/standings')).standings)
+    .toMatchObject(preview.without);
 });
