@@ -3,11 +3,13 @@ import { publishDuelBundles } from '../open-data/duel-bundles.ts';
 import { exportRoutes } from '../open-data/export-routes.ts';
 import { BundleLibrary, type Publisher } from '../open-data/library.ts';
 import { openDataRoutes } from '../open-data/routes.ts';
+import { publishSeasonBundles } from '../seasons/bundle.ts';
 import type { Part } from './part.ts';
 
 const PUBLISHERS: Publisher[] = [
   (platform) => publishDuelBundles(platform, 'crowd'),
   (platform) => publishDuelBundles(platform, 'sample'),
+  publishSeasonBundles,
 ];
 
 export const openData: Part = {

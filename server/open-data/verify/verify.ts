@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ChainKind } from '../../../shared/open-data/bundles.ts';
 import { claimOf } from '../../../shared/open-data/receipts.ts';
+import { checkSeason } from '../../seasons/verify.ts';
 import { Audit, type HeldReceipt } from './audit.ts';
 import type { ChainCheck } from './bundle.ts';
 import { openChain } from './chain.ts';
@@ -11,7 +12,7 @@ import { checkDuels } from './duels.ts';
 import { chainsCalled, readIndex } from './folder.ts';
 import { RemoteArena } from './remote.ts';
 
-const CHECKS: Partial<Record<ChainKind, ChainCheck>> = { duels: checkDuels };
+const CHECKS: Partial<Record<ChainKind, ChainCheck>> = { duels: checkDuels, season: checkSeason };
 
 export interface VerifyOptions {
   chain?: string;
