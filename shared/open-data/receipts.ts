@@ -11,8 +11,12 @@ export interface ReceiptClaim {
 }
 
 /** Takes a receipt as people paste it: wrapped over lines, in quotes, or at the end of a link. */
+export function receiptIn(pasted: string): string {
+  return pasted.slice(pasted.lastIndexOf('#') + 1).replace(/[\s"'`“”‘’]/g, '');
+}
+
 export function claimOf(pasted: string): ReceiptClaim {
-  const receipt = pasted.slice(pasted.lastIndexOf('#') + 1).replace(/[\s"'`“”‘’]/g, '');
+  const receipt = receiptIn(pasted);
   const [pickId, fightId, choice, commitment, ...extra] = receipt.split('.');
   if (!pickId || !fightId || !choice || !commitment || extra.length > 0) {
     throw new Refusal(

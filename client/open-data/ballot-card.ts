@@ -1,0 +1,69 @@
+import { html, nothing } from 'lit';
+import { SIDES } from '../../shared/editions/sides.ts';
+import { formatCount } from '../../shared/format.ts';
+import type { FoundBallot } from '../../shared/protocol/open-data.ts';
+import { icon } from '../design/icons.ts';
+import { sampleTag } from '../design/states.ts';
+import { clockTime, longDate } from '../platform/times.ts';
+import { manifestLink } from './chains.ts';
+import { copyable } from './copyable.ts';
+
+const REASONS: Record<NonNullable<FoundBallot['reason']>, string> = {
+  repeat:
+    'A pick from the same network and kind of browser came first. Phones on one carrier can look alike to us.',
+  closed: 'It was made after the close, so it was just for fun.',
+  blocked: 'A moderator had blocked its address for that day.',
+  excluded: 'A moderator excluded it. The ruling and its reason are published with the ballots.',
+  void: 'A moderator voided this fight, so none of its ballots count.',
+};
+
+const CHOICES: Record<FoundBallot['choice'], string> = {
+  a: 'A',
+  b: 'B',
+  tie: 'A tie',
+  both_bad: 'Both bad',
+};
+
+function whereItIs({ bundle, reason, contest }: FoundBallot) {
+  if (bundle) return html`Bundle ${manifestLink(bundle.chain, bundle.number)}`;
+  if (reason === 'closed') return 'In no bundle, as it came after the close';
+  return `Goes into a bundle when this ${contest.kind} closes`;
+}
+
+export function ballotCard(ballot: FoundBallot, receipt: string) {
+  const { contest, competitors, choice, reason, timestamp, bundle } = ballot;
+  const page = contest.kind === 'season' ? `/seasons/${contest.id}` : `/fights/${ballot.fightId}`;
+  const title = ballot.prompt ?? (contest.kind === 'season' ? contest.id : 'A pulled fight');
+  return html`<article class="panel ballot-card" ?data-counted=${ballot.counted}>
+    <header>
+      <h2>${reason ? 'Stored, but not counted' : html`${icon('check')} Counted`}</h2>
+      ${reason ? html`<p class="muted">${REASONS[reason]}</p>` : nothing}
+    </header>
+    <h3><a href=${page} dir="auto">${title}</a> ${contest.sample ? sampleTag : nothing}</h3>
+    <div class="ballot-sides">
+      ${SIDES.map(
+        (side) =>
+          html`<p data-side=${side} ?data-picked=${side === choice}>
+            <span class="side-badge">${side.toUpperCase()}</span><bdi>${competitors[side]}</bdi>
+          </p>`,
+      )}
+    </div>
+    <dl class="terms">
+      <dt>Your pick</dt>
+      <dd>${CHOICES[choice]}, on ${longDate(timestamp)} at ${clockTime(timestamp)}</dd>
+      <dt>Place</dt>
+      <dd>Ballot ${formatCount(ballot.position)} of its ${contest.kind}</dd>
+      <dt>Published</dt>
+      <dd>${whereItIs(ballot)}</dd>
+      <dt>Ballot id</dt>
+      <dd><code>${ballot.ballotId}</code></dd>
+    </dl>
+    ${
+      bundle
+        ? html`<p class="muted">You need not take this page's word. Recount it on your machine:</p>
+            ${copyable(`blindpick verify ${location.origin} --receipt ${receipt}`)}`
+        : html`<p class="muted">Keep your receipt, to hold the published record to it:</p>
+            ${copyable(receipt)}`
+    }
+  </article>`;
+}

@@ -1,0 +1,34 @@
+import { html, nothing } from 'lit';
+import { bundlePath, MANIFEST_FILE, type ListedChain } from '../../shared/open-data/bundles.ts';
+import { counted } from '../../shared/text.ts';
+import { sampleTag } from '../design/states.ts';
+import { longDate } from '../platform/times.ts';
+import { copyable } from './copyable.ts';
+
+export function manifestLink(chain: string, number: number) {
+  const path = `/data/bundles/${bundlePath(chain, number, MANIFEST_FILE)}`;
+  return html`<a href=${path}>${chain}/${number}</a>`;
+}
+
+export function chainCard({ chain, sample, bundles }: ListedChain) {
+  return html`<article class="panel chain">
+    <h3>${chain} ${sample ? sampleTag : nothing}</h3>
+    <p class="muted">
+      The newest manifest's hash. Keep it, and give it to <code>--pin</code> later.
+    </p>
+    ${copyable(bundles.at(-1)?.hash ?? '')}
+    <details>
+      <summary>${counted(bundles.length, 'bundle')}</summary>
+      <ul class="bundles">
+        ${bundles.toReversed().map(
+          ({ number, closedAt, hash }) =>
+            html`<li>
+              ${manifestLink(chain, number)}
+              <span class="muted">${longDate(closedAt)}</span>
+              <code>${hash}</code>
+            </li>`,
+        )}
+      </ul>
+    </details>
+  </article>`;
+}
