@@ -46,6 +46,11 @@ export function splitBar(picks: BySide<number>) {
   </div>`;
 }
 
+/** A receipt is a secret, so it travels in the fragment, which no server or log sees. */
+export function receiptLink(receipt: string) {
+  return html`<a href="/receipt#${receipt}">Check your receipt</a>`;
+}
+
 export function verdict({ counted, reason, choice, result: { picks } }: PickAnswer): string {
   if (reason === 'closed') return 'This fight is closed, so that one was just for fun.';
   if (reason === 'blocked') {

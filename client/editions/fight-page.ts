@@ -1,13 +1,14 @@
-import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { FightPage as Fight } from '../../shared/protocol/editions.ts';
 import { pickBook } from '../ballots/pick-book.ts';
+import { receiptLink } from '../ballots/results.ts';
 import { icon } from '../design/icons.ts';
-import { failed, loading, sampleTag } from '../design/states.ts';
-import { api } from '../platform/api.ts';
+import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { PageElement } from '../platform/element.ts';
 import { longDate } from '../platform/times.ts';
+import { shareButton } from '../sharing/share-button.ts';
+import { lookUpFight, pulledMessage } from './fight-lookup.ts';
 import './fight-view.ts';
 import { promptHeading } from './prompt-heading.ts';
 import { schedule } from './schedule.ts';
@@ -19,17 +20,22 @@ export class FightPage extends PageElement {
   @property() fightId = '';
   @state() private unmasked = false;
   private readonly picks = this.watch(pickBook);
-  private readonly schedule = this.watch(schedule);
-  private readonly fight = new Task(this, {
-    // A new live edition means that this fight may have closed, or been revealed.
-    args: () => [this.fightId, this.schedule.value?.edition?.id],
-    task: () => api<Fight>(`/fights/${this.fightId}`),
-  });
+  private readonly fight = lookUpFight(this, () => this.fightId);
+
+  constructor() {
+    super();
+    this.watch(schedule);
+  }
 
   override render() {
     const { value, error } = this.fight;
-    if (value) return this.page(value);
-    return error ? failed(error, () => this.fight.run()) : loading();
+    const pulled = pulledMessage(this.fightId);
+    if (value && !pulled) return this.page(value);
+    if (!error && !pulled) return loading();
+    return html`<div class="page">
+      <div class="page-head"><h1>No fight to show</h1></div>
+      ${pulled ? empty(pulled) : failed(error, () => this.fight.run())}
+    </div>`;
   }
 
   private page(fight: Fight) {
@@ -55,6 +61,7 @@ export class FightPage extends PageElement {
                   </button>`
                 : nothing
             }
+            ${shareButton({ fightId: fight.id, unblinded: named || !!fight.result }, 'button quiet')}
           </div>
         </div>
         <fight-view
@@ -89,6 +96,7 @@ export class FightPage extends PageElement {
               <dd><code>${value}</code></dd>`,
         )}
       </dl>
+      ${receipt && html`<p>${receiptLink(receipt)}</p>`}
     </section>`;
   }
 }

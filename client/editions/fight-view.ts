@@ -1,17 +1,19 @@
 import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
-import { customElement, property } from 'lit/decorators.js';
+import { customElement, property, state } from 'lit/decorators.js';
 import type { Replay } from '../../shared/editions/seal.ts';
 import { SIDES, type Side } from '../../shared/editions/sides.ts';
+import { WIDGET_DEFAULTS } from '../../shared/embed/options.ts';
 import type { BlindFight, Result } from '../../shared/protocol/editions.ts';
 import { counted } from '../../shared/text.ts';
 import { crowd } from '../audience/crowd.ts';
 import { pickBook, type OwnPick } from '../ballots/pick-book.ts';
-import { figures, splitBar, verdict } from '../ballots/results.ts';
+import { figures, receiptLink, splitBar, verdict } from '../ballots/results.ts';
 import { failed, loading } from '../design/states.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
 import { onShortcuts } from '../platform/shortcuts.ts';
+import { shareButton } from '../sharing/share-button.ts';
 import '../stage/build-view.ts';
 import { Orbit } from '../stage/orbit.ts';
 import '../stage/playback-controls.ts';
@@ -30,6 +32,10 @@ export class FightView extends PageElement {
   @property({ attribute: false }) knownResult: Result | undefined;
   /** Where to go from the result. */
   @property({ attribute: false }) onward: TemplateResult | undefined;
+  @property({ attribute: false }) options = WIDGET_DEFAULTS;
+  /** In another site's frame, which may allow neither downloads nor new pages. */
+  @property({ type: Boolean }) embedded = false;
+  @state() private bothAsked = false;
 
   private readonly picks = this.watch(pickBook);
   private readonly refusal = this.watch(pickBook.refusal);
@@ -42,9 +48,10 @@ export class FightView extends PageElement {
     task: () => openReplay(this.fight, this.editionKey),
     onComplete: ({ a, b }) => {
       this.orbit.reset();
-      // Someone who has picked is back for the result, and has seen the builds go up.
+      this.playback.loops = this.options.loop;
       this.playback.begin(Math.max(a.length, b.length), this.sharedStart);
-      if (this.picks.value.has(this.fight.id)) this.playback.seek(1);
+      // Someone who has picked is back for the result, and has seen the builds go up.
+      if (!this.options.autoplay || this.picks.value.has(this.fight.id)) this.playback.seek(1);
     },
   });
 
@@ -65,28 +72,50 @@ export class FightView extends PageElement {
     return this.replay.render({ complete: (replay) => replay });
   }
 
+  /** The one side on show, if there is only one. Nobody picks without seeing both. */
+  private get loneSide(): Side | undefined {
+    return this.options.side === 'both' || this.bothAsked ? undefined : this.options.side;
+  }
+
   private pick(side: Side): void {
-    if (this.shownReplay && !this.knownResult) pickBook.pick(this.fight.id, side);
+    if (this.shownReplay && !this.knownResult && !this.loneSide) pickBook.pick(this.fight.id, side);
   }
 
   override render() {
     const own = this.picks.value.get(this.fight.id);
     const result = this.knownResult ?? own?.answer?.result;
+    const { loneSide } = this;
     return html`
       <div class="corners">
-        ${SIDES.map((side) => this.corner(side, own, result))}
-        <span class="versus" aria-hidden="true">vs</span>
+        ${(loneSide ? [loneSide] : SIDES).map((side) => this.corner(side, own, result))}
+        <span class="versus" aria-hidden="true" ?hidden=${!!loneSide}>vs</span>
         ${this.replay.render({
           pending: () => loading('Unsealing…'),
           error: (error) => failed(error, () => this.replay.run()),
         })}
       </div>
       <playback-controls .playback=${this.playback}></playback-controls>
-      <div class="ballot">
-        ${result ? html`${splitBar(result.picks)}${this.onward}` : SIDES.map((side) => this.button(side, own))}
-      </div>
-      <p class="verdict" role="status">${this.status(own, result)}</p>
+      <div class="ballot">${this.ballot(own, result)}</div>
+      <p class="verdict">
+        <span role="status">${this.status(own, result)}</span>
+        ${result && !this.embedded ? this.afterwards(own) : nothing}
+      </p>
     `;
+  }
+
+  private ballot(own: OwnPick | undefined, result: Result | undefined) {
+    if (result) return html`${splitBar(result.picks)}${this.onward}`;
+    if (!this.loneSide) return SIDES.map((side) => this.button(side, own));
+    return html`<button class="button quiet pick" @click=${() => (this.bothAsked = true)}>
+      See both builds and pick
+    </button>`;
+  }
+
+  private afterwards(own: OwnPick | undefined) {
+    return html`<span class="afterwards">
+      ${shareButton({ fightId: this.fight.id, unblinded: true }, 'link-button')}
+      ${own?.answer && receiptLink(own.answer.receipt)}
+    </span>`;
   }
 
   private corner(side: Side, own: OwnPick | undefined, result: Result | undefined) {

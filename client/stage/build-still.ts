@@ -2,6 +2,7 @@ import { customElement, property } from 'lit/decorators.js';
 import { footprintOf } from '../../shared/drawing/framing.ts';
 import type { Grid } from '../../shared/voxels/world.ts';
 import { PageElement } from '../platform/element.ts';
+import { pixelSize } from './painter.ts';
 import { StillPainter } from './still-painter.ts';
 import './stage.css';
 
@@ -36,11 +37,8 @@ export class BuildStill extends PageElement {
     const grid = await this.source();
     // A task of its own, so that a page of pictures does not freeze scrolling.
     await new Promise((resolve) => setTimeout(resolve));
-    new StillPainter(this.canvas).paint({
-      before: grid,
-      after: grid,
-      footprint: footprintOf(grid),
-    });
+    const moment = { before: grid, after: grid, footprint: footprintOf(grid) };
+    new StillPainter(this.canvas).paint(moment, pixelSize(this.canvas));
     this.dataset.drawn = '';
   }
 }

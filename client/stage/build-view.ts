@@ -1,20 +1,16 @@
 import { html, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { footprintOf, type Footprint } from '../../shared/drawing/framing.ts';
-import { gridAfter, type Stage } from '../../shared/voxels/stages.ts';
+import type { Stage } from '../../shared/voxels/stages.ts';
 import { PageElement } from '../platform/element.ts';
-import { prefersStillness } from '../platform/motion.ts';
+import { BuildScene } from './build-scene.ts';
+import { openPainter } from './open-painter.ts';
 import type { Orbit } from './orbit.ts';
-import type { Moment, Painter } from './painter.ts';
-import { stageAt, type Playback } from './playback.ts';
-import { StillPainter } from './still-painter.ts';
+import { pixelSize, type Painter } from './painter.ts';
+import type { Playback } from './playback.ts';
+import { nextShownFrame } from './shown.ts';
 import './stage.css';
 
-/** How far the camera swings round while a build goes up, in radians. */
-const SWING = 0.95;
-
-/** Call early to have the renderer downloaded before it is needed. */
-export const loadRenderer = () => import('./webgl-painter.ts').catch(() => undefined);
+export { loadRenderer } from './open-painter.ts';
 
 /** One build going up, with its captions. */
 @customElement('build-view')
@@ -27,9 +23,8 @@ export class BuildView extends PageElement {
 
   private readonly surface = document.createElement('div');
   private painter: Painter | undefined;
-  private footprint: Footprint | undefined;
-  private moment: (Moment & { stage: number }) | undefined;
-  private frame = 0;
+  private scene: BuildScene | undefined;
+  private cancelPaint: (() => void) | undefined;
 
   constructor() {
     super();
@@ -40,20 +35,22 @@ export class BuildView extends PageElement {
     this.whileConnected(() => {
       const sizes = new ResizeObserver(this.repaint);
       sizes.observe(this.surface);
-      void this.openPainter();
+      void this.takePainter();
       return () => {
         sizes.disconnect();
+        this.cancelPaint?.();
         this.painter?.dispose();
-        this.painter = undefined;
+        this.cancelPaint = this.painter = undefined;
       };
     });
   }
 
   protected override willUpdate(changed: PropertyValues): void {
-    this.surface.ariaLabel = `${this.label}. Drag, or use the arrow keys, to orbit.`;
+    const still = this.painter?.kind === 'still';
+    this.surface.ariaLabel = `${this.label}.${still ? '' : ' Drag, or use the arrow keys, to orbit.'}`;
     if (!changed.has('stages')) return;
-    this.footprint = this.stages && footprintOf(gridAfter(this.stages));
-    this.moment = undefined;
+    this.scene = this.stages && new BuildScene(this.stages);
+    this.stage = 0;
     // The last build must not linger under the next fight's prompt.
     delete this.dataset.drawn;
     this.repaint();
@@ -61,55 +58,32 @@ export class BuildView extends PageElement {
 
   override render() {
     const count = this.stages?.length ?? 0;
-    const shown = Math.min(this.stage, count - 1);
     return html`${this.surface}
       <p class="caption" ?hidden=${count === 0}>
-        <span class="muted">${shown + 1}/${count}</span>
-        <bdi>${this.stages?.[shown]?.caption}</bdi>
+        <span class="muted">${this.stage + 1}/${count}</span>
+        <bdi>${this.stages?.[this.stage]?.caption}</bdi>
       </p>`;
   }
 
-  private async openPainter(): Promise<void> {
-    const renderer = await loadRenderer();
-    if (!this.isConnected || this.painter) return;
-    // A canvas keeps the first kind of context asked of it, so each try gets its own.
-    const canvas = () => {
-      this.surface.replaceChildren();
-      return this.surface.appendChild(document.createElement('canvas'));
-    };
-    try {
-      this.painter = renderer && new renderer.WebGlPainter(canvas(), this.repaint);
-    } catch {
-      this.painter = undefined;
-    }
-    this.dataset.painter = this.painter ? 'webgl' : 'still';
-    this.painter ??= new StillPainter(canvas());
+  private async takePainter(): Promise<void> {
+    const painter = await openPainter(this.repaint);
+    if (!this.isConnected || this.painter) return painter.dispose();
+    this.painter = painter;
+    this.dataset.painter = painter.kind;
+    this.surface.replaceChildren(painter.canvas);
+    this.requestUpdate();
     this.repaint();
   }
 
   private readonly repaint = (): void => {
-    this.frame ||= requestAnimationFrame(() => {
-      this.frame = 0;
-      this.paint();
+    if (!this.isConnected) return;
+    this.cancelPaint ??= nextShownFrame(() => {
+      this.cancelPaint = undefined;
+      const { scene, painter, playback, orbit } = this;
+      if (!scene || !painter) return;
+      const size = pixelSize(painter.canvas);
+      this.stage = scene.paint(painter, size, playback.value.position, orbit.value);
+      this.dataset.drawn = '';
     });
   };
-
-  private paint(): void {
-    const { stages, footprint, painter } = this;
-    if (!stages || !footprint || !painter) return;
-    const { position } = this.playback.value;
-    const stage = (this.stage = stageAt(position, stages.length));
-    if (this.moment?.stage !== stage) {
-      const before = gridAfter(stages, stage);
-      const after = stage < stages.length ? gridAfter(stages, stage + 1) : before;
-      this.moment = { stage, before, after, footprint };
-    }
-    const view = this.orbit.value;
-    const swing = prefersStillness() ? 0 : SWING * (1 - position) ** 1.5;
-    painter.paint(this.moment, position * stages.length - stage, {
-      ...view,
-      yaw: view.yaw - swing,
-    });
-    this.dataset.drawn = '';
-  }
 }

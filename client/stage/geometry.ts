@@ -1,3 +1,4 @@
+import { channelsOf } from '../../shared/drawing/channels.ts';
 import type { Corner, Face } from '../../shared/drawing/faces.ts';
 
 /** The vertex shader's attributes, and how many numbers each takes. */
@@ -14,7 +15,7 @@ export function geometryOf(faces: Face[]) {
   const indices = new Uint32Array(faces.length * 6);
 
   faces.forEach(({ corners, color, appears, vanishes, ...face }, index) => {
-    const channels = [color >> 16, (color >> 8) & 255, color & 255].map((value) => value / 255);
+    const channels = channelsOf(color).map((value) => value / 255);
     corners.forEach(({ at, before, after }, corner) => {
       const vertex = index * 4 + corner;
       position.set(at, vertex * 3);

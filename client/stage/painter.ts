@@ -8,14 +8,21 @@ export interface Moment {
   footprint: Footprint;
 }
 
+export interface Size {
+  width: number;
+  height: number;
+}
+
 /** Draws builds on one canvas. */
 export interface Painter {
-  paint(moment: Moment, progress: number, view: View): void;
+  readonly kind: 'webgl' | 'still';
+  readonly canvas: HTMLCanvasElement;
+  paint(moment: Moment, size: Size, progress: number, view: View): void;
   dispose(): void;
 }
 
 /** Matches the canvas's pixels to its size on screen, up to twice over. */
-export function pixelSize(canvas: HTMLCanvasElement): { width: number; height: number } {
+export function pixelSize(canvas: HTMLCanvasElement): Size {
   const density = Math.min(devicePixelRatio, 2);
   return {
     width: Math.max(1, Math.round(canvas.clientWidth * density)),

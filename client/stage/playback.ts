@@ -1,13 +1,17 @@
 import { prefersStillness } from '../platform/motion.ts';
 import { Store } from '../platform/store.ts';
+import { nextShownFrame } from './shown.ts';
 
-const STAGE_MS = 2400;
+export const STAGE_MS = 2400;
+/** How long a loop rests on the finished builds. */
+const REST_MS = 4000;
 
 /** The playhead that both sides share, from 0 to 1, so that they finish together. */
 export class Playback extends Store<{ position: number; playing: boolean }> {
+  loops = false;
   private durationMs = STAGE_MS;
   private startedAt = 0;
-  private frame = 0;
+  private cancelFrame: (() => void) | undefined;
 
   constructor(private readonly now: () => number) {
     super({ position: 0, playing: false });
@@ -21,13 +25,18 @@ export class Playback extends Store<{ position: number; playing: boolean }> {
     this.play(shared < 1 ? Math.max(shared, 0) : 0);
   }
 
-  play(from = this.value.position % 1): void {
-    this.startedAt = this.now() - from * this.durationMs;
+  /** Keeps to a playing that began at a set time, even if that is long over. */
+  follow(startedAt: number, durationMs: number): void {
+    Object.assign(this, { startedAt, durationMs });
     this.advance();
   }
 
+  play(from = this.value.position % 1): void {
+    this.follow(this.now() - from * this.durationMs, this.durationMs);
+  }
+
   seek(position: number): void {
-    cancelAnimationFrame(this.frame);
+    this.cancelFrame?.();
     this.value = { position, playing: false };
   }
 
@@ -41,12 +50,14 @@ export class Playback extends Store<{ position: number; playing: boolean }> {
   }
 
   private advance(): void {
-    cancelAnimationFrame(this.frame);
-    const position = Math.min(Math.max((this.now() - this.startedAt) / this.durationMs, 0), 1);
-    this.value = { position, playing: position < 1 };
-    if (position < 1) this.frame = requestAnimationFrame(() => this.advance());
+    this.cancelFrame?.();
+    const elapsed = Math.max(this.now() - this.startedAt, 0);
+    const played = this.loops ? elapsed % (this.durationMs + REST_MS) : elapsed;
+    const position = Math.min(played / this.durationMs, 1);
+    const playing = this.loops || position < 1;
+    if (position !== this.value.position || playing !== this.value.playing) {
+      this.value = { position, playing };
+    }
+    if (playing) this.cancelFrame = nextShownFrame(() => this.advance());
   }
 }
-
-/** Which of a build's own stages a playhead falls in. At the very end, one past the last. */
-export const stageAt = (position: number, stages: number) => Math.floor(position * stages);

@@ -1,16 +1,16 @@
 import { STARTING_VIEW } from '../../shared/drawing/framing.ts';
 import { picture } from '../../shared/drawing/picture.ts';
-import { pixelSize, type Moment, type Painter } from './painter.ts';
+import type { Moment, Painter, Size } from './painter.ts';
 
 /** Needs no WebGL, and holds none of the few contexts that a browser allows. It does not orbit. */
 export class StillPainter implements Painter {
+  readonly kind = 'still';
   private shown: Moment | undefined;
 
-  constructor(private readonly canvas: HTMLCanvasElement) {}
+  constructor(readonly canvas: HTMLCanvasElement) {}
 
-  paint(moment: Moment): void {
+  paint(moment: Moment, size: Size): void {
     const { canvas } = this;
-    const size = pixelSize(canvas);
     const context = canvas.getContext('2d');
     const resized = canvas.width !== size.width || canvas.height !== size.height;
     if (!context || (moment === this.shown && !resized)) return;

@@ -11,7 +11,7 @@ import { stageFaces } from '../../shared/drawing/faces.ts';
 import { FIELD_OF_VIEW, frame, type View } from '../../shared/drawing/framing.ts';
 import { prefersStillness } from '../platform/motion.ts';
 import { ATTRIBUTES, geometryOf, type Attribute } from './geometry.ts';
-import { pixelSize, type Moment, type Painter } from './painter.ts';
+import type { Moment, Painter, Size } from './painter.ts';
 import { fragmentSource, vertexSource } from './shaders.ts';
 
 RegisterStandardEngineExtensions();
@@ -19,6 +19,7 @@ Logger.LogLevels = Logger.ErrorLogLevel;
 
 /** Draws only when asked, so a finished build costs no battery. Throws where WebGL is missing. */
 export class WebGlPainter implements Painter {
+  readonly kind = 'webgl';
   private readonly engine: Engine;
   private readonly scene: Scene;
   private readonly camera: TargetCamera;
@@ -27,7 +28,7 @@ export class WebGlPainter implements Painter {
   private shown: Moment | undefined;
 
   constructor(
-    private readonly canvas: HTMLCanvasElement,
+    readonly canvas: HTMLCanvasElement,
     repaint: () => void,
   ) {
     // The page's own handlers orbit; Babylon's would take over touch scrolling.
@@ -51,9 +52,8 @@ export class WebGlPainter implements Painter {
     canvas.removeAttribute('tabindex');
   }
 
-  paint(moment: Moment, progress: number, view: View): void {
+  paint(moment: Moment, { width, height }: Size, progress: number, view: View): void {
     if (moment !== this.shown) this.load(moment);
-    const { width, height } = pixelSize(this.canvas);
     this.engine.setSize(width, height);
     const { position, back } = frame(moment.footprint, view, width / height);
     this.camera.position.set(...position);

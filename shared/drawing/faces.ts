@@ -46,7 +46,7 @@ const DIRECTIONS: { normal: Point; across: Point; up: Point }[] = [
   { normal: [0, 0, -1], across: [0, 1, 0], up: [1, 0, 0] },
 ];
 
-const SIDES_OF_A_BLOCK = DIRECTIONS.map(({ normal, across, up }) => ({
+export const SIDES_OF_A_BLOCK = DIRECTIONS.map(({ normal, across, up }) => ({
   normal,
   corners: [0, 1, 3, 2].map((corner) => ({
     across: mapPoint((axis) => across[axis] * (corner & 1 ? 1 : -1)),

@@ -1,4 +1,5 @@
 import { colorText, mapPoint, type Grid, type Point } from '../voxels/world.ts';
+import { channelsOf } from './channels.ts';
 import { stageFaces, type Face } from './faces.ts';
 import { FIELD_OF_VIEW, frame, type Footprint, type View } from './framing.ts';
 import { SKY_COLOR, SUN_COLOR } from './lighting.ts';
@@ -15,7 +16,7 @@ function shade({ color, corners }: Face): string {
   const sky = corners.reduce((sum, { after }) => sum + after.sky, 0) / corners.length;
   const sun = corners.reduce((sum, { after }) => sum + after.sun, 0) / corners.length;
   const [red, green, blue] = mapPoint((channel) => {
-    const paint = (color >> (16 - 8 * channel)) & 255;
+    const paint = channelsOf(color)[channel];
     return Math.min(255, Math.round(paint * (sky * SKY_COLOR[channel] + sun * SUN_COLOR[channel])));
   });
   return colorText((red << 16) | (green << 8) | blue);

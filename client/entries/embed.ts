@@ -1,0 +1,17 @@
+import '../design/design.ts';
+import '../embed/duel-widget.ts';
+import { arena } from '../platform/arena.ts';
+import { loadRenderer } from '../stage/open-painter.ts';
+import { nextShownFrame, pageShown } from '../stage/shown.ts';
+
+// With no root, the observer looks through the frame to the host's own viewport.
+pageShown.value = false;
+new IntersectionObserver((entries) => {
+  pageShown.value = entries.at(-1)?.isIntersecting ?? false;
+}).observe(document.documentElement);
+
+// A widget that nobody scrolls to costs no socket, no renderer and no place in the viewer count.
+nextShownFrame(() => {
+  arena.connect();
+  void loadRenderer();
+});

@@ -1,0 +1,19 @@
+import '../design/design.ts';
+import '../overlay/stream-overlay.ts';
+import { arena } from '../platform/arena.ts';
+import { loadRenderer } from '../stage/open-painter.ts';
+import { pageShown } from '../stage/shown.ts';
+
+declare global {
+  interface WindowEventMap {
+    obsSourceVisibleChanged: CustomEvent<{ visible: boolean }>;
+  }
+}
+
+addEventListener('obsSourceVisibleChanged', ({ detail }) => {
+  pageShown.value = detail.visible;
+  document.body.hidden = !detail.visible;
+});
+
+arena.connect();
+void loadRenderer();

@@ -1,0 +1,70 @@
+import { Task } from '@lit/task';
+import { html, nothing } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { SIDES, type Side } from '../../shared/editions/sides.ts';
+import type { BlindFight, Result } from '../../shared/protocol/editions.ts';
+import { SECOND } from '../../shared/time.ts';
+import { openReplay } from '../editions/replays.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+import '../stage/build-view.ts';
+import { Orbit } from '../stage/orbit.ts';
+import { Playback, STAGE_MS } from '../stage/playback.ts';
+
+const RETRY_MS = 3 * SECOND;
+
+/** Both builds going up by the hub's clock, with nothing behind them. */
+@customElement('overlay-fight')
+export class OverlayFight extends PageElement {
+  @property({ attribute: false }) fight!: BlindFight;
+  @property({ attribute: false }) editionKey = '';
+  @property({ attribute: false }) playedAt = 0;
+  /** A long replay is hurried to end within this, so that there is time left to judge it. */
+  @property({ attribute: false }) longestMs = Infinity;
+  @property({ attribute: false }) result: Result | undefined;
+
+  private readonly orbit = new Orbit();
+  private readonly playback = new Playback(() => arena.now());
+  private readonly replay = new Task(this, {
+    args: () => [this.fight.replay, this.editionKey],
+    task: () => openReplay(this.fight, this.editionKey),
+    // Nobody is there to press "Try again".
+    onError: () => void setTimeout(() => this.retry(), RETRY_MS),
+  });
+
+  constructor() {
+    super();
+    this.whileConnected(() => () => this.playback.pause());
+  }
+
+  protected override updated(): void {
+    if (!this.replay.value) return;
+    const { a, b } = this.replay.value;
+    const durationMs = Math.min(Math.max(a.length, b.length) * STAGE_MS, this.longestMs);
+    this.playback.follow(this.playedAt, durationMs);
+  }
+
+  override render() {
+    return SIDES.map((side) => this.corner(side));
+  }
+
+  private retry(): void {
+    if (this.isConnected) void this.replay.run();
+  }
+
+  private corner(side: Side) {
+    const name = this.result?.[side].model;
+    return html`<section data-side=${side}>
+      <header>
+        <span class="side-badge">${side.toUpperCase()}</span>
+        ${name ? html`<h2 class="plate"><bdi>${name}</bdi></h2>` : nothing}
+      </header>
+      <build-view
+        label="Build ${side.toUpperCase()}"
+        .stages=${this.replay.render({ complete: (replay) => replay[side] })}
+        .playback=${this.playback}
+        .orbit=${this.orbit}
+      ></build-view>
+    </section>`;
+  }
+}

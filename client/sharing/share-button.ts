@@ -1,0 +1,7 @@
+import { html } from 'lit';
+
+/** The dialog and its exporters are fetched on the first click: the duel does not need them. */
+export function shareButton(shared: { fightId: string; unblinded: boolean }, look: string) {
+  const open = async () => (await import('./share-dialog.ts')).openShareDialog(shared);
+  return html`<button class=${look} aria-haspopup="dialog" @click=${open}>Share</button>`;
+}

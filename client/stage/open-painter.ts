@@ -1,0 +1,16 @@
+import type { Painter } from './painter.ts';
+import { StillPainter } from './still-painter.ts';
+
+/** Call early to have the renderer downloaded before it is needed. */
+export const loadRenderer = () => import('./webgl-painter.ts').catch(() => undefined);
+
+/** A painter on a canvas of its own: WebGL where there is any, and still pictures elsewhere. */
+export async function openPainter(repaint: () => void): Promise<Painter> {
+  const renderer = await loadRenderer();
+  try {
+    if (renderer) return new renderer.WebGlPainter(document.createElement('canvas'), repaint);
+  } catch {
+    // A canvas keeps the first kind of context asked of it, so the next try gets another.
+  }
+  return new StillPainter(document.createElement('canvas'));
+}

@@ -1,0 +1,114 @@
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { SIDES } from '../../shared/editions/sides.ts';
+import type { Command, RoomState } from '../../shared/protocol/studio.ts';
+import { heldScene, onAir, votePhase, type Scene } from '../../shared/studio/direction.ts';
+import { SECOND } from '../../shared/time.ts';
+import { pickBook } from '../ballots/pick-book.ts';
+import { icon } from '../design/icons.ts';
+import { cardTabs } from '../editions/card-tabs.ts';
+import { schedule } from '../editions/schedule.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+
+/** The buttons that drive an overlay. */
+@customElement('control-desk')
+export class ControlDesk extends PageElement {
+  @property({ attribute: false }) room!: RoomState;
+  @property({ attribute: false }) send!: (command: Command) => unknown;
+  /** The fight whose unblinding waits for a second click. */
+  @state() private warnedOf: string | undefined;
+  private readonly schedule = this.watch(schedule);
+  private readonly picks = this.watch(pickBook);
+
+  constructor() {
+    super();
+    // The scene also changes by the clock.
+    this.whileConnected(() => {
+      const timer = setInterval(() => this.requestUpdate(), SECOND / 4);
+      return () => clearInterval(timer);
+    });
+  }
+
+  override render() {
+    const current = this.schedule.value;
+    if (!current?.edition?.fights.length) {
+      return html`<p class="muted">
+        No fight is live yet. The overlay counts down to the reveal.
+      </p>`;
+    }
+    const { direction } = this.room;
+    const scene = onAir(direction, current, arena.now());
+    const held = heldScene(direction, current.edition) !== undefined;
+    const voting = scene.vote && votePhase(scene.vote, direction.options, arena.now()) === 'open';
+    const button = (command: Command, label: unknown, enabled = true) =>
+      html`<button class="button quiet" ?disabled=${!enabled} @click=${() => this.send(command)}>
+        ${label}
+      </button>`;
+    const onFight = scene.fightId !== null;
+    return html`
+      <div class="desk-row">
+        ${cardTabs(current, scene.fightId, (fightId) => this.send({ action: 'show', fightId }))}
+        <span class="tag ${held ? '' : 'good'}"
+          >${held ? 'You are driving' : 'Running by itself'}</span
+        >
+      </div>
+      <div class="desk-buttons">
+        ${button({ action: 'next' }, html`Next fight ${icon('next')}`)}
+        ${button({ action: 'replay' }, html`${icon('replay')} Replay`, onFight)}
+        ${
+          voting
+            ? button({ action: 'close-vote' }, 'Close chat vote')
+            : button({ action: 'open-vote' }, 'Open chat vote', onFight)
+        }
+        ${button({ action: 'run' }, html`${icon('play')} Run by itself`, held)}
+      </div>
+      ${scene.fightId ? html`<div class="desk-row">${this.ownPick(scene.fightId, scene)}</div>` : nothing}
+    `;
+  }
+
+  private ownPick(fightId: string, { unblinded }: Scene) {
+    if (unblinded) {
+      return html`<p>The names and the split are on your stream.</p>
+        <button class="button quiet" @click=${() => this.send({ action: 'blind' })}>
+          Hide them
+        </button>`;
+    }
+    const own = this.picks.value.get(fightId);
+    if (!own?.answer) {
+      const refusal = pickBook.refusal.value;
+      return html`<p class="muted">
+          ${refusal?.fightId === fightId ? refusal.message : 'Your own pick. The overlay stays blind.'}
+        </p>
+        ${SIDES.map(
+          (side) =>
+            html`<button
+              class="button"
+              data-side=${side}
+              ?disabled=${own !== undefined}
+              @click=${() => pickBook.pick(fightId, side)}
+            >
+              Pick ${side.toUpperCase()}
+            </button>`,
+        )}`;
+    }
+    const { receipt, choice } = own.answer;
+    // No names here either: the streamer may be showing this very page.
+    if (this.warnedOf !== fightId) {
+      return html`<p>You picked ${choice.toUpperCase()}. The overlay is still blind.</p>
+        <button class="button quiet" @click=${() => (this.warnedOf = fightId)}>
+          Show the result on stream…
+        </button>`;
+    }
+    const unblind = () => {
+      this.warnedOf = undefined;
+      this.send({ action: 'unblind', receipt });
+    };
+    return html`<p class="notice" role="alert">
+        This unblinds your audience: anyone who has not picked yet will know who built what. Let
+        them pick first.
+      </p>
+      <button class="button" @click=${unblind}>Unblind my audience</button>
+      <button class="button quiet" @click=${() => (this.warnedOf = undefined)}>Stay blind</button>`;
+  }
+}

@@ -1,0 +1,69 @@
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { idSchema } from '../../shared/protocol/validate.ts';
+import { hostOf } from '../platform/http/headers.ts';
+import { route, type Route } from '../platform/http/route.ts';
+import { publicUrlOf, shellWith } from '../platform/http/shell.ts';
+import type { Platform } from '../platform/platform.ts';
+import { linkTags } from '../sharing/link-tags.ts';
+import { LIVE_TITLE, titleOf, type SharedFights } from '../sharing/shared-fights.ts';
+import { oEmbed, oEmbedQuerySchema } from './oembed.ts';
+
+/** The only pages that may be framed (see `platform/http/headers.ts`), and oEmbed. */
+export function embedRoutes({ settings }: Platform, fights: SharedFights): Route[] {
+  async function sendWidget(request: Request, response: Response, id: string): Promise<void> {
+    const named = id !== 'live';
+    const fight = named && idSchema.safeParse(id).success ? await fights.find(id) : undefined;
+    // Still the widget, which tells the host's reader what happened.
+    if (named && !fight) return void response.status(404).send(await shellWith('embed', []));
+    const tags = linkTags({
+      arenaUrl: publicUrlOf(settings, request),
+      path: request.originalUrl,
+      title: fight ? titleOf(fight) : LIVE_TITLE,
+      pictured: fight ?? fights.live[0],
+    });
+    response.send(await shellWith('embed', tags));
+  }
+
+  return [
+    route({
+      method: 'get',
+      path: '/embed',
+      summary: 'The widget that follows the live edition',
+      access: 'public',
+      handle: ({ request, response }) => sendWidget(request, response, 'live'),
+    }),
+    route({
+      method: 'get',
+      path: '/embed/{id}',
+      summary: 'The widget for one fight, or for "live"',
+      access: 'public',
+      params: z.object({ id: z.string() }),
+      handle: ({ request, response, params }) => sendWidget(request, response, params.id),
+    }),
+    route({
+      method: 'get',
+      path: '/overlay',
+      summary: 'The transparent overlay for OBS',
+      access: 'public',
+      handle: async ({ response }) => void response.send(await shellWith('overlay', [])),
+    }),
+    route({
+      method: 'get',
+      path: '/oembed',
+      summary: 'The oEmbed answer for a fight, a widget or the front page',
+      access: 'public',
+      query: oEmbedQuerySchema,
+      handle({ request, response, query }) {
+        if (query.format !== 'json') {
+          // The status that oEmbed asks for.
+          response.status(501);
+          return { error: new Refusal('invalid', 'The only format is json.').body };
+        }
+        const arena = { url: publicUrlOf(settings, request), host: hostOf(request) };
+        return oEmbed(fights, arena, query);
+      },
+    }),
+  ];
+}

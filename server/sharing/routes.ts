@@ -1,0 +1,102 @@
+import type { Request } from 'express';
+import { z } from 'zod';
+import type { Schedule } from '../../shared/protocol/editions.ts';
+import { idSchema } from '../../shared/protocol/validate.ts';
+import { archivePage } from '../editions/archive.ts';
+import type { Feed } from '../platform/feed.ts';
+import { route, type Route } from '../platform/http/route.ts';
+import { publicUrlOf, shellWith } from '../platform/http/shell.ts';
+import type { Platform } from '../platform/platform.ts';
+import { timetableOf } from '../platform/settings.ts';
+import { atomFeed } from './atom.ts';
+import { revealCalendar } from './calendar.ts';
+import { linkTags } from './link-tags.ts';
+import type { Previews } from './previews.ts';
+import { LIVE_TITLE, titleOf, type SharedFights } from './shared-fights.ts';
+
+interface SharingParts {
+  schedule: Feed<Schedule>;
+  fights: SharedFights;
+  previews: Previews;
+}
+
+export function sharingRoutes(platform: Platform, parts: SharingParts): Route[] {
+  const { settings, database, clock } = platform;
+  const { schedule, fights, previews } = parts;
+  const urlOf = (request: Request) => publicUrlOf(settings, request);
+  return [
+    route({
+      method: 'get',
+      path: '/',
+      summary: 'The front page, with its link preview',
+      access: 'public',
+      async handle({ request, response }) {
+        const link = { path: '/', title: LIVE_TITLE, pictured: fights.live[0] };
+        response.send(await shellWith('index', linkTags({ arenaUrl: urlOf(request), ...link })));
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/fights/{id}',
+      summary: "A fight's page, with its link preview",
+      access: 'public',
+      params: z.object({ id: z.string() }),
+      async handle({ request, response, params: { id } }) {
+        // The page explains a bad id or a database that is down better than an error would.
+        const valid = idSchema.safeParse(id).success;
+        const fight = valid ? await fights.find(id).catch(() => undefined) : undefined;
+        const link = fight && { path: `/fights/${id}`, title: titleOf(fight), pictured: fight };
+        const tags = link ? linkTags({ arenaUrl: urlOf(request), ...link }) : [];
+        response.send(await shellWith('index', tags));
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/fights/{id}/preview.png',
+      summary: 'A picture of both builds, with no names',
+      access: 'public',
+      params: z.object({ id: idSchema }),
+      async handle({ params, response, visitor }) {
+        const image = await previews.image(params.id, visitor);
+        // Caches may keep it, but must ask first: the fight may have been pulled.
+        response.set('Cache-Control', 'public, no-cache').type('png').send(image);
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/feed.atom',
+      summary: 'An Atom feed of the latest editions',
+      access: 'public',
+      async handle({ request, response }) {
+        const { editions } = await archivePage(database);
+        const live = schedule.value.edition;
+        const latest = live ? [live, ...editions.filter(({ id }) => id !== live.id)] : editions;
+        const feed = await atomFeed(urlOf(request), latest, clock.now());
+        response.set('Cache-Control', 'no-cache').type('application/atom+xml').send(feed);
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/reveal.ics',
+      summary: 'A calendar of the coming reveals',
+      access: 'public',
+      async handle({ request, response }) {
+        const next = Date.parse(schedule.value.next.revealAt);
+        const times = { next, now: clock.now(), timetable: timetableOf(settings) };
+        response.type('text/calendar').send(await revealCalendar(urlOf(request), times));
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/v/{number}',
+      summary: 'A short link to the live fight with this number on the card',
+      access: 'public',
+      status: 302,
+      params: z.object({ number: z.string() }),
+      handle({ params, response }) {
+        const fight = fights.live[Number(params.number) - 1];
+        response.redirect(fight ? `/fights/${fight.id}` : '/');
+      },
+    }),
+  ];
+}

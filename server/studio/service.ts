@@ -1,0 +1,77 @@
+import type { Result, Schedule } from '../../shared/protocol/editions.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { roomIdOf, type Command, type RoomState } from '../../shared/protocol/studio.ts';
+import { obey } from '../../shared/studio/commands.ts';
+import { heldScene } from '../../shared/studio/direction.ts';
+import { DAY } from '../../shared/time.ts';
+import type { PickService } from '../ballots/service.ts';
+import { NO_PICKS, talliesOf } from '../ballots/store.ts';
+import type { FightDirectory } from '../editions/fight-directory.ts';
+import { resultView } from '../editions/views.ts';
+import type { Feed } from '../platform/feed.ts';
+import type { Platform } from '../platform/platform.ts';
+import { RateLimit } from '../platform/rate-limit.ts';
+import type { Visitor } from '../platform/visitor.ts';
+import { changeRoom, forgetRooms, markUsed, readRooms, type Room } from './store.ts';
+
+const COMMANDS_PER_MINUTE = 120;
+const KEPT_MS = 90 * DAY;
+
+interface StudioParts {
+  schedule: Feed<Schedule>;
+  fights: FightDirectory;
+  picks: PickService;
+}
+
+/** Streamers' rooms. They live in the database, so any hub can serve one, and a restart keeps it. */
+export class StudioService {
+  private readonly limit = new RateLimit('studio commands', COMMANDS_PER_MINUTE);
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly parts: StudioParts,
+  ) {}
+
+  async command(key: string, command: Command, visitor: Visitor): Promise<RoomState> {
+    const { database, clock } = this.platform;
+    await this.limit.spend(visitor);
+    if (command.action === 'unblind') {
+      const [pick] = await this.parts.picks.resume([command.receipt], visitor);
+      if (!pick) throw new Refusal('forbidden', 'That receipt matches no pick.');
+    }
+    const now = clock.now();
+    const room = await changeRoom(database, roomIdOf(key), new Date(now), (direction) =>
+      obey(direction, command, this.parts.schedule.value, now),
+    );
+    // Only a new room makes the table grow, so that is when to clear out old ones.
+    if (room.version === 1) await forgetRooms(database, new Date(now - KEPT_MS));
+    return this.stateOf(room, new Map());
+  }
+
+  keep(roomId: string): Promise<void> {
+    return markUsed(this.platform.database, roomId, new Date(this.platform.clock.now()));
+  }
+
+  async states(roomIds: string[]): Promise<Map<string, RoomState>> {
+    const [states, results] = [new Map<string, RoomState>(), new Map<string, Result | null>()];
+    for (const room of await readRooms(this.platform.database, roomIds)) {
+      states.set(room.id, await this.stateOf(room, results));
+    }
+    return states;
+  }
+
+  /** `results` lets every room that shows one fight share one query. */
+  private async stateOf({ version, direction }: Room, results: Map<string, Result | null>) {
+    const { fightId, unblinded } = heldScene(direction, this.parts.schedule.value.edition) ?? {};
+    if (!fightId || !unblinded) return { version, direction, result: null };
+    const result = results.get(fightId) ?? (await this.resultOf(fightId));
+    results.set(fightId, result);
+    return { version, direction, result };
+  }
+
+  private async resultOf(fightId: string): Promise<Result | null> {
+    const fight = await this.parts.fights.find(fightId);
+    const tallies = await talliesOf(this.platform.database, [fightId]);
+    return fight ? resultView(fight, tallies.get(fightId) ?? NO_PICKS) : null;
+  }
+}

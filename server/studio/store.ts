@@ -1,0 +1,60 @@
+import { sql } from 'kysely';
+import { UNDIRECTED, type Direction } from '../../shared/studio/direction.ts';
+import type { Database, Json } from '../platform/database/database.ts';
+
+declare module '../platform/database/database.ts' {
+  interface Tables {
+    studioRooms: { id: string; direction: Json<Direction>; version: number; usedAt: Date };
+  }
+}
+
+export interface Room {
+  id: string;
+  direction: Direction;
+  version: number;
+}
+
+const anyOf = (ids: string[]) => sql<string>`any(${ids}::text[])`;
+
+/** A room is stored from its first command. Until then it has the defaults. */
+export async function readRooms(database: Database, ids: string[]): Promise<Room[]> {
+  const rows = await database
+    .selectFrom('studioRooms')
+    .select(['id', 'direction', 'version'])
+    .where('id', '=', anyOf(ids))
+    .execute();
+  const stored = new Map(rows.map((row) => [row.id, row]));
+  return ids.map((id) => stored.get(id) ?? { id, direction: UNDIRECTED, version: 0 });
+}
+
+/** Under the room's lock, so that commands from two devices both take effect. */
+export function changeRoom(
+  database: Database,
+  id: string,
+  usedAt: Date,
+  change: (direction: Direction) => Direction,
+): Promise<Room> {
+  return database.transaction().execute(async (transaction) => {
+    const before = await transaction
+      .insertInto('studioRooms')
+      .values({ id, direction: JSON.stringify(UNDIRECTED), version: 0, usedAt })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ usedAt }))
+      .returning(['direction', 'version'])
+      .executeTakeFirstOrThrow();
+    const [direction, version] = [change(before.direction), before.version + 1];
+    await transaction
+      .updateTable('studioRooms')
+      .set({ direction: JSON.stringify(direction), version })
+      .where('id', '=', id)
+      .execute();
+    return { id, direction, version };
+  });
+}
+
+export async function markUsed(database: Database, id: string, usedAt: Date): Promise<void> {
+  await database.updateTable('studioRooms').set({ usedAt }).where('id', '=', id).execute();
+}
+
+export async function forgetRooms(database: Database, unusedSince: Date): Promise<void> {
+  await database.deleteFrom('studioRooms').where('usedAt', '<', unusedSince).execute();
+}

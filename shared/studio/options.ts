@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+export const SECONDS = { least: 20, most: 600 };
+export const DELAY = { least: 0, most: 60 };
+
+function seconds({ least, most }: typeof SECONDS) {
+  const expected = `must be a whole number of seconds from ${least} to ${most}`;
+  return z.coerce.number(expected).int(expected).min(least, expected).max(most, expected);
+}
+
+/** As people paste it: a name, `#name`, `@name`, or the channel's address. */
+const channel = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .overwrite((text) =>
+    text.replace(/^[#@]|^(?:https?:\/\/)?(?:\w+\.)?twitch\.tv\/(?:popout\/)?(\w+).*$/, '$1'),
+  )
+  .regex(/^\w{0,25}$/, 'must be a Twitch channel’s name or address');
+
+export const overlayOptionsSchema = z.object({
+  /** Whose chat votes. Empty for no chat vote. */
+  channel: channel.default(''),
+  /** How long each fight stays on, and its chat vote stays open, while the card runs by itself. */
+  seconds: seconds(SECONDS).default(45),
+  /** How far the stream lags. Chat's votes count for this long after the close. */
+  delay: seconds(DELAY).default(8),
+  /** Which lower corner holds the QR code and the short link. */
+  qr: z.enum(['right', 'left', 'off'], 'must be right, left or off').default('right'),
+});
+export type OverlayOptions = z.output<typeof overlayOptionsSchema>;
