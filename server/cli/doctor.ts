@@ -1,5 +1,32 @@
 import type { Command } from 'commander';
+import { plainLine } from '../../shared/text.ts';
+import type { Report } from '../doctor/examination.ts';
+import { readEnvironment } from '../platform/settings.ts';
+import { AdminClient } from './admin-client.ts';
+import { print } from './output.ts';
+
+function describe({ findings }: { findings: Report }): string {
+  const lines = findings.flatMap(({ level, topic, message, advice }) => {
+    const label = level === 'problem' ? 'PROBLEM' : level;
+    const line = label.padEnd(9) + topic.padEnd(10) + plainLine(message);
+    return advice ? [line, `${' '.repeat(19)}→ ${plainLine(advice)}`] : line;
+  });
+  const count = (level: string) => findings.filter((finding) => finding.level === level).length;
+  return [...lines, '', `Problems: ${count('problem')}. Warnings: ${count('warning')}.`].join('\n');
+}
 
 export function addDoctorCommand(program: Command): void {
-  void program;
+  program
+    .command('doctor')
+    .description('check the settings, database, Redis, proxy, key and roster, and say what to do')
+    .option('--json', 'print JSON')
+    .action(async ({ json }: { json?: boolean }, command: Command) => {
+      const { examine } = await import('../doctor/examination.ts');
+      const findings = await examine(readEnvironment(), async (path) =>
+        (await AdminClient.for(command)).send('GET', path),
+      );
+      const ok = findings.every(({ level }) => level !== 'problem');
+      print({ ok, findings }, json, describe);
+      if (!ok) process.exitCode = 1;
+    });
 }

@@ -1,6 +1,32 @@
 import type { Command } from 'commander';
 import { Refusal } from '../../shared/protocol/errors.ts';
+import { SECOND } from '../../shared/time.ts';
+import type { Arena } from '../app.ts';
 import { readEnvironment, readSettings } from '../platform/settings.ts';
+
+/** Under the 30 s that the compose file and the systemd unit allow. */
+const STOP_WITHIN_MS = 20 * SECOND;
+
+function superviseProcess(arena: Arena): void {
+  const { log, lifetime } = arena.platform;
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    // Not `once`: a terminal and npm may each pass the same signal on, and the second would kill.
+    process.on(signal, () => {
+      if (lifetime.signal.aborted) return;
+      log.info({ signal }, 'Stopping.');
+      setTimeout(() => {
+        log.error('Stopping took too long, and was cut short.');
+        process.exit(1);
+      }, STOP_WITHIN_MS);
+      void arena.stop().then(() => process.exit());
+    });
+  }
+  // Node's own report would break the log's format, and print every field of the error.
+  process.on('uncaughtException', (error) => {
+    log.fatal({ error }, 'The process cannot go on.');
+    process.exit(1);
+  });
+}
 
 async function run(roles: { hub: boolean; workers: boolean }): Promise<void> {
   const settings = readSettings(readEnvironment());
@@ -10,9 +36,7 @@ async function run(roles: { hub: boolean; workers: boolean }): Promise<void> {
   // Loaded only here, so that the other commands start quickly.
   const { startArena } = await import('../app.ts');
   const arena = await startArena({ settings, ...roles });
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(signal, () => void arena.stop().then(() => process.exit()));
-  }
+  superviseProcess(arena);
   const publicly = settings.PUBLIC_URL ? ` (public address: ${settings.PUBLIC_URL})` : '';
   console.log(
     arena.url ? `Blindpick is at ${arena.url}${publicly}` : 'Blindpick workers are running.',

@@ -1,6 +1,27 @@
+import { backupRoutes } from '../backup/routes.ts';
+import { EMBEDDED_IN_PUBLIC, looksPublic } from '../operations/exposure.ts';
+import { forwardingRoutes } from '../operations/forwarding.ts';
+import type { Metrics } from '../operations/metrics.ts';
 import { healthRoutes } from '../platform/http/health.ts';
+import type { Platform } from '../platform/platform.ts';
 import type { Part } from './part.ts';
 
+const metricsOf = new WeakMap<Platform, Metrics>();
+
+/** What an operator watches and saves the arena with. */
 export const operations: Part = {
-  serve: ({ platform }) => healthRoutes(platform),
+  async prepare({ platform, caller }) {
+    const { settings, log } = platform;
+    if (!settings.DATABASE_URL && looksPublic(settings)) log.warn(EMBEDDED_IN_PUBLIC);
+    if (settings.METRICS_PORT === undefined) return;
+    const { Metrics } = await import('../operations/metrics.ts');
+    const metrics = new Metrics(platform, caller.spending);
+    metricsOf.set(platform, metrics);
+    await metrics.serve(settings.METRICS_PORT);
+  },
+
+  serve({ platform, hub }) {
+    metricsOf.get(platform)?.watch(hub);
+    return [...healthRoutes(platform), ...forwardingRoutes(platform), ...backupRoutes(platform)];
+  },
 };

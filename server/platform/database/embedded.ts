@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { tryLock } from 'fs-native-extensions';
@@ -7,12 +7,20 @@ import { Refusal } from '../../../shared/protocol/errors.ts';
 import { startThread } from '../thread.ts';
 import type { EmbeddedApi } from './embedded-thread.ts';
 
+const databaseFolder = (dataFolder: string) => join(dataFolder, 'database');
+
 /** Two processes on one folder would silently lose rows. The system frees this lock on any exit. */
-function lockFolder(dataFolder: string): number {
-  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+function tryToLock(dataFolder: string): number | undefined {
   const descriptor = openSync(join(dataFolder, 'database.lock'), 'a');
   if (tryLock(descriptor)) return descriptor;
   closeSync(descriptor);
+  return undefined;
+}
+
+function lockFolder(dataFolder: string): number {
+  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+  const lock = tryToLock(dataFolder);
+  if (lock !== undefined) return lock;
   throw new Refusal(
     'conflict',
     `Another Blindpick process is using DATA_DIR (${dataFolder}). ` +
@@ -20,12 +28,21 @@ function lockFolder(dataFolder: string): number {
   );
 }
 
+/** Looks without making a database where there is none. */
+export function embeddedState(dataFolder: string): 'absent' | 'free' | 'in use' {
+  if (!statSync(databaseFolder(dataFolder), { throwIfNoEntry: false })) return 'absent';
+  const lock = tryToLock(dataFolder);
+  if (lock === undefined) return 'in use';
+  closeSync(lock);
+  return 'free';
+}
+
 /** PGlite on its own thread, as a pool of one connection. */
 export async function openEmbeddedPool(dataFolder: string): Promise<PostgresPool> {
   const lock = lockFolder(dataFolder);
   const thread = startThread<EmbeddedApi>('server/platform/database/embedded-thread');
   const stop = () => thread.stop().finally(() => closeSync(lock));
-  const folder = join(dataFolder, 'database');
+  const folder = databaseFolder(dataFolder);
   try {
     if (!existsSync(folder)) {
       // Made aside and renamed, so that an interrupted first start leaves no half database.

@@ -1,12 +1,14 @@
 import type { Server } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Request } from 'express';
 import { SECOND } from '../../../shared/time.ts';
 import type { Platform } from '../platform.ts';
 
 const DRAIN_MS = 5 * SECOND;
+const LAST_POLL_MS = 500;
 
 /**
- * Makes a shutdown begin by refusing new connections and answering what was already asked.
+ * Makes a shutdown begin by answering what was already asked.
  * Call it after the hub has attached, so that the hub closes its sockets only afterwards.
  */
 export function drainOnEnd(server: Server, { activity, lifetime }: Platform): void {
@@ -22,8 +24,13 @@ export function drainOnEnd(server: Server, { activity, lifetime }: Platform): vo
       activity.end('http', name, outcome, began);
     });
   });
-  lifetime.onEnd(() => {
+  lifetime.onEnd(async () => {
+    // A long-polling viewer has to connect again to fetch an answer, so the port stays open for it.
+    if (activity.openRequests > 0) {
+      await activity.drained(DRAIN_MS);
+      await delay(LAST_POLL_MS);
+    }
     server.close();
-    return activity.drained(DRAIN_MS);
+    await activity.drained(DRAIN_MS);
   });
 }
