@@ -85,10 +85,15 @@ export const TEMPLATE = 'seeded';
 
 /** Returns the new database's URL. */
 export async function createDatabase(serverUrl, name, template = 'template1') {
-  const client = new pg.Client(serverUrl);
-  await client.connect();
-  await client.query(`create database ${name} template ${template}`).finally(() => client.end());
+  await queryAt(serverUrl, `create database ${name} template ${template}`);
   return serverUrl.replace(/postgres$/, name);
+}
+
+/** One statement, on a connection of its own. */
+export async function queryAt(url, text, values) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
 }
 
 export async function startRedis() {

@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { io } from 'socket.io-client';
+import { expect, onTestFinished } from 'vitest';
+import { sha256Hex } from '../../shared/digest.ts';
+import { smallFight } from '../support/builds.ts';
+import { newPerson } from '../support/client.ts';
+
+/** Enough fights, between enough models, for the leaderboard to become the crowd's. */
+export const FULL_CARD = Array.from({ length: 12 }, (_, slot) =>
+  smallFight(`lab/m${slot % 4}`, `lab/m${(slot + 1) % 4}`, `Tower ${slot}`),
+);
+
+/** A stock client that does as the site does: it comes back, resumes, and resends until answered. */
+class Viewer {
+  /** Acknowledged picks, by fight. */
+  answers = new Map();
+  refusals = [];
+  unanswered = 0;
+  connections = 0;
+  seen = {};
+  left = false;
+
+  constructor(url, options) {
+    this.socket = io(url, {
+      extraHeaders: newPerson(),
+      forceNew: true,
+      transports: ['websocket'],
+      reconnectionDelay: 300,
+      reconnectionDelayMax: 1000,
+      ...options,
+    });
+    onTestFinished(() => {
+      this.left = true;
+      this.socket.close();
+    });
+    this.socket.on('snapshot', ({ edition, leaderboard, totals, viewers }) => {
+      this.connections++;
+      this.seen = { key: edition?.key, leaderboard, totals, viewers, splits: {} };
+      const receipts = [...this.answers.values()].map(({ receipt }) => receipt);
+      if (receipts.length > 0) void this.insist('resume', { receipts });
+    });
+    this.socket.on('reveal', ({ key }) => Object.assign(this.seen, { key, keyAt: Date.now() }));
+    this.socket.on('tick', (tick) => Object.assign(this.seen, tick));
+    this.socket.on('ratings', (leaderboard) => Object.assign(this.seen, { leaderboard }));
+  }
+
+  async insist(name, request) {
+    while (!this.left) {
+      if (this.socket.connected) {
+        const answer = await this.socket.emitWithAck(name, request).catch(() => undefined);
+        if (answer?.ok) return answer;
+        if (answer) this.refusals.push(answer.error);
+        else this.unanswered++;
+        if (answer && !answer.error.retry) throw new Error(answer.error.message);
+      }
+      await delay(100 + Math.random() * 200);
+    }
+  }
+
+  async pick(fightId, choice) {
+    const answer = await this.insist('pick', { fightId, choice, pickId: randomUUID() });
+    this.answers.set(fightId, { ...answer, wanted: choice });
+  }
+}
+
+/** Connects `size` viewers, taking the addresses in turn. */
+export async function gatherCrowd(urls, size, options = {}) {
+  const viewers = Array.from(
+    { length: size },
+    (_, at) => new Viewer(urls[at % urls.length], options),
+  );
+  await expect.poll(() => viewers.every(({ connections }) => connections > 0)).toBe(true);
+  const sum = (count) => viewers.reduce((total, viewer) => total + count(viewer), 0);
+  return {
+    viewers,
+    acknowledged: () => sum(({ answers }) => answers.size),
+    unanswered: () => sum(({ unanswered }) => unanswered),
+    refusals: () => viewers.flatMap(({ refusals }) => refusals),
+    /** Everyone picks these fights one after another, as fast as the answers come. */
+    storm: (fights) =>
+      Promise.all(
+        viewers.map(async (viewer, at) => {
+          for (const [slot, { id }] of fights.entries()) {
+            await viewer.pick(id, (at + slot) % 3 ? 'a' : 'b');
+          }
+        }),
+      ),
+  };
+}
+
+/** What must hold after any fault, for a crowd that has picked every fight of the edition. */
+export async function expectNothingLost({ viewers }, edition, { query, read }) {
+  const answers = viewers.flatMap((viewer) => [...viewer.answers.values()]);
+  expect(answers).toHaveLength(viewers.length * edition.fights.length);
+  expect(answers.filter(({ counted }) => !counted)).toEqual([]);
+
+  const splits = {};
+  for (const { fightId, wanted } of answers) (splits[fightId] ??= { a: 0, b: 0 })[wanted]++;
+  const totals = Object.fromEntries(edition.fights.map(({ id }) => [id, viewers.length]));
+  for (const viewer of viewers) {
+    await expect.poll(() => viewer.seen).toMatchObject({ key: edition.key, totals, splits });
+  }
+  await expect
+    .poll(async () => {
+      const latest = await read('/leaderboard');
+      const rated = latest.standings.filter(({ competitor }) => competitor.startsWith('lab/m'));
+      const fights = rated.map((standing) => standing.fights);
+      const behind = viewers.filter(({ seen }) => !isDeepStrictEqual(seen.leaderboard, latest));
+      return { source: latest.source, fights, behind: behind.length };
+    })
+    .toEqual({ source: 'crowd', fights: [6, 6, 6, 6], behind: 0 });
+
+  const record = await query(`
+    select position, ballot_id as id, fight_id as fight, choice, reason from ballots
+    where contest_id = '${edition.id}' order by position`);
+  expect(record.map(({ position }) => position)).toEqual(answers.map((_, at) => at + 1));
+  expect(record.map(({ id, fight, choice, reason }) => [id, fight, choice, reason]).sort()).toEqual(
+    answers
+      .map(({ receipt, fightId, wanted }) => [sha256Hex(receipt), fightId, wanted, null])
+      .sort(),
+  );
+  const tallies = await query(`
+    select id, a, b from tallies join fights on id = fight_id where edition_id = '${edition.id}'`);
+  expect(Object.fromEntries(tallies.map(({ id, a, b }) => [id, { a, b }]))).toEqual(splits);
+}
