@@ -3,12 +3,14 @@ import { customElement } from 'lit/decorators.js';
 import type { FightStanding } from '../../shared/ratings/fights.ts';
 import { PageElement } from '../platform/element.ts';
 import { leaderboard } from './leaderboard.ts';
+import './model-comparison.ts';
+import { modelLink } from './model-link.ts';
 import './standings-table.ts';
 import './leaderboard-page.css';
 
 function podiumStep({ competitor, rating }: FightStanding, index: number) {
   return html`<li data-place=${index + 1}>
-    <bdi>${competitor}</bdi>
+    ${modelLink(competitor)}
     <span class="muted">${Math.round(rating)}</span>
     <span class="plinth" aria-hidden="true">${index + 1}</span>
   </li>`;
@@ -35,6 +37,7 @@ export class LeaderboardPage extends PageElement {
           : nothing
       }
       <standings-table></standings-table>
+      <model-comparison></model-comparison>
     </div>`;
   }
 }

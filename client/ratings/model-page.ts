@@ -1,1 +1,89 @@
-export {};
+import { Task } from '@lit/task';
+import { html, nothing, type PropertyValues } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { FightPage } from '../../shared/protocol/editions.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { ModelPage as Model } from '../../shared/protocol/leaderboard.ts';
+import { empty, failed, loading, sampleTag } from '../design/states.ts';
+import { fightCard } from '../editions/archive-page.ts';
+import { api } from '../platform/api.ts';
+import { PageElement } from '../platform/element.ts';
+import './model-comparison.ts';
+import { modelFigures, opponents, ratingHistory } from './model-record.ts';
+import './model-page.css';
+
+function nameIn(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+@customElement('model-page')
+export class ModelPage extends PageElement {
+  @property() path = '';
+  @state() private cursor: string | null = null;
+  @state() private model: Model | undefined;
+  private fights: FightPage[] = [];
+  private readonly page = new Task(this, {
+    args: () => [nameIn(this.path), this.cursor] as const,
+    task: async ([name, before]) => {
+      const query = before ? `?before=${before}` : '';
+      return name ? api<Model>(`/models/${encodeURIComponent(name)}${query}`) : undefined;
+    },
+    onComplete: (model) => {
+      this.model = model;
+      this.fights = [...this.fights, ...(model?.fights ?? [])];
+      if (model) document.title = `${model.competitor} · Blindpick`;
+    },
+  });
+
+  override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has('path')) [this.cursor, this.model, this.fights] = [null, undefined, []];
+  }
+
+  override render() {
+    if (!this.path) {
+      return html`<div class="page">
+        <div class="page-head"><h1>Models</h1></div>
+        <model-comparison></model-comparison>
+      </div>`;
+    }
+    const { model } = this;
+    return html`<div class="page">
+      <div class="page-head model-head">
+        <a href="/leaderboard">Leaderboard</a>
+        <h1><bdi>${nameIn(this.path)}</bdi></h1>
+        <p>
+          ${model?.source === 'sample' ? html`${sampleTag} An invented contestant.` : nothing}
+          ${model?.standing?.provisional ? html`<span class="tag">Provisional</span>` : nothing} Its
+          record in closed editions. A live fight appears here once it closes.
+        </p>
+      </div>
+      ${model ? this.record(model) : nothing}
+      ${this.page.render({
+        pending: () => loading(),
+        error: (error) =>
+          error instanceof Refusal && error.code === 'not-found'
+            ? empty(error.message)
+            : failed(error, () => this.page.run()),
+        complete: (latest) =>
+          latest?.older &&
+          html`<button class="button quiet" @click=${() => (this.cursor = latest.older)}>
+            Older fights
+          </button>`,
+      })}
+    </div>`;
+  }
+
+  private record(model: Model) {
+    return html`${modelFigures(model)}
+      <div class="model-panels">${ratingHistory(model)} ${opponents(model)}</div>
+      <section class="past-edition">
+        <h2>Fights</h2>
+        <div class="past-fights">${repeat(this.fights, ({ id }) => id, fightCard)}</div>
+      </section>`;
+  }
+}

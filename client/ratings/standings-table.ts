@@ -7,6 +7,7 @@ import { counted } from '../../shared/text.ts';
 import { empty, loading, sampleTag } from '../design/states.ts';
 import { PageElement } from '../platform/element.ts';
 import { leaderboard, movement } from './leaderboard.ts';
+import { modelLink } from './model-link.ts';
 import './standings-table.css';
 
 const AXIS_STEP = 25;
@@ -49,7 +50,7 @@ export class StandingsTable extends PageElement {
           >${index + 1}${overlaps ? html`<abbr title="Overlaps the one above">≈</abbr>` : nothing}</span
         >
         <span class="who">
-          <bdi>${competitor}</bdi>
+          ${modelLink(competitor)}
           ${provisional ? html`<span class="tag">Provisional</span>` : nothing}
         </span>
         <span class="rating">${movementMark(standing)} <b>${Math.round(rating)}</b></span>

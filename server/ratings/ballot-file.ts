@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
 import { CsvError, Parser, type Options } from 'csv-parse';
 import { Refusal } from '../../shared/protocol/errors.ts';
-import type { RatedBallot } from '../../shared/ratings/ballot.ts';
+import type { RatedBallot, WantedFields } from '../../shared/ratings/ballot.ts';
 import { CSV_DIALECT, findHeader, HEAD_BYTES } from './ballot-header.ts';
-import { rowReader, type ExtraColumns } from './ballot-rows.ts';
+import { rowReader } from './ballot-rows.ts';
 
 const MAX_ROW_MEGABYTES = 16;
 
@@ -17,7 +17,7 @@ export interface BallotFileSummary {
   competitors: string[];
 }
 
-export interface ReadOptions extends ExtraColumns {
+export interface ReadOptions extends WantedFields {
   maxCompetitors?: number;
 }
 

@@ -1,16 +1,9 @@
 import type { Choice } from '../../shared/ballots/choices.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
-import type { RatedBallot } from '../../shared/ratings/ballot.ts';
+import type { RatedBallot, WantedFields } from '../../shared/ratings/ballot.ts';
 import { unescapeCell } from '../../shared/ratings/cells.ts';
 import { plainLine, shortened } from '../../shared/text.ts';
 import { keyword, SIDE_SPELLINGS, type Header } from './ballot-header.ts';
-
-/** Columns that are read only when asked for, so that a fault in another never stops a run. */
-export interface ExtraColumns {
-  fightId?: boolean;
-  promptId?: boolean;
-  category?: boolean;
-}
 
 const CHOICE_WORDS: [string, Choice][] = [
   ['a', 'a'],
@@ -85,7 +78,7 @@ function isCounted(cell: string): boolean {
 }
 
 /** Gives a row's ballot, 'uncounted', or nothing for a row that holds none. */
-export function rowReader(header: Header, extra: ExtraColumns, onName: (name: string) => void) {
+export function rowReader(header: Header, extra: WantedFields, onName: (name: string) => void) {
   const required = (name: string) => {
     if (header.has(name)) return header.column(name);
     return refuse(`line ${header.line}: the header lacks a ${name} column.`);

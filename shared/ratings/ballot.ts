@@ -14,5 +14,8 @@ export interface RatedBallot {
   category?: string;
 }
 
+/** A file's optional columns are read only if wanted, so that a fault in another stops nothing. */
+export type WantedFields = Partial<Record<'fightId' | 'promptId' | 'category', boolean>>;
+
 /** What competitor A wins. `both_bad` says nothing about who is better, so it has no score. */
 export const SCORE_OF_A = { a: 1, b: 0, tie: 0.5 } as const;

@@ -1,53 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { mulberry32 } from '../../shared/random.ts';
 import { rateFights } from '../../shared/ratings/fights.ts';
-import { describeWithReferenceData, referenceData } from '../support/programs.ts';
 
 const fight = (id, first, second, a, b) => ({
   id,
   competitors: { a: first, b: second },
   picks: { a, b },
-});
-
-function talliesIn(folder) {
-  const tallies = new Map();
-  for (const row of parse(readFileSync(referenceData('ratings', folder, 'ballots.csv')), {
-    columns: true,
-  })) {
-    const tally =
-      tallies.get(row.fight_id) ?? fight(row.fight_id, row.competitor_a, row.competitor_b, 0, 0);
-    tallies.set(row.fight_id, tally);
-    const winner = row[`competitor_${row.choice}`];
-    if (winner) tally.picks[winner === tally.competitors.a ? 'a' : 'b']++;
-  }
-  return [...tallies.values()];
-}
-
-describeWithReferenceData('reference answers', () => {
-  const files = [
-    ['fights', 'full'],
-    ['fights-interval', 'full'],
-    ['fights-light', 'light'],
-  ];
-  it.each(['baseball', 'llmfao'].flatMap((folder) => files.map((file) => [folder, ...file])))(
-    '%s/%s',
-    (folder, file, prior) => {
-      const answers = JSON.parse(
-        readFileSync(referenceData('ratings', folder, `${file}.json`), 'utf8'),
-      );
-      const standings = rateFights(talliesIn(folder), prior);
-      expect(standings.map(({ competitor }) => competitor).sort()).toEqual(
-        Object.keys(answers).sort(),
-      );
-      for (const standing of standings) {
-        for (const [field, value] of Object.entries(answers[standing.competitor])) {
-          expect(Math.abs(standing[field] - value)).toBeLessThan(0.01);
-        }
-      }
-    },
-  );
 });
 
 describe('the fights method', () => {

@@ -1,0 +1,41 @@
+// `blindpick rate` beside csv-parse doing nothing but stream the same file as arrays.
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { METHODS } from '../../shared/ratings/methods.ts';
+import { ballotFile, runParser, runRate } from './ratings/runs.ts';
+import { median, printTable, verdict } from './report.ts';
+
+const TARGET = 1.75;
+
+export default async function ({ quick }) {
+  const [ballots, fights, rounds] = quick ? [50_000, 500, 1] : [1_000_000, 10_000, 3];
+  const folder = await mkdtemp(join(tmpdir(), 'blindpick-rate-'));
+  const file = join(folder, 'votes.csv');
+  const times = new Map(['csv-parse alone', ...METHODS].map((name) => [name, []]));
+  try {
+    await writeFile(file, ballotFile(ballots, fights));
+    for (let round = 0; round < rounds; round++) {
+      for (const [name, seconds] of times) {
+        const run = await (METHODS.includes(name) ? runRate(file, name) : runParser(file));
+        if (run.ballots !== ballots) throw new Error(`${name} read ${run.ballots} ballots.`);
+        seconds.push(run.seconds);
+      }
+    }
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+
+  console.log(`${ballots} ballots, ${fights} fights, 200 competitors; median of ${rounds} runs.\n`);
+  const baseline = median(times.get('csv-parse alone'));
+  printTable(
+    [...times].map(([name, seconds]) => ({
+      Method: name,
+      Seconds: median(seconds),
+      Ratio: median(seconds) / baseline,
+      [`At most ${TARGET}`]: METHODS.includes(name)
+        ? verdict(median(seconds) <= TARGET * baseline)
+        : '',
+    })),
+  );
+}
