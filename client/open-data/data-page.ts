@@ -15,10 +15,10 @@ import { copyable } from './copyable.ts';
 import './open-data.css';
 
 const FILES = {
-  'votes.csv': 'Every ballot in stored order, counted or not.',
-  'fights.csv': 'Prompts, exact models, tokens, cost and time.',
+  'votes.csv': 'Every ballot, counted or not.',
+  'fights.csv': 'Prompts, models, tokens, cost and time.',
   'standings.json': 'The ratings after the last closed edition.',
-  'rulings.json': 'What moderators excluded or voided, and why.',
+  'rulings.json': 'What moderators ruled, and why.',
 };
 
 function downloads({ closedEditions, closedBallots, liveBallots, seasons }: DataSummary) {
@@ -50,8 +50,10 @@ function downloads({ closedEditions, closedBallots, liveBallots, seasons }: Data
         fileLink(`${folder}/${name}`, name, about, closedEditions === 0),
       )}
       ${seasons.map(({ id, closed, sample }) => {
-        const about = `The ballots of season ${id}, ${closed ? 'frozen' : 'so far'}.`;
-        return fileLink(`/data/seasons/${id}/votes.csv`, `${id}-votes.csv`, about, sample);
+        const about = closed
+          ? "A closed season's ballots, frozen."
+          : "An open season's ballots so far.";
+        return fileLink(`/data/seasons/${id}/votes.csv`, `season-${id}.csv`, about, sample);
       })}
     </ul>`;
 }

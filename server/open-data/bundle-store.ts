@@ -60,10 +60,10 @@ export async function findBundle(
   return row && parsed(row);
 }
 
-/** One chain's bundles or all chains', oldest first. */
-export async function bundlesOf(database: Database, chain?: string): Promise<StoredBundle[]> {
-  const all = database.selectFrom('bundles').selectAll().orderBy('chain').orderBy('number');
-  return (await (chain ? all.where('chain', '=', chain) : all).execute()).map(parsed);
+/** By chain, oldest first. */
+export async function allBundles(database: Database): Promise<StoredBundle[]> {
+  const query = database.selectFrom('bundles').selectAll().orderBy('chain').orderBy('number');
+  return (await query.execute()).map(parsed);
 }
 
 export async function readBundleJson(database: Database, { manifest }: StoredBundle, name: string) {

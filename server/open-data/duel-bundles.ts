@@ -86,6 +86,7 @@ async function catchUp(platform: Platform, source: Source): Promise<void> {
   try {
     for (const [index, edition] of editions.entries()) {
       if (edition.published) continue;
+      platform.lifetime.signal.throwIfAborted();
       await publishBundle(platform.database, {
         kind: 'duels',
         chain: DUEL_CHAINS[source],

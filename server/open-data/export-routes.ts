@@ -8,7 +8,7 @@ import { RateLimit } from '../platform/rate-limit.ts';
 import { closedEditionsOf, rulingsOn } from './duel-store.ts';
 import { closedFightFile, duelVotes, fightsCsv, seasonVotes } from './exports.ts';
 import { sendFile } from './send.ts';
-import { publishedHistory } from './standings.ts';
+import { lastStandings } from './standings.ts';
 
 /** Far above a class that downloads together, since each of these reads the record afresh. */
 const EXPORTS_PER_MINUTE = 600;
@@ -16,7 +16,7 @@ const EXPORTS_PER_MINUTE = 600;
 type Content = Parameters<typeof sendFile>[2];
 
 export function exportRoutes(platform: Platform): Route[] {
-  const { database, settings } = platform;
+  const { database } = platform;
   const limit = new RateLimit('downloads', EXPORTS_PER_MINUTE);
 
   const file = (path: string, summary: string, read: (id: string) => Promise<Content>) =>
@@ -34,7 +34,6 @@ export function exportRoutes(platform: Platform): Route[] {
 
   function duelFiles(source: Source, editions: string): Route[] {
     const folder = DUEL_FOLDERS[source];
-    const none = { source, prior: settings.RATING_PRIOR, settledCrowdFights: 0, standings: [] };
     return [
       file(`${folder}/votes.csv`, `The ballots of ${editions}`, () => duelVotes(database, source)),
       file(`${folder}/fights.csv`, `The fights of ${editions}`, () => fightsCsv(database, source)),
@@ -43,7 +42,7 @@ export function exportRoutes(platform: Platform): Route[] {
         return JSON.stringify({ rulings });
       }),
       file(`${folder}/standings.json`, `The last published standings of ${editions}`, async () =>
-        JSON.stringify((await publishedHistory(platform, source)).at(-1) ?? none),
+        JSON.stringify(await lastStandings(platform, source)),
       ),
     ];
   }

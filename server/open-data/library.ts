@@ -7,7 +7,7 @@ import {
 import { fightFileName } from '../../shared/open-data/duel-files.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Platform } from '../platform/platform.ts';
-import { bundlesOf, findBundle } from './bundle-store.ts';
+import { allBundles, findBundle } from './bundle-store.ts';
 import { bundleOfContest } from './contest-store.ts';
 import { pulledFightIds } from './duel-store.ts';
 import { storedFile } from './file-store.ts';
@@ -35,7 +35,7 @@ export class BundleLibrary {
     await this.catchUp();
     const pulled = await this.withheldFiles();
     const chains = new Map<string, ListedChain>();
-    for (const { hash, manifest } of await bundlesOf(this.platform.database)) {
+    for (const { hash, manifest } of await allBundles(this.platform.database)) {
       const { chain, kind, sample, number, subject, closedAt, files } = manifest;
       const listed = chains.get(chain) ?? { chain, kind, sample, bundles: [] };
       const withheld = files.map(({ name }) => name).filter((name) => pulled.has(name));

@@ -173,7 +173,7 @@ test("a fight's file has the transcript of each build", async () => {
   expect(turns.map(({ reply }) => reply.toolCalls[0].name)).toEqual(['build', 'finish']);
 });
 
-describeWith(['postgres', 'redis-server'], 'several hubs', () => {
+describeWith(['initdb', 'redis-server'], 'several hubs', () => {
   test('that are asked at once publish one chain', async () => {
     const { hubs } = await openCluster();
     const editions = [];

@@ -14,6 +14,13 @@ export async function rulingsIn(bundle: Bundle): Promise<Ruling[]> {
   return (await bundle.json('rulings.json', rulingsFileSchema)).rulings;
 }
 
+/** A ballot as other rulings leave it. They never change why it was not its voter's first. */
+export function ruledAgain(ballot: PublishedBallot, book: RulingBook): PublishedBallot {
+  const { reason, ballotId, fightId } = ballot;
+  if (reason !== null && reason !== 'excluded' && reason !== 'void') return ballot;
+  return { ...ballot, reason: book.reasonAgainst(ballotId, fightId) };
+}
+
 const standing = (reason: string | null) => (reason ? `not counted (${reason})` : 'counted');
 
 /** A season draws its sides at each showing. A duel's are fixed by its commitment. */

@@ -6,7 +6,7 @@ import { voteRow, type PublishedBallot, type VoteRow } from '../../../shared/ope
 import { DUEL_FOLDERS } from '../../../shared/open-data/duel-files.ts';
 import type { Audit } from './audit.ts';
 import type { Bundle } from './bundle.ts';
-import { rulingsFileSchema } from './recount.ts';
+import { ruledAgain, rulingsFileSchema } from './recount.ts';
 import { bytesOf, type RemoteArena } from './remote.ts';
 import { readVotesFile } from './votes-file.ts';
 
@@ -20,9 +20,7 @@ const nameOf = ({ position, contestId }: PublishedBallot) => `ballot ${position}
 
 function differenceOf(served: PublishedBallot, bundled: PublishedBallot, book: RulingBook) {
   if (nameOf(served) !== nameOf(bundled)) return `${nameOf(bundled)} was dropped or moved`;
-  const stays = bundled.reason === 'repeat' || bundled.reason === 'blocked';
-  const reason = stays ? bundled.reason : book.reasonAgainst(bundled.ballotId, bundled.fightId);
-  const [found, meant] = [voteRow(served), voteRow({ ...bundled, reason })];
+  const [found, meant] = [voteRow(served), voteRow(ruledAgain(bundled, book))];
   const columns = Object.keys(meant) as (keyof VoteRow)[];
   const column = columns.find((name) => found[name] !== meant[name]);
   if (!column) return undefined;
@@ -31,7 +29,7 @@ function differenceOf(served: PublishedBallot, bundled: PublishedBallot, book: R
 }
 
 /** The first way in which a served `votes.csv` is not these bundles' ballots under the rulings. */
-export async function firstServedDifference(
+async function firstServedDifference(
   bundles: Bundle[],
   served: { arena: RemoteArena; path: string; rulings: Ruling[] },
   { receipts }: Audit,
@@ -42,19 +40,20 @@ export async function firstServedDifference(
   const rows = readVotesFile(Readable.from(bytesOf(await arena.get(path))), path);
   try {
     for await (const ballot of rows) {
+      const receipt = receipts.get(ballot.ballotId);
       if (ballot.reason === 'closed') {
         // Picks made after the close never count, and are in this file alone.
-        const receipt = receipts.get(ballot.ballotId);
         if (receipt) receipt.ballot ??= ballot;
         continue;
       }
       const bundled = (await expected.next()).value;
-      if (!bundled)
-        return (await closedMeanwhile(arena, bundles, ballot))
-          ? undefined
-          : `${nameOf(ballot)} is in no bundle`;
+      if (!bundled) {
+        const isNew = await closedMeanwhile(arena, bundles, ballot);
+        return isNew ? undefined : `${nameOf(ballot)} is in no bundle`;
+      }
       const difference = differenceOf(ballot, bundled, book);
       if (difference) return difference;
+      if (receipt) receipt.ballot = ballot;
     }
     const left = (await expected.next()).value;
     return left && `${nameOf(left)} was dropped`;

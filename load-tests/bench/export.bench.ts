@@ -1,0 +1,117 @@
+// A hub's peak memory while it exports one edition, as that edition grows a hundredfold.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import pg from 'pg';
+import { packagePath } from '../../server/platform/package-path.ts';
+import { smallFight } from '../../test/support/builds.ts';
+import { ADMIN_TOKEN, clientFor } from '../../test/support/client.ts';
+import { launch, startPostgres } from '../../test/support/servers.ts';
+import { figure, printTable, verdict } from './report.ts';
+
+/** Flat means that ten times the ballots take at most this much more memory. */
+const FLAT = 1.25;
+
+async function withHub(settings, use) {
+  const args = [packagePath('dist/server/cli/main.js'), 'serve', '--no-workers'];
+  const options = { cwd: settings.DATA_DIR, env: { PATH: process.env.PATH, ...settings } };
+  const hub = await launch(process.execPath, args, /Blindpick is at (\S+)/, options);
+  try {
+    return await use({ ...clientFor(hub.match[1]), pid: hub.child.pid });
+  } finally {
+    await hub.stop();
+  }
+}
+
+async function measure(pid, work) {
+  let peakMb = 0;
+  const sample = async () => {
+    const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=', '-p', String(pid)]);
+    peakMb = Math.max(peakMb, Number(stdout) / 1024);
+  };
+  const timer = setInterval(sample, 250);
+  const start = performance.now();
+  const result = await work().finally(() => clearInterval(timer));
+  const seconds = (performance.now() - start) / 1000;
+  await sample();
+  return { ...result, peakMb, seconds };
+}
+
+async function download(url) {
+  const response = await fetch(url, { headers: { 'accept-encoding': 'identity' } });
+  let [lines, bytes] = [0, 0];
+  for await (const piece of response.body) {
+    bytes += piece.length;
+    for (let at = piece.indexOf(10); at >= 0; at = piece.indexOf(10, at + 1)) lines++;
+  }
+  return { rows: lines - 1, bytes };
+}
+
+/** Written straight into the record, as wide as real ones. Picking them would take hours. */
+async function growTo(database, edition, from, to) {
+  await database.query(
+    `insert into ballots (contest_id, position, ballot_id, pick_hash, fight_id, choice, voter_key, cast_at, via)
+     select $1, n, key || key, n, ($2::text[])[n % 3 + 1], (array['a', 'b'])[n % 2 + 1], key, now(), 'simulated'
+     from generate_series($3::integer, $4) as n, md5(n::text) as key`,
+    [edition.id, edition.fights.map(({ id }) => id), from + 1, to],
+  );
+  await database.query('update editions set last_position = $2 where id = $1', [edition.id, to]);
+  await database.query('truncate bundles, bundle_files, bundle_pieces');
+  await database.query('analyze ballots');
+}
+
+async function exportsOf(hub, ballots) {
+  const csv = await measure(hub.pid, () => download(`${hub.url}/data/votes.csv`));
+  if (csv.rows !== ballots) throw new Error(`${csv.rows} rows came, of ${ballots}.`);
+  const bundle = await measure(hub.pid, () =>
+    hub.send('GET', '/data/bundles/duels/1/manifest.json'),
+  );
+  const bundled = bundle.body.files.find(({ name }) => name === 'votes.csv');
+  if (bundled.bytes !== csv.bytes) throw new Error("The bundle's votes.csv is another length.");
+  return {
+    Ballots: ballots.toLocaleString('en'),
+    'File, MB': csv.bytes / 2 ** 20,
+    'Download, s': csv.seconds,
+    'Download, peak MB': csv.peakMb,
+    'Bundle, s': bundle.seconds,
+    'Bundle, peak MB': bundle.peakMb,
+  };
+}
+
+export default async function ({ quick }) {
+  const postgres = await startPostgres();
+  const DATA_DIR = mkdtempSync(join(tmpdir(), 'blindpick-export-'));
+  const settings = { PORT: '0', ADMIN_TOKEN, DATA_DIR, DATABASE_URL: postgres.url };
+  const database = new pg.Client(postgres.url);
+  try {
+    const edition = await withHub(settings, async (hub) => {
+      const closed = await hub.goLive([smallFight(), smallFight(), smallFight()]);
+      await hub.goLive([smallFight()]);
+      return closed;
+    });
+    await database.connect();
+    // These only slow the filling down: an export reads by the primary key alone.
+    await database.query(`alter table ballots set unlogged, drop constraint ballots_pick_hash_key;
+      drop index ballots_first`);
+
+    const rows = [];
+    let stored = 0;
+    for (const ballots of quick ? [20_000, 200_000] : [100_000, 1_000_000, 10_000_000]) {
+      await growTo(database, edition, stored, ballots);
+      stored = ballots;
+      rows.push(await withHub(settings, (hub) => exportsOf(hub, ballots)));
+    }
+    printTable(rows);
+    for (const column of ['Download, peak MB', 'Bundle, peak MB']) {
+      const growth = rows.at(-1)[column] / rows.at(-2)[column];
+      const outcome = `${figure(growth)} times, for 10 times the ballots`;
+      console.log(`${column}: ${outcome} (at most ${FLAT}: ${verdict(growth <= FLAT)})`);
+    }
+  } finally {
+    await database.end();
+    await postgres.remove();
+    rmSync(DATA_DIR, { recursive: true });
+  }
+}

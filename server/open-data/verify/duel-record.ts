@@ -1,0 +1,73 @@
+import { RulingBook, type Ruling } from '../../../shared/ballots/rulings.ts';
+import { bySide } from '../../../shared/editions/sides.ts';
+import type { EditionFile } from '../../../shared/open-data/duel-files.ts';
+import {
+  underRulings,
+  type NamedBallot,
+  type TalliedFight,
+} from '../../../shared/open-data/tallies.ts';
+import type { Audit } from './audit.ts';
+import type { Bundle } from './bundle.ts';
+import { recountBallots, ruledAgain } from './recount.ts';
+
+/** A chain so far. Of its ballots only those that some ruling names are kept, to be moved later. */
+export class DuelRecord {
+  readonly rulings: Ruling[] = [];
+  private readonly editions = new Set<string>();
+  /** With every first ballot, before any ruling. */
+  private readonly fights: TalliedFight[] = [];
+  private readonly ruledBallots: NamedBallot[] = [];
+
+  constructor(
+    private readonly ruledIds: Set<string>,
+    private readonly audit: Audit,
+  ) {}
+
+  async addBallots(bundle: Bundle, fights: EditionFile['fights']): Promise<void> {
+    const counts = new Map(fights.map((fight) => [fight.id, { ...fight, picks: { a: 0, b: 0 } }]));
+    const pairings = new Map(
+      fights.map(({ id, promptId, builds }) => [
+        id,
+        { promptId, competitors: bySide((side) => builds[side].model) },
+      ]),
+    );
+    this.editions.add(bundle.manifest.subject);
+    this.fights.push(...counts.values());
+    for await (const ballot of recountBallots(bundle, pairings, this.audit)) {
+      const { ballotId, fightId, choice, reason, position } = ballot;
+      if (choice !== 'a' && choice !== 'b') {
+        this.audit.fault('ballot', bundle.label, `ballot ${position} is "${choice}" in a duel`);
+      } else if (reason !== 'repeat' && reason !== 'blocked') {
+        const picks = counts.get(fightId)?.picks;
+        if (picks) picks[choice]++;
+        if (this.ruledIds.has(ballotId)) this.ruledBallots.push({ ballotId, fightId, choice });
+      }
+    }
+  }
+
+  addRulings({ label }: Bundle, rulings: Ruling[]): void {
+    for (const ruling of rulings) {
+      const { number, contestId } = ruling;
+      const last = this.rulings.findLast((earlier) => earlier.contestId === contestId);
+      if (!this.editions.has(contestId)) {
+        this.audit.fault('ruling', label, `ruling ${number} is on ${contestId}, which is not here`);
+      } else if (last && last.number >= number) {
+        this.audit.fault('ruling', label, `ruling ${number} comes after ruling ${last.number}`);
+      }
+      this.rulings.push(ruling);
+    }
+  }
+
+  /** A ballot that counted in its own bundle may have been excluded in a later one. */
+  ruleOnReceipts(): void {
+    const book = new RulingBook(this.rulings);
+    for (const receipt of this.audit.receipts.values()) {
+      const { ballot } = receipt;
+      if (ballot && this.editions.has(ballot.contestId)) receipt.ballot = ruledAgain(ballot, book);
+    }
+  }
+
+  fightsAsRuled(): TalliedFight[] {
+    return underRulings(this.fights, this.ruledBallots, { from: [], to: this.rulings });
+  }
+}

@@ -1,0 +1,61 @@
+import axe from 'axe-core';
+import { expect, test } from 'vitest';
+import { sha256Hex } from '../../shared/digest.ts';
+import { openArena } from '../support/arena.ts';
+import { openPage } from '../support/browser.ts';
+import { describeWith } from '../support/programs.ts';
+import { idsOf, MODELS, play, rule } from './story.ts';
+
+async function expectSound(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run()');
+  expect(violations.filter(({ impact }) => /serious|critical/.test(impact))).toEqual([]);
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+}
+
+describeWith(['chromium'], 'the receipt and data pages', () => {
+  test('follow a ballot from the live edition into its bundle', async () => {
+    const hub = await openArena({ workers: false });
+    const card = [[MODELS[0], MODELS[1], 2, 1]];
+    const [[counted, excluded]] = (await play(hub, 'A <b>tower</b>', card)).picks;
+    const { page, errors } = await openPage({ viewport: { width: 360, height: 800 } });
+    const check = async (receipt) => {
+      await page.getByRole('textbox', { name: 'Receipt' }).fill(receipt);
+      await page.getByRole('button', { name: 'Check', exact: true }).click();
+    };
+
+    await page.goto(`${hub.url}/receipt#${counted.receipt}`);
+    await page.getByRole('heading', { name: 'Counted', exact: true }).waitFor();
+    expect(page.url()).toBe(`${hub.url}/receipt`);
+    const shown = await page.locator('.ballot-card').innerText();
+    for (const text of ['A <b>tower</b>', sha256Hex(counted.receipt), 'when this edition closes']) {
+      expect(shown).toContain(text);
+    }
+    expect(await page.locator('[data-picked] bdi').innerText()).toBe(counted.result.a.model);
+
+    // Neither a ballot's public id nor a receipt with another choice tells anything.
+    await check(sha256Hex(counted.receipt));
+    await page.getByText('not a whole receipt').waitFor();
+    await check(counted.receipt.replace('.a.', '.b.'));
+    await page.getByText('No ballot here has that receipt').waitFor();
+
+    await rule(hub, { kind: 'exclude', ballotIds: idsOf([excluded]) });
+    await play(hub, 'Another tower', card);
+    await check(` "${excluded.receipt}" `);
+    await page.getByText('A moderator excluded it').waitFor();
+    await page.getByRole('link', { name: 'duels/1' }).waitFor();
+    await expectSound(page);
+
+    await page.goto(`${hub.url}/data`);
+    const manifest = await hub.send('GET', '/data/bundles/duels/1/manifest.json');
+    await page.getByText(`manifest SHA-256 ${sha256Hex(manifest.text)}`).waitFor();
+    await expect
+      .poll(() => page.locator('.data-totals dd').allInnerTexts())
+      .toEqual(['1', '3', '3']);
+    const link = page.getByRole('link', { name: /^votes\.csv/ });
+    const [download] = await Promise.all([page.waitForEvent('download'), link.click()]);
+    expect(download.url()).toBe(`${hub.url}/data/votes.csv`);
+    await expectSound(page);
+    expect(errors).toEqual([]);
+  });
+});

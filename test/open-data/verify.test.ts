@@ -1,0 +1,174 @@
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { verify } from '../../server/open-data/verify/verify.ts';
+import { sha256Hex } from '../../shared/digest.ts';
+import { openArena } from '../support/arena.ts';
+import { blindpick } from '../support/cli.ts';
+import { scratchFolder } from '../support/storage.ts';
+import { Forgery } from './forgery.ts';
+import { MODELS, play, playStory } from './story.ts';
+
+async function faultsOf(source, options) {
+  const { faults } = await verify(source.folder ?? source, { chain: 'duels', ...options });
+  return faults.map(({ cause, where, message }) => `[${cause}] ${where}: ${message}`).join('\n');
+}
+
+async function download(hub) {
+  const folder = scratchFolder();
+  const { code, stderr } = await blindpick(['download', hub.url, folder, '--chain', 'duels']);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  return folder;
+}
+
+/** The arena as it would be if it lied at one address. */
+async function lyingAt(hub, path, change) {
+  const server = createServer(async (request, response) => {
+    const text = await (await fetch(hub.url + request.url)).text();
+    response.end(request.url === path ? change(text) : text);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+const pickB = (line) => line.replace(',a,', ',b,');
+
+test('an arena verifies by its address, and not if it serves anything else', async () => {
+  const hub = await openArena({ workers: false });
+  const { first, second, third, live, late } = await playStory(hub);
+  const { receipt } = first.picks[0][5];
+
+  const run = await blindpick(['verify', hub.url, '--receipt', receipt, '--receipt', late.receipt]);
+  expect(run).toMatchObject({ code: 0, stderr: '' });
+  expect(run.stdout).toContain('duels: 3 bundles, 64 ballots');
+  expect(run.stdout).toContain('samples (sample data)');
+  expect(run.stdout).toMatch(/Receipt: ballot \d+ of \w+, "a" in lab\/\w+ v lab\/\w+, counted/);
+  expect(run.stdout).toContain('not counted (closed)');
+  expect(run.stdout).toContain('cannot prove that the voters are distinct people');
+  expect(await faultsOf(hub.url, { receipt: [live.picks[0][3].receipt] })).toMatch(
+    /not closed yet/,
+  );
+
+  // Excluded in the bundle after its own, and since the last bundle.
+  const ruledLater = [first.picks[1][0].receipt, third.picks[0][0].receipt];
+  const reasonsIn = async (source) =>
+    (await verify(source, { chain: 'duels', receipt: ruledLater })).receipts.map(
+      ({ reason }) => reason,
+    );
+  expect(await reasonsIn(hub.url)).toEqual(['excluded', 'excluded']);
+  expect(await reasonsIn(await download(hub))).toEqual(['excluded', null]);
+
+  const ballot = new RegExp(`.*${sha256Hex(receipt)}.*\n`);
+  const lies = [
+    ['/data/votes.csv', (text) => text.replace(ballot, pickB), /has choice "b"/],
+    ['/data/votes.csv', (text) => text.replace(ballot, ''), /ballot \d+ of \w+ was dropped/],
+    ['/data/votes.csv', (text) => text.replace('false,void', 'true,'), /has counted "true"/],
+    ['/data/rulings.json', (text) => text.replace('A test', 'Else'), /ruling 1 is not as/],
+    [
+      `/api/v1/leaderboard?through=${second.id}`,
+      (text) => text.replace(/"rating":[\d.]+/, '"rating":2000'),
+      /\[served\] duels\/2: .* has rating 2000, but the refit gives/,
+    ],
+  ];
+  for (const [path, change, cause] of lies) {
+    expect(await faultsOf(await lyingAt(hub, path, change))).toMatch(cause);
+  }
+});
+
+test('every forgery of a downloaded chain fails, with its cause named', async () => {
+  const hub = await openArena({ workers: false });
+  const { first, repeat } = await playStory(hub);
+  const folder = await download(hub);
+  const forge = () => new Forgery(folder);
+  const { receipt } = first.picks[0][5];
+  const pin = (await verify(folder)).chains[0].lastHash;
+  expect(await faultsOf(forge().rehash(), { receipt: [receipt], pin: [pin] })).toBe('');
+
+  const run = await blindpick(['verify', forge().editBallot(1, receipt, pickB).folder]);
+  expect(run.code).toBe(1);
+  expect(run.stdout).toContain('[file] duels/1: votes.csv was changed');
+  expect(run.stdout).toContain('is stated as 10 to 3, but its ballots give 9 to 4');
+
+  // These leave every hash right, so only the recount can tell.
+  const fightFile = `fight-${first.fights[0].id}.json`;
+  const rehashed = [
+    [forge().editBallot(1, receipt, pickB), /^\[tally\] duels\/1: .* a ballot was changed/],
+    [forge().editBallot(1, receipt, () => []), /^\[ballot\] duels\/1: .* one was dropped/],
+    [
+      forge().editBallot(1, repeat.receipt, (line) => line.replace('false,repeat', 'true,')),
+      /is marked counted, but .* not counted \(repeat\)/,
+    ],
+    [
+      forge().editBallot(1, receipt, (line) => line.replace('true,', 'false,excluded')),
+      /is marked not counted \(excluded\), but by the rules and rulings it is counted/,
+    ],
+    [forge().swapNames(1), /^\[commitment\] duels\/1: .* names were swapped/],
+    [
+      forge().editBallot(1, receipt, (line) => line.replace(/(lab\/\w+),(lab\/\w+)/, '$2,$1')),
+      /^\[ballot\] duels\/1: ballot \d+ names .* but fight \w+ is/,
+    ],
+    [
+      forge().edit(1, fightFile, ({ builds }) => (builds.a.calls[0].ops[0].color = '#000000')),
+      /^\[build\] duels\/1: .* does not give the build/,
+    ],
+    [forge().edit(3, 'rulings.json', ({ rulings }) => rulings.pop()), /^\[standings\] duels\/3/],
+    [
+      forge().edit(2, 'standings.json', ({ standings }) => (standings[0].rating += 0.02)),
+      /^\[standings\] duels\/2: .* has rating/,
+    ],
+    [forge().editVotes(2, (line, at) => (at === 4 ? 'half,a,row' : line)), /votes.csv: .* line 5/],
+  ];
+  for (const [forgery, cause] of rehashed) expect(await faultsOf(forgery.rehash())).toMatch(cause);
+
+  const earlier = forge()
+    .editBallot(1, repeat.receipt, () => [])
+    .rehash(1);
+  expect(await faultsOf(earlier)).toMatch(/^\[chain\] duels\/2: .* duels\/1 was rewritten$/);
+  const gutted = forge();
+  rmSync(gutted.path(1, fightFile));
+  expect(await faultsOf(gutted)).toContain(`${fightFile} is missing`);
+  const newer = forge().edit(1, 'manifest.json', (manifest) => (manifest.format = 2));
+  expect(await faultsOf(newer)).toContain('bundle format 2');
+
+  // These agree with themselves in every way. Only what someone kept from earlier can tell.
+  const changed = forge()
+    .editBallot(1, receipt, pickB)
+    .edit(1, 'edition.json', ({ fights }) => (fights[0].picks = { a: 9, b: 4 }));
+  const consistent = [
+    [changed.startAfresh(), receipt, /says "a" .* the record says "b" .* the ballot was changed/],
+    [forge().editBallot(1, repeat.receipt, () => []), repeat.receipt, /it was dropped/],
+    [forge().swapNames(1, { recommit: true }).startAfresh(), receipt, /another commitment/],
+  ];
+  const firstPin = sha256Hex(readFileSync(join(folder, 'duels/1/manifest.json')));
+  for (const [forgery, kept, cause] of consistent) {
+    expect(await faultsOf(forgery.rehash())).toBe('');
+    expect(await faultsOf(forgery, { receipt: [kept] })).toMatch(cause);
+    expect(await faultsOf(forgery, { pin: [firstPin] })).toMatch(/^\[pin\] .* was rewritten/);
+  }
+
+  // A copy grows with its arena, and is never overwritten by one that tells another story.
+  await play(hub, 'A last tower', [[MODELS[0], MODELS[1], 1, 1]]);
+  expect((await blindpick(['download', `${hub.url}/data`, folder])).stdout).toContain('duels: 4');
+  expect(await faultsOf(folder, { pin: [pin] })).toBe('');
+  const refused = await blindpick(['download', hub.url, changed.folder]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('rewritten') });
+});
+
+test('what is not a record, a receipt or a pin is refused in one line', async () => {
+  const folder = scratchFolder();
+  const runs = [
+    [[folder], /There is no .*index\.json\. Give a folder made by "blindpick download"/],
+    [[folder, '--receipt', 'half.of.one'], /not a whole receipt/],
+    [[folder, '--pin', 'abc'], /64 hexadecimal digits/],
+  ];
+  for (const [args, message] of runs) {
+    const { code, stderr } = await blindpick(['verify', ...args]);
+    expect({ code, lines: stderr.trim().split('\n') }).toEqual({
+      code: 1,
+      lines: [expect.stringMatching(message)],
+    });
+  }
+});
