@@ -11,7 +11,7 @@ function cell(rivalry: Rivalry | undefined) {
   const tint = `--tint: var(${shareA >= 0.5 ? '--good' : '--accent'})`;
   return html`<td
     title="${a} against ${b}"
-    .style=${`${tint}; --depth: ${80 * Math.abs(shareA - 0.5)}%`}
+    .style=${`${tint}; --depth: ${12 + 54 * Math.abs(shareA - 0.5)}%`}
   >
     <b>${winsA}–${winsB}</b> <small>${Math.round(100 * shareA)}%</small>
   </td>`;

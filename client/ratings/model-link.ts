@@ -1,9 +1,13 @@
 import { html } from 'lit';
+import { join } from 'lit/directives/join.js';
 
-export function modelPath(name: string): string {
+function modelPath(name: string): string {
   // A slash stays readable wherever a browser would not tidy it away.
   return `/models/${encodeURIComponent(name).replace(/(?<=\w)%2F(?=\w)/g, '/')}`;
 }
 
-export const modelLink = (name: string) =>
-  html`<a class="model-link" href=${modelPath(name)}><bdi>${name}</bdi></a>`;
+/** A long name breaks after its maker. */
+export function modelLink(name: string) {
+  const parts = join(name.split(/(?<=\/)/), html`<wbr />`);
+  return html`<a class="model-link" href=${modelPath(name)}><bdi>${parts}</bdi></a>`;
+}

@@ -4,9 +4,8 @@ import { PRIORS, rateFights } from '../../shared/ratings/fights.ts';
 import { winChance } from '../../shared/ratings/strengths.ts';
 import { percent, printTable } from './report.ts';
 
-/** Standard deviations in rating points: of the models, and of one build about its model. */
+/** The standard deviation of the true ratings. */
 const MODEL_SPREAD = 150;
-const BUILD_SPREAD = 100;
 const PICKS = 100;
 
 function simulate(models, fights, random) {
@@ -17,8 +16,9 @@ function simulate(models, fights, random) {
   const tallies = Array.from({ length: fights }, (_, id) => {
     const a = Math.floor(random() * models);
     const b = (a + 1 + Math.floor(random() * (models - 1))) % models;
-    const [first, second] = [a, b].map((model) => truth[model] + BUILD_SPREAD * normal());
-    const chance = winChance(first, second);
+    // Builds vary: one fight's crowd leans anywhere in the widest range about the true chance.
+    const usual = winChance(truth[a], truth[b]);
+    const chance = usual + (2 * random() - 1) * Math.min(usual, 1 - usual);
     const forA = Array.from({ length: PICKS }, random).filter((draw) => draw < chance).length;
     return {
       id: `f${id}`,
