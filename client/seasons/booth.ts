@@ -1,0 +1,111 @@
+import type { Choice } from '../../shared/ballots/choices.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import type { Showing, VoteAnswer } from '../../shared/protocol/seasons.ts';
+import { MINUTE } from '../../shared/time.ts';
+import { api } from '../platform/api.ts';
+import { arena } from '../platform/arena.ts';
+import { Shelf } from '../platform/storage.ts';
+import { Store } from '../platform/store.ts';
+import { preloadGlb } from '../stage/glb-view.ts';
+
+/** A ticket with less life than this is not worth showing. */
+const TIME_TO_LOOK_MS = 10 * MINUTE;
+
+interface Kept {
+  /** Null once this voter has had every matchup today. */
+  showing?: Showing | null;
+  next?: Showing | null;
+  /** Set before it is sent. A ticket takes one choice, so a retry must send the same. */
+  choice?: Choice;
+  answer?: VoteAnswer;
+  votes: number;
+}
+
+const shelf = new Shelf<Kept>('season-booth', 'sessionStorage');
+
+const lasting = (showing: Showing | null | undefined) =>
+  showing && Date.parse(showing.expiresAt) - arena.now() > TIME_TO_LOOK_MS ? showing : undefined;
+
+/** One voter's way through a season. No matchup comes twice, so a reload must not lose one. */
+export class Booth extends Store<Kept & { error?: unknown }> {
+  private preloading: Promise<void> | undefined;
+
+  constructor(private readonly seasonId: string) {
+    super({ votes: 0, ...shelf.get(seasonId) });
+  }
+
+  /** Goes on from wherever a reload or a failure left off. */
+  resume(): Promise<void> {
+    const { showing, choice, answer } = this.value;
+    if (choice && !answer) return this.send();
+    return answer || lasting(showing) ? Promise.resolve() : this.advance();
+  }
+
+  async advance(): Promise<void> {
+    this.change({ showing: undefined, choice: undefined, answer: undefined });
+    await this.preloading;
+    try {
+      const showing = lasting(this.value.next) ?? (await this.ask());
+      this.change({ showing, next: undefined });
+    } catch (error) {
+      this.value = { ...this.value, error };
+    }
+  }
+
+  /** Call once the present pair is on screen, so that the next never competes with it. */
+  preload(): void {
+    if (this.value.next !== undefined) return;
+    this.preloading ??= this.ask()
+      .then((next) => {
+        this.value = { ...this.value, next };
+        this.keep();
+        for (const url of Object.values(next?.files ?? {})) preloadGlb(url);
+      })
+      // The voter will hear of it if asking fails again when the matchup is due.
+      .catch(() => undefined)
+      .finally(() => (this.preloading = undefined));
+  }
+
+  vote(choice: Choice): void {
+    if (this.value.choice) return;
+    this.change({ choice });
+    void this.send();
+  }
+
+  private async send(): Promise<void> {
+    const { showing, choice, votes } = this.value;
+    this.change({});
+    try {
+      const answer = await api<VoteAnswer>('/seasons/ballots', { ticket: showing?.ticket, choice });
+      if (this.value.showing === showing) this.change({ answer, votes: votes + 1 });
+    } catch (error) {
+      if (error instanceof Refusal && !error.body.retry) {
+        this.change({ showing: undefined, choice: undefined });
+      }
+      this.value = { ...this.value, error };
+    }
+  }
+
+  private async ask(): Promise<Showing | null> {
+    return (await api<{ showing: Showing | null }>(`/seasons/${this.seasonId}/showings`, {})).showing;
+  }
+
+  private change(changes: Partial<Kept>): void {
+    this.value = { ...this.value, ...changes, error: undefined };
+    this.keep();
+  }
+
+  private keep(): void {
+    const { showing, next, choice, answer, votes } = this.value;
+    shelf.put(this.seasonId, { showing, next, choice, answer, votes });
+  }
+}
+
+const booths = new Map<string, Booth>();
+
+/** It outlives the page, so a vote on its way survives a look at the standings. */
+export function boothOf(seasonId: string): Booth {
+  const booth = booths.get(seasonId) ?? new Booth(seasonId);
+  booths.set(seasonId, booth);
+  return booth;
+}

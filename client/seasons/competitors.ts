@@ -1,0 +1,43 @@
+import { html } from 'lit';
+import type { SeasonPage } from '../../shared/protocol/seasons.ts';
+import type { Competitor } from '../../shared/seasons/plan.ts';
+import { competitorLink, pageOf, pathName } from './parts.ts';
+
+function facts(entries: Record<string, unknown>) {
+  return html`<dl class="season-facts">
+    ${Object.entries(entries).map(
+      ([name, value]) =>
+        html`<div>
+          <dt>${name}</dt>
+          <dd dir="auto">${value}</dd>
+        </div>`,
+    )}
+  </dl>`;
+}
+
+export const profileOf = ({ profile }: Competitor) =>
+  facts({
+    Speed: profile.speed,
+    Price: profile.price,
+    Topology: profile.topology,
+    Editability: profile.editability,
+  });
+
+export function competitorList(season: SeasonPage) {
+  const card = (competitor: Competitor) =>
+    html`<li class="panel season-section">
+      <div class="section-head">
+        <h2>${competitorLink(season, competitor.id)}</h2>
+        <span class="tag">${pathName(competitor.path)}</span>
+      </div>
+      <p class="muted" dir="auto">${competitor.about}</p>
+      ${profileOf(competitor)}
+    </li>`;
+  return pageOf(
+    'Competitors',
+    html`<ul class="season-cards">
+      ${season.plan.competitors.map(card)}
+    </ul>`,
+    'Votes judge looks alone. These profiles, as the operator gave them, cover what votes cannot.',
+  );
+}

@@ -1,0 +1,93 @@
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { OutputView, SeasonPage } from '../../shared/protocol/seasons.ts';
+import { counted } from '../../shared/text.ts';
+import { empty } from '../design/states.ts';
+import { PageElement } from '../platform/element.ts';
+import { onShortcuts } from '../platform/shortcuts.ts';
+import '../stage/glb-view.ts';
+import { Orbit } from '../stage/orbit.ts';
+import { remarksOn } from './output-notes.ts';
+import { competitorLink, nameOf, pageOf, wireframeSwitch } from './parts.ts';
+
+/** Each model on screen holds memory, which a phone has little of. */
+const SHOWN_AT_ONCE = 6;
+
+/** Every output of a closed season, a prompt at a time, by name and with linked cameras. */
+@customElement('season-gallery')
+export class SeasonGallery extends PageElement {
+  @property({ attribute: false }) season!: SeasonPage;
+  @property() promptId = '';
+  @state() private wireframe = false;
+  @state() private first = 0;
+
+  private readonly orbit = new Orbit();
+  private readonly toggleWireframe = () => void (this.wireframe = !this.wireframe);
+
+  constructor() {
+    super();
+    this.whileConnected(() => onShortcuts({ w: this.toggleWireframe }));
+  }
+
+  override render() {
+    const { id, status, plan } = this.season;
+    if (status !== 'closed') {
+      return pageOf('Gallery', empty('The gallery opens when voting closes, so that votes stay blind.'));
+    }
+    const { prompts } = plan.promptSet;
+    const prompt = this.promptId ? prompts.find((each) => each.id === this.promptId) : prompts[0];
+    if (!prompt) return pageOf('Gallery', empty('This season has no such prompt.'));
+    const outputs = this.season.outputs.filter(({ promptId }) => promptId === prompt.id);
+    const promptLink = (each: typeof prompt) =>
+      html`<a class="chip" href="/seasons/${id}/gallery/${each.id}" aria-current=${each === prompt ? 'page' : 'false'}>${each.id}</a>`;
+    return pageOf(
+      'Gallery',
+      html`<nav class="chips" aria-label="Prompts">${prompts.map(promptLink)}</nav>
+        <div class="section-head">
+          <h2 dir="auto">${prompt.text}</h2>
+          ${wireframeSwitch(this.wireframe, this.toggleWireframe)}
+        </div>
+        <ul class="season-cards">
+          ${outputs.slice(this.first, this.first + SHOWN_AT_ONCE).map((output) => this.card(output))}
+        </ul>
+        ${outputs.length > SHOWN_AT_ONCE ? this.pager(outputs.length) : nothing}`,
+      'Every output, good or poor, with its untouched original. Drag one to turn them all.',
+    );
+  }
+
+  private pager(count: number) {
+    const starts = Array.from({ length: Math.ceil(count / SHOWN_AT_ONCE) }, (_, page) => page * SHOWN_AT_ONCE);
+    return html`<div class="chips" role="group" aria-label="Outputs">
+      ${starts.map(
+        (start) =>
+          html`<button class="chip" aria-pressed=${start === this.first} @click=${() => (this.first = start)}>
+            ${start + 1} to ${Math.min(start + SHOWN_AT_ONCE, count)}
+          </button>`,
+      )}
+    </div>`;
+  }
+
+  private card(output: OutputView) {
+    const { competitor, promptId, copy, original, triangles } = output;
+    return html`<li class="exhibit">
+      ${copy
+        ? html`<glb-view
+            label=${nameOf(this.season, competitor)}
+            .url=${copy.url}
+            .orbit=${this.orbit}
+            .wireframe=${this.wireframe}
+          ></glb-view>`
+        : empty('No output')}
+      <div>
+        <h3>${competitorLink(this.season, competitor)}</h3>
+        ${original
+          ? html`<p class="muted">
+              ${counted(triangles ?? 0, 'triangle')} ·
+              <a href=${original.url} download="${competitor}-${promptId}.glb">Original, ${Math.ceil(original.bytes / 1024).toLocaleString('en')} KB</a>
+            </p>`
+          : nothing}
+        <p class="muted" dir="auto">${remarksOn(output)}</p>
+      </div>
+    </li>`;
+  }
+}

@@ -1,0 +1,64 @@
+import { html, nothing } from 'lit';
+import type { OutputView, SeasonPage } from '../../shared/protocol/seasons.ts';
+import { competitorLink, nameOf, pageOf, pathName, wideTable } from './parts.ts';
+
+const RETRIES = { crash: 'After a crash', timeout: 'After a timeout', empty: 'After an empty output' };
+
+export const deviationList = (deviations: string[]) =>
+  html`<ul class="deviations">
+    ${deviations.map((deviation) => html`<li class="notice" dir="auto">${deviation}</li>`)}
+  </ul>`;
+
+export function remarksOn({ failure, deviation, note }: OutputView): string {
+  return [failure && `Failed: ${failure}`, deviation && `Deviation: ${deviation}`, note]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** One competitor's outputs. */
+export function outputTable(season: SeasonPage, competitor: string) {
+  const outputs = season.outputs.filter((output) => output.competitor === competitor);
+  const rows = season.plan.promptSet.prompts.map(({ id, text }) => {
+    const output = outputs.find(({ promptId }) => promptId === id);
+    if (!output) return nothing;
+    const { toolVersion, retry, reusedFrom, failure } = output;
+    const made = failure ? 'Failed' : 'Fresh';
+    return html`<tr>
+      <th scope="row" class="words" dir="auto">
+        ${season.bundle ? html`<a href="/seasons/${season.id}/gallery/${id}">${text}</a>` : text}
+      </th>
+      <td><bdi>${toolVersion}</bdi></td>
+      <td>${retry ? RETRIES[retry] : 'None'}</td>
+      <td>${reusedFrom ? html`Reused from <a href="/seasons/${reusedFrom}">${reusedFrom}</a>` : made}</td>
+      <td class="words" dir="auto">${remarksOn(output)}</td>
+    </tr>`;
+  });
+  const label = `Outputs of ${nameOf(season, competitor)}`;
+  return wideTable(label, ['Prompt', 'Tool version', 'Retry', 'Output', 'Remarks'], rows);
+}
+
+export function outputNotesPage(season: SeasonPage) {
+  const { deviations, competitors, promptSet } = season.plan;
+  const sections = competitors.map(
+    ({ id, path, deviations: own }) =>
+      html`<section class="panel season-section">
+        <div class="section-head">
+          <h2>${competitorLink(season, id)}</h2>
+          <span class="tag">${pathName(path)}</span>
+        </div>
+        ${own.length > 0 ? deviationList(own) : nothing} ${outputTable(season, id)}
+      </section>`,
+  );
+  return pageOf(
+    'Output notes',
+    html`<section class="season-section">
+        <h2>Known deviations from the protocol</h2>
+        ${deviations.length > 0
+          ? deviationList(deviations)
+          : html`<p class="muted">None for the season as a whole.</p>`}
+      </section>
+      ${sections}`,
+    html`How each output was made, for prompt set <bdi>${promptSet.version}</bdi>.
+      ${season.status === 'open' ? 'The files, and notes that describe them, appear when voting closes.' : nothing}`,
+  );
+}

@@ -1,0 +1,43 @@
+import { html, nothing } from 'lit';
+import type { SeasonPage } from '../../shared/protocol/seasons.ts';
+import { PATHS, type Path } from '../../shared/seasons/plan.ts';
+
+export function pageOf(title: string, content: unknown, introduction?: unknown) {
+  return html`<div class="page">
+    <div class="page-head">
+      <h1 dir="auto">${title}</h1>
+      ${introduction ? html`<p>${introduction}</p>` : nothing}
+    </div>
+    ${content}
+  </div>`;
+}
+
+/** On a narrow screen it scrolls within itself, by keyboard too. */
+export function wideTable(label: string, head: unknown[], rows: unknown) {
+  return html`<div class="season-table" role="region" aria-label=${label} tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          ${head.map((title) => html`<th scope="col">${title}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+export const pathName = (path: string) => PATHS[path as Path];
+
+export const nameOf = ({ plan }: SeasonPage, competitor: string) =>
+  plan.competitors.find(({ id }) => id === competitor)?.name ?? competitor;
+
+export const competitorLink = (season: SeasonPage, competitor: string) =>
+  html`<a href="/seasons/${season.id}/competitors/${competitor}"><bdi>${nameOf(season, competitor)}</bdi></a>`;
+
+export function wireframeSwitch(on: boolean, toggle: () => void) {
+  return html`<button class="button quiet switch" aria-pressed=${on} aria-keyshortcuts="W" @click=${toggle}>
+    Wireframe <kbd aria-hidden="true">W</kbd>
+  </button>`;
+}

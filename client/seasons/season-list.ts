@@ -1,0 +1,37 @@
+import { html, nothing } from 'lit';
+import type { SeasonList, SeasonSummary } from '../../shared/protocol/seasons.ts';
+import { counted } from '../../shared/text.ts';
+import { sampleTag } from '../design/states.ts';
+import { longDate } from '../platform/times.ts';
+import { pageOf } from './parts.ts';
+
+function card({ id, title, status, sample, competitors, prompts, liveAt, closedAt }: SeasonSummary) {
+  const open = status === 'open';
+  const link = (page: string, label: string, look = '') =>
+    html`<a class="button ${look}" href="/seasons/${id}/${page}">${label}</a>`;
+  return html`<li class="panel season-section">
+    <div class="section-head">
+      <h2 dir="auto">${title}</h2>
+      <span>${sample ? sampleTag : nothing} <span class="tag ${open ? 'good' : ''}">${status}</span></span>
+    </div>
+    <p class="muted">
+      ${counted(competitors, 'competitor')} on ${counted(prompts, 'prompt')}.
+      ${open ? 'Opened' : 'Closed'} on ${longDate(closedAt ?? liveAt ?? '')}.
+    </p>
+    <div class="chips">
+      ${open
+        ? [link('vote', 'Vote'), link('standings', 'Standings', 'quiet')]
+        : [link('standings', 'Results'), link('gallery', 'Gallery', 'quiet')]}
+    </div>
+  </li>`;
+}
+
+export function seasonListPage({ seasons }: SeasonList) {
+  return pageOf(
+    'All seasons',
+    html`<ul class="season-cards">
+      ${seasons.map(card)}
+    </ul>`,
+    'Each season compares one roster of 3D tools on one set of prompts. Ratings start afresh every time.',
+  );
+}

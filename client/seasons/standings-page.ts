@@ -1,0 +1,98 @@
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { SeasonPage, SeasonStandings } from '../../shared/protocol/seasons.ts';
+import { PROVISIONAL, SIGNIFICANCE } from '../../shared/ratings/glicko2-places.ts';
+import { counted } from '../../shared/text.ts';
+import { empty } from '../design/states.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+import { longDate } from '../platform/times.ts';
+import { LiveStandings } from './live-standings.ts';
+import { pageOf } from './parts.ts';
+import { pValueTable, standingsTable } from './standings-tables.ts';
+import './standings-page.css';
+
+/** Live while the season is open, and frozen after. */
+@customElement('season-standings')
+export class SeasonStandingsPage extends PageElement {
+  @property({ attribute: false }) season!: SeasonPage;
+  /** Empty for all of them together. */
+  @state() private category = '';
+
+  private readonly connection = this.watch(arena.status);
+  private readonly live = new LiveStandings(this, () => this.season.id);
+
+  override render() {
+    const { status, competitors, prompts, plan } = this.season;
+    const size = `${counted(competitors, 'competitor')} on ${counted(prompts, 'prompt')}.`;
+    return pageOf(
+      status === 'open' ? 'Standings' : 'Final results',
+      this.live.render((results) => [this.table(results), this.pValues(results), this.record()]),
+      html`<bdi>${plan.about}</bdi> ${size}`,
+    );
+  }
+
+  private freshness({ status, ballots }: SeasonStandings): string {
+    const votes = counted(ballots, 'counted vote');
+    const { closedAt } = this.season;
+    if (closedAt) return `Frozen on ${longDate(closedAt)}, with ${votes}.`;
+    if (status === 'closed') return `The season has just closed, with ${votes}.`;
+    return this.connection.value === 'offline' ? `Offline: last seen at ${votes}.` : `Live: ${votes}.`;
+  }
+
+  private table(results: SeasonStandings) {
+    const { standings, waiting, categories, bradleyTerry } = results;
+    const chosen = categories.find(({ category }) => category === this.category);
+    const rows = chosen?.standings ?? [...standings, ...waiting];
+    const choice = (category: string) =>
+      html`<button class="chip" aria-pressed=${category === this.category} @click=${() => (this.category = category)}>
+        <bdi>${category || 'All prompts'}</bdi>
+      </button>`;
+    return html`<section class="panel season-section">
+      <div class="section-head">
+        <div class="chips" role="group" aria-label="Category">
+          ${['', ...categories.map(({ category }) => category)].map(choice)}
+        </div>
+        <p class="muted freshness">${this.freshness(results)}</p>
+      </div>
+      ${rows.length > 0
+        ? standingsTable(this.season, rows, chosen ? undefined : bradleyTerry)
+        : empty('This category has no votes yet.')}
+      <p class="muted footnote">
+        Ordered by the low end of the likely range. A place marked = is a technical draw: the votes cannot yet
+        tell those competitors apart. A place takes ${PROVISIONAL.decisive} decisive votes. Bradley-Terry fits
+        the same votes without regard to their order, on a scale centred on 1000.
+        ${!chosen && results.ballots > 0 ? bradleyTerry.cause : nothing}
+        <a href="/seasons/method">The method and its limits</a>
+      </p>
+    </section>`;
+  }
+
+  private pValues(results: SeasonStandings) {
+    if (results.pValues.length === 0) return nothing;
+    return html`<section class="panel season-section">
+      <h2>Who is really apart</h2>
+      <p class="muted">
+        Each p-value is the chance of a gap this wide between equals, over all prompts. Those under
+        ${SIGNIFICANCE} are in bold.
+      </p>
+      ${pValueTable(this.season, results)}
+    </section>`;
+  }
+
+  private record() {
+    const { id, bundle, prompts, plan } = this.season;
+    const frozen = (name: string) => html`<a class="button quiet" href="${bundle?.url}/${name}">${name}</a>`;
+    return html`<section class="panel season-section">
+      <h2>Check it yourself</h2>
+      <div class="chips">
+        <a class="button quiet" href="/data/seasons/${id}/votes.csv">votes.csv</a>
+        ${bundle ? ['standings.json', 'season.json', 'manifest.json'].map(frozen) : nothing}
+      </div>
+      <p>
+        <code>blindpick rate votes.csv --method glicko2 --prompts ${prompts} --stable-rd ${plan.stableRd}</code>
+      </p>
+      ${bundle ? html`<p class="muted">The manifest's hash is <code>${bundle.hash}</code>.</p>` : nothing}
+    </section>`;
+  }
+}

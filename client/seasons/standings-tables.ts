@@ -1,0 +1,100 @@
+import { html, nothing } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { SeasonPage, SeasonStandings } from '../../shared/protocol/seasons.ts';
+import { SIGNIFICANCE, type Glicko2Standing } from '../../shared/ratings/glicko2-places.ts';
+import { competitorLink, nameOf, pathName, wideTable } from './parts.ts';
+
+const NOTHING = '–';
+
+export const rounded = (rating: number | undefined) =>
+  rating === undefined ? NOTHING : String(Math.round(rating));
+
+export const ratingText = ({ rating, rd }: Glicko2Standing) =>
+  html`<b>${rounded(rating)}</b> <span class="muted">± ${rounded(rd)}</span>`;
+
+export const tierTag = ({ tier }: Glicko2Standing) =>
+  html`<span class="tag ${tier === 'stable' ? 'good' : ''}">${tier}</span>`;
+
+export function bothBadRate({ decisive, ties, bothBad }: Glicko2Standing): string {
+  const ballots = decisive + ties + bothBad;
+  return ballots === 0 ? NOTHING : `${Math.round((100 * bothBad) / ballots)}%`;
+}
+
+export function placeText({ place }: Glicko2Standing, all: Glicko2Standing[]) {
+  if (place === null) return NOTHING;
+  const shared = all.filter((other) => other.place === place).length > 1;
+  return shared ? html`<abbr title="Technical draw">=</abbr>${place}` : place;
+}
+
+/** From two deviations below the rating to two above, on a scale that all the rows share. */
+function rangePlots(rows: Glicko2Standing[]) {
+  const least = Math.min(...rows.map(({ conservative }) => conservative));
+  const most = Math.max(...rows.map(({ rating, rd }) => rating + 2 * rd));
+  const share = (value: number) => `${(100 * (value - least)) / (most - least)}%`;
+  return ({ rating, rd, conservative }: Glicko2Standing) =>
+    html`<span
+      class="range"
+      role="img"
+      aria-label="${rounded(conservative)} to ${rounded(rating + 2 * rd)}"
+      .style=${`--low: ${share(conservative)}; --at: ${share(rating)}; --high: ${share(rating + 2 * rd)}`}
+    ></span>`;
+}
+
+/** `fit` is left out for a category, which has no Bradley-Terry fit of its own. */
+export function standingsTable(
+  season: SeasonPage,
+  rows: Glicko2Standing[],
+  fit?: SeasonStandings['bradleyTerry'],
+) {
+  const plot = rangePlots(rows);
+  const fitted = new Map(fit?.standings.map(({ competitor, rating }) => [competitor, rating]));
+  const head = [
+    'Place',
+    'Competitor',
+    'Rating',
+    'Likely range',
+    'Tier',
+    ...(fit ? ['Bradley-Terry'] : []),
+    'Won, lost, tied',
+    'Both bad',
+  ];
+  const row = (standing: Glicko2Standing, index: number) => {
+    const { competitor, place, wins, losses, ties } = standing;
+    const path = season.plan.competitors.find(({ id }) => id === competitor)?.path ?? '';
+    const failures = season.outputs.filter((output) => output.competitor === competitor && output.failure).length;
+    return html`<tr data-place=${place ?? nothing} ?data-drawn-with-above=${place !== null && rows[index - 1]?.place === place}>
+      <td class="place">${placeText(standing, rows)}</td>
+      <th scope="row">
+        ${competitorLink(season, competitor)}
+        <small>${pathName(path)}${failures > 0 ? ` · ${failures} failed` : nothing}</small>
+      </th>
+      <td class="score">${ratingText(standing)}</td>
+      <td class="plot">${plot(standing)}</td>
+      <td>${tierTag(standing)}</td>
+      ${fit ? html`<td>${rounded(fitted.get(competitor))}</td>` : nothing}
+      <td>${wins} · ${losses} · ${ties}</td>
+      <td>${bothBadRate(standing)}</td>
+    </tr>`;
+  };
+  return wideTable('Standings', head, repeat(rows, ({ competitor }) => competitor, row));
+}
+
+export function pValueTable(season: SeasonPage, { standings, pValues }: SeasonStandings) {
+  const known = new Map(pValues.flatMap(({ a, b, p }) => [[`${a} ${b}`, p], [`${b} ${a}`, p]]));
+  const cell = (p: number | undefined) =>
+    p === undefined
+      ? html`<td class="muted">${NOTHING}</td>`
+      : html`<td class=${p < SIGNIFICANCE ? 'apart' : 'muted'}>${p < 0.001 ? '< 0.001' : p.toFixed(3)}</td>`;
+  const ids = standings.map(({ competitor }) => competitor);
+  return wideTable(
+    'P-values',
+    ['Competitor', ...ids.map((id) => html`<bdi>${nameOf(season, id)}</bdi>`)],
+    ids.map(
+      (one) =>
+        html`<tr>
+          <th scope="row"><bdi>${nameOf(season, one)}</bdi></th>
+          ${ids.map((other) => cell(known.get(`${one} ${other}`)))}
+        </tr>`,
+    ),
+  );
+}

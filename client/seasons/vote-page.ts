@@ -1,0 +1,187 @@
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import type { Choice } from '../../shared/ballots/choices.ts';
+import { SIDES, type Side } from '../../shared/editions/sides.ts';
+import type { SeasonPage, Showing, VoteAnswer } from '../../shared/protocol/seasons.ts';
+import { counted } from '../../shared/text.ts';
+import { icon } from '../design/icons.ts';
+import { empty, failed, loading } from '../design/states.ts';
+import { promptHeading } from '../editions/prompt-heading.ts';
+import { messageOf } from '../platform/api.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+import { onShortcuts } from '../platform/shortcuts.ts';
+import '../stage/glb-view.ts';
+import type { GlbView } from '../stage/glb-view.ts';
+import { Orbit } from '../stage/orbit.ts';
+import { boothOf, type Booth } from './booth.ts';
+import { competitorLink, pageOf, pathName, wireframeSwitch } from './parts.ts';
+import '../editions/fight-view.css';
+import './vote-page.css';
+
+const BALLOT: { choice: Choice; title: string; key: string }[] = [
+  { choice: 'a', title: 'A is better', key: 'A' },
+  { choice: 'tie', title: 'Tie', key: 'T' },
+  { choice: 'both_bad', title: 'Both bad', key: 'X' },
+  { choice: 'b', title: 'B is better', key: 'B' },
+];
+
+const NOT_COUNTED = {
+  closed: 'The season closed just before this vote, so it does not count.',
+  blocked: 'Stored, but not counted: a moderator has blocked this address for today.',
+  repeat: 'Stored, but not counted: this matchup already has a vote from here today.',
+};
+
+/** Two outputs of one prompt, the ballot, and then the names. */
+@customElement('season-vote')
+export class SeasonVote extends PageElement {
+  @property({ attribute: false }) season!: SeasonPage;
+  @state() private wireframe = false;
+
+  private booth!: Booth;
+  private readonly orbit = new Orbit();
+
+  constructor() {
+    super();
+    this.whileConnected(() => {
+      this.booth = boothOf(this.season.id);
+      void this.booth.resume();
+      return this.booth.subscribe(() => this.requestUpdate());
+    });
+    this.whileConnected(() =>
+      arena.status.subscribe(() => {
+        if (arena.status.value === 'online' && this.booth.value.error) void this.booth.resume();
+      }),
+    );
+    const votes = BALLOT.map(({ choice, key }) => [key.toLowerCase(), () => this.vote(choice)] as const);
+    this.whileConnected(() =>
+      onShortcuts({
+        ...Object.fromEntries(votes),
+        w: this.toggleWireframe,
+        n: () => this.booth.value.answer && this.advance(),
+      }),
+    );
+  }
+
+  /** Nobody may judge a model that they have not been shown. */
+  private get bothDrawn(): boolean {
+    const views = [...this.querySelectorAll<GlbView>('glb-view[data-drawn]')];
+    const files = Object.values(this.booth.value.showing?.files ?? {});
+    return views.filter(({ url }) => files.includes(url)).length === SIDES.length;
+  }
+
+  private readonly toggleWireframe = () => void (this.wireframe = !this.wireframe);
+
+  private vote(choice: Choice): void {
+    if (this.bothDrawn) this.booth.vote(choice);
+  }
+
+  private advance(): void {
+    this.orbit.reset();
+    void this.booth.advance();
+  }
+
+  private noteDrawn(): void {
+    if (this.bothDrawn) this.booth.preload();
+    this.requestUpdate();
+  }
+
+  protected override updated(): void {
+    // The button that was pressed is gone, and a keyboard must not be left nowhere.
+    if (document.activeElement !== document.body) return;
+    const target = this.booth.value.answer ? '.onward' : '.season-vote';
+    this.querySelector<HTMLElement>(target)?.focus({ preventScroll: true });
+  }
+
+  override render() {
+    const { showing, answer, error } = this.booth.value;
+    const standings = html`<a href="/seasons/${this.season.id}/standings">See the standings.</a>`;
+    if (showing === null) {
+      return pageOf('All done', empty(html`You have had every matchup for today. ${standings}`));
+    }
+    if (!showing && error) return pageOf('Vote', failed(error, () => this.booth.resume()), standings);
+    if (!showing) return html`<div class="duel season-vote"><h1 class="unseen">Vote</h1>${loading()}</div>`;
+
+    return html`<div class="duel season-vote" tabindex="-1">
+      <div class="duel-head">
+        ${promptHeading(showing.prompt.text)}
+        <div class="duel-tools">
+          <span class="tag"><bdi>${showing.prompt.category}</bdi></span>
+          ${wireframeSwitch(this.wireframe, this.toggleWireframe)}
+        </div>
+      </div>
+      <div class="corners">
+        ${keyed(showing.ticket, SIDES.map((side) => this.corner(side, showing, answer)))}
+        <span class="versus" aria-hidden="true">vs</span>
+      </div>
+      <div class="ballot">${answer ? this.onward() : BALLOT.map((each) => this.button(each))}</div>
+      <p class="verdict" role="status">${this.status()}</p>
+    </div>`;
+  }
+
+  private corner(side: Side, showing: Showing, answer: VoteAnswer | undefined) {
+    const letter = side.toUpperCase();
+    const named = answer?.result[side];
+    const { choice } = this.booth.value;
+    const mark = choice && { [side]: 'Your pick', tie: 'Tie', both_bad: 'Both bad' }[choice];
+    return html`<section class="corner" data-side=${side} ?data-picked=${choice === side} aria-label="Output ${letter}">
+      <header>
+        <span class="side-badge">${letter}</span>
+        ${named
+          ? html`<h2 class="builder named">${competitorLink(this.season, named.competitor)}</h2>`
+          : html`<span class="builder blindfold" aria-hidden="true"></span>`}
+        ${mark ? html`<span class="tag">${mark}</span>` : nothing}
+      </header>
+      <glb-view
+        label="Output ${letter}"
+        .url=${showing.files[side]}
+        .orbit=${this.orbit}
+        .wireframe=${this.wireframe}
+        @drawn=${() => this.noteDrawn()}
+      ></glb-view>
+      ${named
+        ? html`<p class="made-with">
+            ${pathName(named.path)} · <bdi>${named.toolVersion}</bdi>
+            ${named.reusedFrom ? `· reused from ${named.reusedFrom}` : nothing}
+          </p>`
+        : nothing}
+    </section>`;
+  }
+
+  private button({ choice, title, key }: (typeof BALLOT)[number]) {
+    const isSide = choice === 'a' || choice === 'b';
+    return html`<button
+      class="button ${isSide ? 'pick' : 'quiet'}"
+      data-side=${isSide ? choice : nothing}
+      aria-keyshortcuts=${key}
+      ?disabled=${!this.bothDrawn || this.booth.value.choice !== undefined}
+      @click=${() => this.vote(choice)}
+    >
+      ${title} <kbd aria-hidden="true">${key}</kbd>
+    </button>`;
+  }
+
+  private onward() {
+    return html`<button class="button pick onward" aria-keyshortcuts="N" @click=${() => this.advance()}>
+      Next matchup ${icon('next')} <kbd aria-hidden="true">N</kbd>
+    </button>`;
+  }
+
+  private status() {
+    const { choice, answer, error, votes } = this.booth.value;
+    if (answer) {
+      const { result, reason, receipt } = answer;
+      return html`<span class="unseen">A is ${result.a.name}. B is ${result.b.name}.</span>
+        ${reason ? NOT_COUNTED[reason] : `Counted. That makes ${counted(votes, 'vote')} from you.`}
+        <a href="/receipt#${receipt}">Your receipt</a>`;
+    }
+    if (error) {
+      return html`${messageOf(error)} Your vote is kept here.
+        <button class="link-button" @click=${() => this.booth.resume()}>Send it again</button>`;
+    }
+    if (choice) return 'Sending your vote…';
+    return html`<span class="muted">Drag to turn both. Vote to see who made them.</span>
+      <button class="link-button muted" @click=${() => this.advance()}>Skip</button>`;
+  }
+}
