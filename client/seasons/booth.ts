@@ -28,6 +28,7 @@ const lasting = (showing: Showing | null | undefined) =>
 
 /** One voter's way through a season. No matchup comes twice, so a reload must not lose one. */
 export class Booth extends Store<Kept & { error?: unknown }> {
+  private advancing: Promise<void> | undefined;
   private preloading: Promise<void> | undefined;
 
   constructor(private readonly seasonId: string) {
@@ -41,7 +42,12 @@ export class Booth extends Store<Kept & { error?: unknown }> {
     return answer || lasting(showing) ? Promise.resolve() : this.advance();
   }
 
-  async advance(): Promise<void> {
+  /** However often it is called meanwhile, it moves on by one. */
+  advance(): Promise<void> {
+    return (this.advancing ??= this.takeNext().finally(() => (this.advancing = undefined)));
+  }
+
+  private async takeNext(): Promise<void> {
     this.change({ showing: undefined, choice: undefined, answer: undefined });
     await this.preloading;
     try {
@@ -87,7 +93,8 @@ export class Booth extends Store<Kept & { error?: unknown }> {
   }
 
   private async ask(): Promise<Showing | null> {
-    return (await api<{ showing: Showing | null }>(`/seasons/${this.seasonId}/showings`, {})).showing;
+    return (await api<{ showing: Showing | null }>(`/seasons/${this.seasonId}/showings`, {}))
+      .showing;
   }
 
   private change(changes: Partial<Kept>): void {

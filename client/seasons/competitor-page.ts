@@ -27,9 +27,11 @@ export class SeasonCompetitor extends PageElement {
       html`<section class="panel season-section">
           <h2>Profile</h2>
           ${profileOf(competitor)}
-          ${deviations.length > 0
-            ? deviationList(deviations)
-            : html`<p class="muted">The operator attests that it followed the protocol.</p>`}
+          ${
+            deviations.length > 0
+              ? deviationList(deviations)
+              : html`<p class="muted">The operator attests that it followed the protocol.</p>`
+          }
         </section>
         <section class="panel season-section">
           <h2>Results</h2>
@@ -39,7 +41,8 @@ export class SeasonCompetitor extends PageElement {
           <h2>Outputs</h2>
           ${outputTable(season, id)}
         </section>`,
-      html`${pathName(path)}${model ? html`, with <code>${model}</code>` : nothing}. <bdi>${about}</bdi>
+      html`${pathName(path)}${model ? html`, with <code>${model}</code>` : nothing}.
+        <bdi>${about}</bdi>
         ${url ? html`<a href=${url} rel="noopener nofollow">Its own site</a>` : nothing}`,
     );
   }

@@ -32,14 +32,22 @@ export class SeasonGallery extends PageElement {
   override render() {
     const { id, status, plan } = this.season;
     if (status !== 'closed') {
-      return pageOf('Gallery', empty('The gallery opens when voting closes, so that votes stay blind.'));
+      return pageOf(
+        'Gallery',
+        empty('The gallery opens when voting closes, so that votes stay blind.'),
+      );
     }
     const { prompts } = plan.promptSet;
     const prompt = this.promptId ? prompts.find((each) => each.id === this.promptId) : prompts[0];
     if (!prompt) return pageOf('Gallery', empty('This season has no such prompt.'));
     const outputs = this.season.outputs.filter(({ promptId }) => promptId === prompt.id);
     const promptLink = (each: typeof prompt) =>
-      html`<a class="chip" href="/seasons/${id}/gallery/${each.id}" aria-current=${each === prompt ? 'page' : 'false'}>${each.id}</a>`;
+      html`<a
+        class="chip"
+        href="/seasons/${id}/gallery/${each.id}"
+        aria-current=${each === prompt ? 'page' : 'false'}
+        >${each.id}</a
+      >`;
     return pageOf(
       'Gallery',
       html`<nav class="chips" aria-label="Prompts">${prompts.map(promptLink)}</nav>
@@ -56,11 +64,18 @@ export class SeasonGallery extends PageElement {
   }
 
   private pager(count: number) {
-    const starts = Array.from({ length: Math.ceil(count / SHOWN_AT_ONCE) }, (_, page) => page * SHOWN_AT_ONCE);
+    const starts = Array.from(
+      { length: Math.ceil(count / SHOWN_AT_ONCE) },
+      (_, page) => page * SHOWN_AT_ONCE,
+    );
     return html`<div class="chips" role="group" aria-label="Outputs">
       ${starts.map(
         (start) =>
-          html`<button class="chip" aria-pressed=${start === this.first} @click=${() => (this.first = start)}>
+          html`<button
+            class="chip"
+            aria-pressed=${start === this.first}
+            @click=${() => (this.first = start)}
+          >
             ${start + 1} to ${Math.min(start + SHOWN_AT_ONCE, count)}
           </button>`,
       )}
@@ -70,22 +85,28 @@ export class SeasonGallery extends PageElement {
   private card(output: OutputView) {
     const { competitor, promptId, copy, original, triangles } = output;
     return html`<li class="exhibit">
-      ${copy
-        ? html`<glb-view
-            label=${nameOf(this.season, competitor)}
-            .url=${copy.url}
-            .orbit=${this.orbit}
-            .wireframe=${this.wireframe}
-          ></glb-view>`
-        : empty('No output')}
+      ${
+        copy
+          ? html`<glb-view
+              label=${nameOf(this.season, competitor)}
+              .url=${copy.url}
+              .orbit=${this.orbit}
+              .wireframe=${this.wireframe}
+            ></glb-view>`
+          : empty('No output')
+      }
       <div>
         <h3>${competitorLink(this.season, competitor)}</h3>
-        ${original
-          ? html`<p class="muted">
-              ${counted(triangles ?? 0, 'triangle')} ·
-              <a href=${original.url} download="${competitor}-${promptId}.glb">Original, ${Math.ceil(original.bytes / 1024).toLocaleString('en')} KB</a>
-            </p>`
-          : nothing}
+        ${
+          original
+            ? html`<p class="muted">
+                ${counted(triangles ?? 0, 'triangle')} ·
+                <a href=${original.url} download="${competitor}-${promptId}.glb"
+                  >Original, ${Math.ceil(original.bytes / 1024).toLocaleString('en')} KB</a
+                >
+              </p>`
+            : nothing
+        }
         <p class="muted" dir="auto">${remarksOn(output)}</p>
       </div>
     </li>`;

@@ -7,30 +7,35 @@ const entering = (contact: string | null) =>
   html`<section>
     <h2>Entering</h2>
     <p>
-      A season fixes its prompts and its roster before the first vote. Any tool whose output Blender can use may
-      enter, and entry is free. Each model of a family enters by itself, a product enters as that product, and a
-      changed pipeline is a new entry.
+      A season fixes its prompts and its roster before the first vote. Any tool whose output Blender
+      can use may enter, and entry is free. Each model of a family enters by itself, a product
+      enters as that product, and a changed pipeline is a new entry.
       ${contact ? html`Requests and corrections go to <bdi>${contact}</bdi>.` : "Send requests and corrections to this arena's operator."}
     </p>
     <ul>
       <li>Every tool gets the prompt word for word, on its default settings.</li>
-      <li>It has one generation per prompt, each independent of the others, and nobody tidies it up.</li>
+      <li>
+        It has one generation per prompt, each independent of the others, and nobody tidies it up.
+      </li>
       <li>One retry is allowed, only after a crash, a timeout or an empty output.</li>
-      <li>Poor outputs are shown like the rest. The output notes list failures and every known deviation.</li>
+      <li>
+        Poor outputs are shown like the rest. The output notes list failures and every known
+        deviation.
+      </li>
     </ul>
   </section>`;
 
 const voting = html`<section>
   <h2>Voting</h2>
   <p>
-    You see two outputs of one prompt, on random sides, at one size and under one light. They are copies with names
-    and metadata removed, and with any lights, cameras and animation of their own left out. Geometry and textures
-    are unchanged.
+    You see two outputs of one prompt, on random sides, at one size and under one light. They are
+    copies with names and metadata removed, and with any lights, cameras and animation of their own
+    left out. Geometry and textures are unchanged.
   </p>
   <p>
-    Outputs that you have not seen named today come first. Among those, the draw favours competitors who have been
-    seen least and who are close in rating. No matchup comes to you twice in a day. Ballots are checked for stuffing
-    as in the duels, and every ruling is published.
+    Outputs that you have not seen named today come first. Among those, the draw favours competitors
+    who have been seen least and who are close in rating. No matchup comes to you twice in a day.
+    Ballots are checked for stuffing as in the duels, and every ruling is published.
   </p>
 </section>`;
 
@@ -38,20 +43,25 @@ const rating = ({ title, plan }: SeasonPage) =>
   html`<section>
     <h2>Rating</h2>
     <p>
-      Ratings are Glicko-2. Everyone starts each season at ${GLICKO2.start.rating}, with a rating deviation (RD) of
-      ${GLICKO2.start.rd}. Each counted vote, in stored order, updates its two competitors. A tie is half a win each.
-      “Both bad” moves no rating, and is tallied against both. A vote for A or B is called decisive.
+      Ratings are Glicko-2. Everyone starts each season at ${GLICKO2.start.rating}, with a rating
+      deviation (RD) of ${GLICKO2.start.rd}. Each counted vote, in stored order, updates its two
+      competitors. A tie is half a win each. “Both bad” moves no rating, and is tallied against
+      both. A vote for A or B is called decisive.
     </p>
     <ul>
-      <li><b>Provisional</b> takes ${PROVISIONAL.decisive} decisive votes and an RD of ${PROVISIONAL.rd} or less. Below that, a competitor has no place.</li>
       <li>
-        <b>Stable</b> takes ${STABLE.decisive}, on at least ${100 * STABLE.promptShare}% of the prompts, and an RD within
-        the season's limit: ${plan.stableRd} in <bdi>${title}</bdi>. RD levels off near 60, so few ever get under that.
-        A limit of 65 lets Stable be reached.
+        <b>Provisional</b> takes ${PROVISIONAL.decisive} decisive votes and an RD of
+        ${PROVISIONAL.rd} or less. Below that, a competitor has no place.
       </li>
       <li>
-        <b>Places</b> go by the rating less twice the RD. Going down the table, a competitor shares the place above, as
-        a technical draw, if a two-sided z-test gives p ≥ ${SIGNIFICANCE} against everyone who holds it.
+        <b>Stable</b> takes ${STABLE.decisive}, on at least ${100 * STABLE.promptShare}% of the
+        prompts, and an RD within the season's limit: ${plan.stableRd} in <bdi>${title}</bdi>. RD
+        levels off near 60, so few ever get under that. A limit of 65 lets Stable be reached.
+      </li>
+      <li>
+        <b>Places</b> go by the rating less twice the RD. Going down the table, a competitor shares
+        the place above, as a technical draw, if a two-sided z-test gives p ≥ ${SIGNIFICANCE}
+        against everyone who holds it.
       </li>
       <li><b>Categories</b> are rated afresh from their own votes alone.</li>
     </ul>
@@ -61,13 +71,31 @@ const rating = ({ title, plan }: SeasonPage) =>
 const limits = html`<section>
   <h2>What a season cannot tell you</h2>
   <ul>
-    <li><b>It measures perceived quality only.</b> A model that looks good here may be hard to edit, rig or print.</li>
-    <li><b>Paths differ.</b> An agent that inspects its work, a single script and a mesh generator do not have the same time or tools.</li>
+    <li>
+      <b>It measures perceived quality only.</b> A model that looks good here may be hard to edit,
+      rig or print.
+    </li>
+    <li>
+      <b>Paths differ.</b> An agent that inspects its work, a single script and a mesh generator do
+      not have the same time or tools.
+    </li>
     <li><b>Reused outputs are older work.</b> The tool may have changed since they were made.</li>
-    <li><b>One generation is one draw,</b> and the protocol rests on the operator's word for outputs made elsewhere.</li>
-    <li><b>A failure meets nobody,</b> so it costs no rating. The standings show each competitor's failures.</li>
-    <li><b>Outputs can be recognised,</b> by a tool's style or from an earlier vote or season. Names that are modelled or painted into one cannot be removed.</li>
-    <li><b>The order of votes matters,</b> often by 30 to 50 points. The Bradley-Terry fit beside the ratings ignores it.</li>
+    <li>
+      <b>One generation is one draw,</b> and the protocol rests on the operator's word for outputs
+      made elsewhere.
+    </li>
+    <li>
+      <b>A failure meets nobody,</b> so it costs no rating. The standings show each competitor's
+      failures.
+    </li>
+    <li>
+      <b>Outputs can be recognised,</b> by a tool's style or from an earlier vote or season. Names
+      that are modelled or painted into one cannot be removed.
+    </li>
+    <li>
+      <b>The order of votes matters,</b> often by 30 to 50 points. The Bradley-Terry fit beside the
+      ratings ignores it.
+    </li>
     <li><b>Voters are whoever came.</b> Nothing proves that they are distinct people.</li>
   </ul>
 </section>`;
@@ -76,7 +104,9 @@ export function methodPage(season: SeasonPage, contact: string | null) {
   return html`<div class="page narrow prose">
     <div class="page-head">
       <h1>How seasons work</h1>
-      <p>3D tools get the same prompts, and you judge what they made without knowing whose it is.</p>
+      <p>
+        3D tools get the same prompts, and you judge what they made without knowing whose it is.
+      </p>
     </div>
     ${entering(contact)} ${voting} ${rating(season)} ${limits}
   </div>`;

@@ -2,7 +2,11 @@ import { html, nothing } from 'lit';
 import type { OutputView, SeasonPage } from '../../shared/protocol/seasons.ts';
 import { competitorLink, nameOf, pageOf, pathName, wideTable } from './parts.ts';
 
-const RETRIES = { crash: 'After a crash', timeout: 'After a timeout', empty: 'After an empty output' };
+const RETRIES = {
+  crash: 'After a crash',
+  timeout: 'After a timeout',
+  empty: 'After an empty output',
+};
 
 export const deviationList = (deviations: string[]) =>
   html`<ul class="deviations">
@@ -29,7 +33,9 @@ export function outputTable(season: SeasonPage, competitor: string) {
       </th>
       <td><bdi>${toolVersion}</bdi></td>
       <td>${retry ? RETRIES[retry] : 'None'}</td>
-      <td>${reusedFrom ? html`Reused from <a href="/seasons/${reusedFrom}">${reusedFrom}</a>` : made}</td>
+      <td>
+        ${reusedFrom ? html`Reused from <a href="/seasons/${reusedFrom}">${reusedFrom}</a>` : made}
+      </td>
       <td class="words" dir="auto">${remarksOn(output)}</td>
     </tr>`;
   });
@@ -53,9 +59,11 @@ export function outputNotesPage(season: SeasonPage) {
     'Output notes',
     html`<section class="season-section">
         <h2>Known deviations from the protocol</h2>
-        ${deviations.length > 0
-          ? deviationList(deviations)
-          : html`<p class="muted">None for the season as a whole.</p>`}
+        ${
+          deviations.length > 0
+            ? deviationList(deviations)
+            : html`<p class="muted">None for the season as a whole.</p>`
+        }
       </section>
       ${sections}`,
     html`How each output was made, for prompt set <bdi>${promptSet.version}</bdi>.

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import type { SeasonPage } from '../../shared/protocol/seasons.ts';
-import { PATHS, type Path } from '../../shared/seasons/plan.ts';
+import { PATHS, type Path } from '../../shared/seasons/paths.ts';
 
 export function pageOf(title: string, content: unknown, introduction?: unknown) {
   return html`<div class="page">
@@ -34,10 +34,17 @@ export const nameOf = ({ plan }: SeasonPage, competitor: string) =>
   plan.competitors.find(({ id }) => id === competitor)?.name ?? competitor;
 
 export const competitorLink = (season: SeasonPage, competitor: string) =>
-  html`<a href="/seasons/${season.id}/competitors/${competitor}"><bdi>${nameOf(season, competitor)}</bdi></a>`;
+  html`<a href="/seasons/${season.id}/competitors/${competitor}"
+    ><bdi>${nameOf(season, competitor)}</bdi></a
+  >`;
 
 export function wireframeSwitch(on: boolean, toggle: () => void) {
-  return html`<button class="button quiet switch" aria-pressed=${on} aria-keyshortcuts="W" @click=${toggle}>
+  return html`<button
+    class="button quiet switch"
+    aria-pressed=${on}
+    aria-keyshortcuts="W"
+    @click=${toggle}
+  >
     Wireframe <kbd aria-hidden="true">W</kbd>
   </button>`;
 }

@@ -5,23 +5,37 @@ import { sampleTag } from '../design/states.ts';
 import { longDate } from '../platform/times.ts';
 import { pageOf } from './parts.ts';
 
-function card({ id, title, status, sample, competitors, prompts, liveAt, closedAt }: SeasonSummary) {
+function card({
+  id,
+  title,
+  status,
+  sample,
+  competitors,
+  prompts,
+  liveAt,
+  closedAt,
+}: SeasonSummary) {
   const open = status === 'open';
   const link = (page: string, label: string, look = '') =>
     html`<a class="button ${look}" href="/seasons/${id}/${page}">${label}</a>`;
   return html`<li class="panel season-section">
     <div class="section-head">
       <h2 dir="auto">${title}</h2>
-      <span>${sample ? sampleTag : nothing} <span class="tag ${open ? 'good' : ''}">${status}</span></span>
+      <span
+        >${sample ? sampleTag : nothing}
+        <span class="tag ${open ? 'good' : ''}">${status}</span></span
+      >
     </div>
     <p class="muted">
       ${counted(competitors, 'competitor')} on ${counted(prompts, 'prompt')}.
       ${open ? 'Opened' : 'Closed'} on ${longDate(closedAt ?? liveAt ?? '')}.
     </p>
     <div class="chips">
-      ${open
-        ? [link('vote', 'Vote'), link('standings', 'Standings', 'quiet')]
-        : [link('standings', 'Results'), link('gallery', 'Gallery', 'quiet')]}
+      ${
+        open
+          ? [link('vote', 'Vote'), link('standings', 'Standings', 'quiet')]
+          : [link('standings', 'Results'), link('gallery', 'Gallery', 'quiet')]
+      }
     </div>
   </li>`;
 }

@@ -33,7 +33,8 @@ function sectionOf(season: SeasonPage, section: string, item: string): TemplateR
   if (section === 'gallery') {
     return html`<season-gallery .season=${season} .promptId=${item}></season-gallery>`;
   }
-  if (section !== 'competitors') return pageOf('Nothing here', empty('This season has no such page.'));
+  if (section !== 'competitors')
+    return pageOf('Nothing here', empty('This season has no such page.'));
   return item
     ? html`<season-competitor .season=${season} .competitorId=${item}></season-competitor>`
     : competitorList(season);
@@ -58,8 +59,14 @@ export class SeasonsPage extends PageElement {
 
   override render() {
     return this.loaded.render({
-      pending: () => html`<h1 class="unseen">Seasons</h1>${loading()}`,
-      error: (error) => pageOf('Seasons', failed(error, () => this.loaded.run())),
+      pending: () =>
+        html`<h1 class="unseen">Seasons</h1>
+          ${loading()}`,
+      error: (error) =>
+        pageOf(
+          'Seasons',
+          failed(error, () => this.loaded.run()),
+        ),
       complete: ({ list, season }) => {
         const [first = '', asked = '', item = ''] = this.path.split('/');
         if (first === 'all') return [this.bar(season, first), seasonListPage(list)];
@@ -73,7 +80,9 @@ export class SeasonsPage extends PageElement {
 
   private bar(season: SeasonPage, current: string) {
     const link = (name: string, path: string, title: string) =>
-      html`<a href="/seasons/${path}" aria-current=${name === current ? 'page' : 'false'}>${title}</a>`;
+      html`<a href="/seasons/${path}" aria-current=${name === current ? 'page' : 'false'}
+        >${title}</a
+      >`;
     return html`<div class="season-bar">
       <p><bdi>${season.title}</bdi>${season.sample ? sampleTag : nothing}</p>
       <nav aria-label="Season">

@@ -37,7 +37,9 @@ export class SeasonStandingsPage extends PageElement {
     const { closedAt } = this.season;
     if (closedAt) return `Frozen on ${longDate(closedAt)}, with ${votes}.`;
     if (status === 'closed') return `The season has just closed, with ${votes}.`;
-    return this.connection.value === 'offline' ? `Offline: last seen at ${votes}.` : `Live: ${votes}.`;
+    return this.connection.value === 'offline'
+      ? `Offline: last seen at ${votes}.`
+      : `Live: ${votes}.`;
   }
 
   private table(results: SeasonStandings) {
@@ -45,7 +47,11 @@ export class SeasonStandingsPage extends PageElement {
     const chosen = categories.find(({ category }) => category === this.category);
     const rows = chosen?.standings ?? [...standings, ...waiting];
     const choice = (category: string) =>
-      html`<button class="chip" aria-pressed=${category === this.category} @click=${() => (this.category = category)}>
+      html`<button
+        class="chip"
+        aria-pressed=${category === this.category}
+        @click=${() => (this.category = category)}
+      >
         <bdi>${category || 'All prompts'}</bdi>
       </button>`;
     return html`<section class="panel season-section">
@@ -55,14 +61,16 @@ export class SeasonStandingsPage extends PageElement {
         </div>
         <p class="muted freshness">${this.freshness(results)}</p>
       </div>
-      ${rows.length > 0
-        ? standingsTable(this.season, rows, chosen ? undefined : bradleyTerry)
-        : empty('This category has no votes yet.')}
+      ${
+        rows.length > 0
+          ? standingsTable(this.season, rows, chosen ? undefined : bradleyTerry)
+          : empty('This category has no votes yet.')
+      }
       <p class="muted footnote">
-        Ordered by the low end of the likely range. A place marked = is a technical draw: the votes cannot yet
-        tell those competitors apart. A place takes ${PROVISIONAL.decisive} decisive votes. Bradley-Terry fits
-        the same votes without regard to their order, on a scale centred on 1000.
-        ${!chosen && results.ballots > 0 ? bradleyTerry.cause : nothing}
+        Ordered by the low end of the likely range. A place marked = is a technical draw: the votes
+        cannot yet tell those competitors apart. A place takes ${PROVISIONAL.decisive} decisive
+        votes. Bradley-Terry fits the same votes without regard to their order, on a scale centred
+        on 1000. ${!chosen && results.ballots > 0 ? bradleyTerry.cause : nothing}
         <a href="/seasons/method">The method and its limits</a>
       </p>
     </section>`;
@@ -82,7 +90,8 @@ export class SeasonStandingsPage extends PageElement {
 
   private record() {
     const { id, bundle, prompts, plan } = this.season;
-    const frozen = (name: string) => html`<a class="button quiet" href="${bundle?.url}/${name}">${name}</a>`;
+    const frozen = (name: string) =>
+      html`<a class="button quiet" href="${bundle?.url}/${name}">${name}</a>`;
     return html`<section class="panel season-section">
       <h2>Check it yourself</h2>
       <div class="chips">
@@ -90,7 +99,10 @@ export class SeasonStandingsPage extends PageElement {
         ${bundle ? ['standings.json', 'season.json', 'manifest.json'].map(frozen) : nothing}
       </div>
       <p>
-        <code>blindpick rate votes.csv --method glicko2 --prompts ${prompts} --stable-rd ${plan.stableRd}</code>
+        <code
+          >blindpick rate votes.csv --method glicko2 --prompts ${prompts} --stable-rd
+          ${plan.stableRd}</code
+        >
       </p>
       ${bundle ? html`<p class="muted">The manifest's hash is <code>${bundle.hash}</code>.</p>` : nothing}
     </section>`;

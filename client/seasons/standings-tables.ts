@@ -61,8 +61,13 @@ export function standingsTable(
   const row = (standing: Glicko2Standing, index: number) => {
     const { competitor, place, wins, losses, ties } = standing;
     const path = season.plan.competitors.find(({ id }) => id === competitor)?.path ?? '';
-    const failures = season.outputs.filter((output) => output.competitor === competitor && output.failure).length;
-    return html`<tr data-place=${place ?? nothing} ?data-drawn-with-above=${place !== null && rows[index - 1]?.place === place}>
+    const failures = season.outputs.filter(
+      (output) => output.competitor === competitor && output.failure,
+    ).length;
+    return html`<tr
+      data-place=${place ?? nothing}
+      ?data-drawn-with-above=${place !== null && rows[index - 1]?.place === place}
+    >
       <td class="place">${placeText(standing, rows)}</td>
       <th scope="row">
         ${competitorLink(season, competitor)}
@@ -76,15 +81,26 @@ export function standingsTable(
       <td>${bothBadRate(standing)}</td>
     </tr>`;
   };
-  return wideTable('Standings', head, repeat(rows, ({ competitor }) => competitor, row));
+  return wideTable(
+    'Standings',
+    head,
+    repeat(rows, ({ competitor }) => competitor, row),
+  );
 }
 
 export function pValueTable(season: SeasonPage, { standings, pValues }: SeasonStandings) {
-  const known = new Map(pValues.flatMap(({ a, b, p }) => [[`${a} ${b}`, p], [`${b} ${a}`, p]]));
+  const known = new Map(
+    pValues.flatMap(({ a, b, p }) => [
+      [`${a} ${b}`, p],
+      [`${b} ${a}`, p],
+    ]),
+  );
   const cell = (p: number | undefined) =>
     p === undefined
       ? html`<td class="muted">${NOTHING}</td>`
-      : html`<td class=${p < SIGNIFICANCE ? 'apart' : 'muted'}>${p < 0.001 ? '< 0.001' : p.toFixed(3)}</td>`;
+      : html`<td class=${p < SIGNIFICANCE ? 'apart' : 'muted'}>
+          ${p < 0.001 ? '< 0.001' : p.toFixed(3)}
+        </td>`;
   const ids = standings.map(({ competitor }) => competitor);
   return wideTable(
     'P-values',

@@ -54,7 +54,9 @@ export class SeasonVote extends PageElement {
         if (arena.status.value === 'online' && this.booth.value.error) void this.booth.resume();
       }),
     );
-    const votes = BALLOT.map(({ choice, key }) => [key.toLowerCase(), () => this.vote(choice)] as const);
+    const votes = BALLOT.map(
+      ({ choice, key }) => [key.toLowerCase(), () => this.vote(choice)] as const,
+    );
     this.whileConnected(() =>
       onShortcuts({
         ...Object.fromEntries(votes),
@@ -100,8 +102,17 @@ export class SeasonVote extends PageElement {
     if (showing === null) {
       return pageOf('All done', empty(html`You have had every matchup for today. ${standings}`));
     }
-    if (!showing && error) return pageOf('Vote', failed(error, () => this.booth.resume()), standings);
-    if (!showing) return html`<div class="duel season-vote"><h1 class="unseen">Vote</h1>${loading()}</div>`;
+    if (!showing && error)
+      return pageOf(
+        'Vote',
+        failed(error, () => this.booth.resume()),
+        standings,
+      );
+    if (!showing)
+      return html`<div class="duel season-vote">
+        <h1 class="unseen">Vote</h1>
+        ${loading()}
+      </div>`;
 
     return html`<div class="duel season-vote" tabindex="-1">
       <div class="duel-head">
@@ -112,7 +123,10 @@ export class SeasonVote extends PageElement {
         </div>
       </div>
       <div class="corners">
-        ${keyed(showing.ticket, SIDES.map((side) => this.corner(side, showing, answer)))}
+        ${keyed(
+          showing.ticket,
+          SIDES.map((side) => this.corner(side, showing, answer)),
+        )}
         <span class="versus" aria-hidden="true">vs</span>
       </div>
       <div class="ballot">${answer ? this.onward() : BALLOT.map((each) => this.button(each))}</div>
@@ -125,12 +139,19 @@ export class SeasonVote extends PageElement {
     const named = answer?.result[side];
     const { choice } = this.booth.value;
     const mark = choice && { [side]: 'Your pick', tie: 'Tie', both_bad: 'Both bad' }[choice];
-    return html`<section class="corner" data-side=${side} ?data-picked=${choice === side} aria-label="Output ${letter}">
+    return html`<section
+      class="corner"
+      data-side=${side}
+      ?data-picked=${choice === side}
+      aria-label="Output ${letter}"
+    >
       <header>
         <span class="side-badge">${letter}</span>
-        ${named
-          ? html`<h2 class="builder named">${competitorLink(this.season, named.competitor)}</h2>`
-          : html`<span class="builder blindfold" aria-hidden="true"></span>`}
+        ${
+          named
+            ? html`<h2 class="builder named">${competitorLink(this.season, named.competitor)}</h2>`
+            : html`<span class="builder blindfold" aria-hidden="true"></span>`
+        }
         ${mark ? html`<span class="tag">${mark}</span>` : nothing}
       </header>
       <glb-view
@@ -140,12 +161,14 @@ export class SeasonVote extends PageElement {
         .wireframe=${this.wireframe}
         @drawn=${() => this.noteDrawn()}
       ></glb-view>
-      ${named
-        ? html`<p class="made-with">
-            ${pathName(named.path)} · <bdi>${named.toolVersion}</bdi>
-            ${named.reusedFrom ? `· reused from ${named.reusedFrom}` : nothing}
-          </p>`
-        : nothing}
+      ${
+        named
+          ? html`<p class="made-with">
+              ${pathName(named.path)} · <bdi>${named.toolVersion}</bdi>
+              ${named.reusedFrom ? `· reused from ${named.reusedFrom}` : nothing}
+            </p>`
+          : nothing
+      }
     </section>`;
   }
 
@@ -163,7 +186,11 @@ export class SeasonVote extends PageElement {
   }
 
   private onward() {
-    return html`<button class="button pick onward" aria-keyshortcuts="N" @click=${() => this.advance()}>
+    return html`<button
+      class="button pick onward"
+      aria-keyshortcuts="N"
+      @click=${() => this.advance()}
+    >
       Next matchup ${icon('next')} <kbd aria-hidden="true">N</kbd>
     </button>`;
   }

@@ -91,7 +91,10 @@ export function loadModel(glb: Uint8Array): Promise<Model> {
   try {
     studio ??= new Studio();
   } catch {
-    throw new Refusal('unavailable', 'This browser has WebGL switched off, so it cannot draw these.');
+    throw new Refusal(
+      'unavailable',
+      'This browser has WebGL switched off, so it cannot draw these.',
+    );
   }
   return studio.load(glb);
 }

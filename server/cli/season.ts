@@ -79,21 +79,22 @@ export function addSeasonCommand(program: Command): void {
     .option('--drop-stale', DROP_STALE)
     .action(fromFolder(true));
 
-  const step = (name: string) =>
+  const step = (name: string, doing: string) =>
     adminAction((client: AdminClient, command) => {
       const id = encodeURIComponent(command.args[0] ?? '');
+      console.error(doing);
       return client.send<SeasonState>('POST', `/seasons/${id}/${name}`);
     }, describeSeason);
   season
     .command('open')
     .description('start the voting; the season can no longer change')
     .argument('<id>')
-    .action(step('open'));
+    .action(step('open', 'Pairing the outputs…'));
   season
     .command('close')
     .description('end the voting, and freeze the results for good')
     .argument('<id>')
-    .action(step('close'));
+    .action(step('close', 'Closing, recounting every ballot and writing the bundle…'));
 
   season
     .command('export')

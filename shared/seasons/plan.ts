@@ -1,17 +1,9 @@
 import { z } from 'zod';
 import { plainLine } from '../text.ts';
+import { PATHS, type Path } from './paths.ts';
 
 export const MAX_COMPETITORS = 50;
 export const MAX_PROMPTS = 200;
-
-/** How an output was made, with the name that pages give it. */
-export const PATHS = {
-  'three-js': 'Procedural three.js',
-  'blender-agent': 'Blender agent',
-  'blender-python': 'One-shot Blender Python',
-  'mesh-generator': 'Mesh generator',
-} as const;
-export type Path = keyof typeof PATHS;
 
 /** The only grounds for a second try. */
 export const RETRY_GROUNDS = ['crash', 'timeout', 'empty'] as const;

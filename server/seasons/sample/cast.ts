@@ -13,7 +13,6 @@ interface Style {
 
 interface Member {
   name: string;
-  about: string;
   /** The rating that the simulated crowd leans towards. */
   rating: number;
   style: Style;
@@ -23,31 +22,26 @@ interface Member {
 export const CAST: Record<string, Member> = {
   'sample-vellum': {
     name: 'Vellum',
-    about: 'Rounds every edge and adds a glaze.',
     rating: 1760,
     style: { take: 1, grain: 1, smoothing: 3, surface: 'glossy' },
   },
   'sample-cubitt': {
     name: 'Cubitt',
-    about: 'Keeps every block as it is.',
     rating: 1690,
     style: { take: 2, grain: 1, smoothing: 0, surface: 'flat' },
   },
   'sample-faceta': {
     name: 'Faceta',
-    about: 'Bevels every edge, like cut paper.',
     rating: 1540,
     style: { take: 2, grain: 1, smoothing: 1, surface: 'flat' },
   },
   'sample-kilnby': {
     name: 'Kilnby',
-    about: 'Models in plain clay, with no colour.',
     rating: 1340,
     style: { take: 1, grain: 1, smoothing: 2, surface: 'clay' },
   },
   'sample-chunkle': {
     name: 'Chunkle',
-    about: 'Works at half the resolution.',
     rating: 1190,
     style: { take: 1, grain: 2, smoothing: 0, surface: 'flat' },
   },
@@ -55,20 +49,20 @@ export const CAST: Record<string, Member> = {
 
 const NOT_MEASURED = 'Not measured: this is a sample';
 
-const competitors = Object.entries(CAST).map(([id, { name, about }]): Competitor => ({
+const competitors = Object.entries(CAST).map(([id, { name }]): Competitor => ({
   id,
   name: `${name} (sample)`,
   path: 'mesh-generator',
   toolVersion: 'sample',
-  about: `An invented tool. ${about}`,
+  about: 'An invented tool.',
   profile: {
     speed: NOT_MEASURED,
     price: NOT_MEASURED,
     topology: 'Quads on a grid, split into triangles',
     editability: 'One mesh with vertex colours',
   },
-  followedProtocol: true,
-  deviations: [],
+  followedProtocol: false,
+  deviations: ['It is only a way of meshing voxel builds that come with this arena.'],
 }));
 
 export const SAMPLE_PLAN: Plan = {
