@@ -18,6 +18,7 @@ import { ModelCaller } from './provider/caller.ts';
 import { openLeaderboardFeed } from './ratings/feed.ts';
 import { VoterKeys } from './voters/voter-keys.ts';
 import { audience } from './wiring/audience.ts';
+import { blender } from './wiring/blender.ts';
 import { editions } from './wiring/editions.ts';
 import { embed } from './wiring/embed.ts';
 import { league } from './wiring/league.ts';
@@ -39,6 +40,7 @@ const PARTS = [
   openData,
   embed,
   seasons,
+  blender,
   league,
 ];
 
