@@ -4,6 +4,7 @@ import { counted, plainLine } from '../../shared/text.ts';
 import { adminAction, adminCommand, type AdminClient } from './admin-client.ts';
 import { table } from './output.ts';
 import { exportSeason } from './season-export.ts';
+import { addGenerateCommand } from './season-generate.ts';
 import { importSeason } from './season-import.ts';
 
 const SLOTS_NAMED = 10;
@@ -78,6 +79,7 @@ export function addSeasonCommand(program: Command): void {
     .argument('<folder>', 'holds manifest.json, and each output as COMPETITOR/PROMPT.glb')
     .option('--drop-stale', DROP_STALE)
     .action(fromFolder(true));
+  addGenerateCommand(season);
 
   const step = (name: string, doing: string) =>
     adminAction((client: AdminClient, command) => {
