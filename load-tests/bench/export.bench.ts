@@ -1,4 +1,4 @@
-// A hub's peak memory while it exports one edition, as that edition grows a hundredfold.
+// A hub's peak memory while it exports one edition, as that edition grows tenfold.
 import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -19,24 +19,33 @@ async function withHub(settings, use) {
   const options = { cwd: settings.DATA_DIR, env: { PATH: process.env.PATH, ...settings } };
   const hub = await launch(process.execPath, args, /Blindpick is at (\S+)/, options);
   try {
-    return await use({ ...clientFor(hub.match[1]), pid: hub.child.pid });
+    return await use({ ...clientFor(hub.match[1]), pid: String(hub.child.pid) });
   } finally {
     await hub.stop();
   }
 }
 
-async function measure(pid, work) {
-  let peakMb = 0;
-  const sample = async () => {
-    const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=', '-p', String(pid)]);
-    peakMb = Math.max(peakMb, Number(stdout) / 1024);
-  };
-  const timer = setInterval(sample, 250);
-  const start = performance.now();
-  const result = await work().finally(() => clearInterval(timer));
-  const seconds = (performance.now() - start) / 1000;
-  await sample();
-  return { ...result, peakMb, seconds };
+/** On a hub of its own. Processor time, unlike the clock's, holds on a busy machine. */
+function measure(settings, work) {
+  return withHub(settings, async (hub) => {
+    const usage = { peakMb: 0, cpuSeconds: 0 };
+    const sample = async () => {
+      const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=,time=', '-p', hub.pid]);
+      const [kilobytes, time] = stdout.trim().split(/\s+/);
+      usage.peakMb = Math.max(usage.peakMb, kilobytes / 1024);
+      usage.cpuSeconds = time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+    };
+    const timer = setInterval(sample, 500);
+    const result = await work(hub).finally(() => clearInterval(timer));
+    await sample();
+    return { ...result, ...usage };
+  });
+}
+
+/** Asked again if need be, since `fetch` gives up on an answer after five minutes. */
+async function manifestOf(hub) {
+  const ask = () => hub.send('GET', '/data/bundles/duels/1/manifest.json');
+  return (await ask().catch(ask)).body;
 }
 
 async function download(url) {
@@ -62,21 +71,21 @@ async function growTo(database, edition, from, to) {
   await database.query('analyze ballots');
 }
 
-async function exportsOf(hub, ballots) {
-  const csv = await measure(hub.pid, () => download(`${hub.url}/data/votes.csv`));
+async function exportsOf(settings, ballots) {
+  const [csv, bundle] = await Promise.all([
+    measure(settings, (hub) => download(`${hub.url}/data/votes.csv`)),
+    measure(settings, manifestOf),
+  ]);
   if (csv.rows !== ballots) throw new Error(`${csv.rows} rows came, of ${ballots}.`);
-  const bundle = await measure(hub.pid, () =>
-    hub.send('GET', '/data/bundles/duels/1/manifest.json'),
-  );
-  const bundled = bundle.body.files.find(({ name }) => name === 'votes.csv');
+  const bundled = bundle.files.find(({ name }) => name === 'votes.csv');
   if (bundled.bytes !== csv.bytes) throw new Error("The bundle's votes.csv is another length.");
   return {
     Ballots: ballots.toLocaleString('en'),
     'File, MB': csv.bytes / 2 ** 20,
-    'Download, s': csv.seconds,
     'Download, peak MB': csv.peakMb,
-    'Bundle, s': bundle.seconds,
+    'Download, CPU s': csv.cpuSeconds,
     'Bundle, peak MB': bundle.peakMb,
+    'Bundle, CPU s': bundle.cpuSeconds,
   };
 }
 
@@ -98,12 +107,14 @@ export default async function ({ quick }) {
 
     const rows = [];
     let stored = 0;
-    for (const ballots of quick ? [20_000, 200_000] : [100_000, 1_000_000, 10_000_000]) {
+    for (const ballots of quick ? [20_000, 200_000] : [1_000_000, 10_000_000]) {
       await growTo(database, edition, stored, ballots);
       stored = ballots;
-      rows.push(await withHub(settings, (hub) => exportsOf(hub, ballots)));
+      rows.push(await exportsOf(settings, ballots));
     }
     printTable(rows);
+    // At the quick sizes the heap is still growing to its working size.
+    if (quick) return;
     for (const column of ['Download, peak MB', 'Bundle, peak MB']) {
       const growth = rows.at(-1)[column] / rows.at(-2)[column];
       const outcome = `${figure(growth)} times, for 10 times the ballots`;
