@@ -32,17 +32,28 @@ export function connect(): void {
 
 let silence: ReturnType<typeof setTimeout> | undefined;
 
-socket.on('welcome', (staff) => (session.value = { staff }));
-socket.on('desk', (latest) => (desk.value = latest));
+/** After a locked screen or a new network, a dead socket can look open. Silence gives it away. */
+function heard(status: typeof link.value): void {
+  link.value = status;
+  clearTimeout(silence);
+  silence = setTimeout(connect, STALE_AFTER_MS);
+}
+
+socket.on('welcome', (staff) => {
+  session.value = { staff };
+  heard('connecting');
+});
+socket.on('desk', (latest) => {
+  desk.value = latest;
+  heard('online');
+});
 socket.on('pulse', (time) => {
   serverTime.value = time;
-  link.value = 'online';
-  clearTimeout(silence);
-  silence = setTimeout(() => (link.value = 'offline'), STALE_AFTER_MS);
+  heard('online');
 });
 
 socket.on('disconnect', (reason) => {
-  link.value = reason === 'io client disconnect' ? 'connecting' : 'offline';
+  link.value = 'offline';
   // The hub has cut this console off. Asking again shows why.
   if (reason === 'io server disconnect') setTimeout(connect);
 });

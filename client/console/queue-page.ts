@@ -8,11 +8,12 @@ import { admin, attempt, marked, smallButton } from './forms.ts';
 
 const rule = ({ id }: BoardPrompt, approved: boolean) => admin(`/prompts/${id}`, { approved });
 
-/** The board reorders as votes arrive, so a tap there may have been meant for another prompt. */
+/** The lists reorder as votes arrive, so a tap may have been meant for another prompt. */
 function confirmRefusal(prompt: BoardPrompt): void {
   decide({
     title: 'Refuse this prompt',
-    explanation: html`<q dir="auto">${prompt.text}</q> leaves the board, and cannot be sent again.`,
+    explanation: html`<q dir="auto">${prompt.text}</q> stays off the board, and cannot be sent
+      again.`,
     confirm: 'Refuse',
     act: () => rule(prompt, false),
   });
@@ -48,7 +49,7 @@ export function queuePage({ queue: { held, board }, watch }: Desk) {
       </div>
       <div class="row">
         ${smallButton('Approve', () => attempt(() => rule(prompt, true)), '')}
-        ${smallButton('Refuse', () => attempt(() => rule(prompt, false)))}
+        ${smallButton('Refuse', () => confirmRefusal(prompt))}
       </div>`;
 
   const boardRow = (prompt: BoardPrompt, place: number) => {

@@ -97,7 +97,7 @@ function contestSection(desk: Desk, contest: Contest) {
   const tag = sample ? sampleTag : nothing;
   if (status !== 'closed') {
     return html`<section class="stack">
-      <h2>${kind === 'season' ? `Season ${id}` : 'The live edition'} ${tag}</h2>
+      <h2>${kind === 'season' ? html`Season <q>${id}</q>` : 'The live edition'} ${tag}</h2>
       ${panelsOf(desk, contest)}
     </section>`;
   }
@@ -126,7 +126,7 @@ function alertList({ arena, late }: Desk) {
 }
 
 export function tonightPage(desk: Desk) {
-  const { tone, headline, detail } = verdictOn(desk, link.value !== 'offline');
+  const { tone, headline, detail } = verdictOn(desk, link.value === 'online');
   return html`<div class="tonight" data-tone=${tone} aria-live="polite">
       <h1>${headline}</h1>
       <p aria-live="off">${detail}</p>

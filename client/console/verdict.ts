@@ -25,7 +25,8 @@ export function verdictOn({ watch, detectorBehind }: Desk, current: boolean): Ve
   const live = watch.contests.filter(({ status }) => status !== 'closed');
   const open = live.flatMap(openSignals);
   const holds = open.filter(({ proposes }) => proposes === 'hold');
-  const activity = live.flatMap((contest) => contest.activity);
+  // A sample's simulated picks come from no address, and say nothing about tonight.
+  const activity = live.flatMap((each) => each.activity).filter(({ addresses }) => addresses > 0);
   const ballots = activity.reduce((sum, each) => sum + each.ballots, 0);
   const examined = `${counted(ballots, 'ballot')} examined`;
 

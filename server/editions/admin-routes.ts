@@ -29,7 +29,7 @@ export function editionAdminRoutes(platform: Platform, parts: Parts): Route[] {
     route({
       method: 'post',
       path: '/api/v1/admin/editions',
-      summary: 'Schedule ready-made builds. A past time means now',
+      summary: 'Schedule ready-made builds (a past time means now)',
       access: 'admin',
       status: 201,
       maxBodyBytes: MAX_IMPORT_BYTES,

@@ -10,16 +10,13 @@ export function hitsWordList(text: string): boolean {
   return matcher.hasMatch(text);
 }
 
+/** Marks whole words, so that a moderator sees at once whether a hit is an innocent one. */
 export function markWordList(text: string): MarkedText {
-  const pieces: MarkedText = [];
-  let position = 0;
-  for (const { startIndex, endIndex } of matcher.getAllMatches(text, true)) {
-    // Matches can overlap.
-    const [start, end] = [Math.max(startIndex, position), Math.max(endIndex + 1, position)];
-    pieces.push({ text: text.slice(position, start), hit: false });
-    pieces.push({ text: text.slice(start, end), hit: true });
-    position = end;
-  }
-  pieces.push({ text: text.slice(position), hit: false });
-  return pieces.filter((piece) => piece.text !== '');
+  const matches = matcher.getAllMatches(text);
+  return [...text.matchAll(/\S+|\s+/g)].map(({ 0: piece, index }) => ({
+    text: piece,
+    hit: matches.some(
+      ({ startIndex, endIndex }) => startIndex < index + piece.length && index <= endIndex,
+    ),
+  }));
 }
