@@ -2,7 +2,6 @@ import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { BlindFight, LiveEdition, Schedule } from '../../shared/protocol/editions.ts';
 import { pickBook } from '../ballots/pick-book.ts';
-import '../design/count-down.ts';
 import { icon } from '../design/icons.ts';
 import { loading, sampleTag } from '../design/states.ts';
 import { PageElement } from '../platform/element.ts';
@@ -10,6 +9,7 @@ import { onShortcuts } from '../platform/shortcuts.ts';
 import { Shelf } from '../platform/storage.ts';
 import '../ratings/standings-table.ts';
 import { loadRenderer } from '../stage/build-view.ts';
+import { cardTabs } from './card-tabs.ts';
 import './fight-view.ts';
 import { promptHeading } from './prompt-heading.ts';
 import { pullNotices } from './pull-notices.ts';
@@ -125,27 +125,14 @@ export class DuelPage extends PageElement {
     </div>`;
   }
 
-  private card({ next, late }: Schedule, edition: LiveEdition, shown?: BlindFight) {
-    const tab = (fight: BlindFight, slot: number) => {
-      const picked = this.picks.value.has(fight.id);
-      return html`<button
-        aria-label="Fight ${slot + 1}${picked ? ', picked' : ''}"
-        aria-current=${fight === shown}
-        ?data-picked=${picked}
-        @click=${() => this.sit(edition, fight)}
-      >
-        ${slot + 1}${picked ? icon('check') : nothing}
-      </button>`;
-    };
+  private card(current: Schedule, edition: LiveEdition, shown?: BlindFight) {
+    const choose = (fightId: string | null) =>
+      this.sit(
+        edition,
+        edition.fights.find(({ id }) => id === fightId),
+      );
     return html`<div class="duel-tools">
-      <nav class="card-tabs" aria-label="Tonight's fights">
-        ${edition.fights.map(tab)}
-        <button aria-current=${!shown} title="Next reveal" @click=${() => this.sit(edition)}>
-          ${icon('clock')} <span class="unseen">Next reveal</span>
-          ${late ? 'Running late' : html`<count-down until=${next.revealAt}></count-down>`}
-        </button>
-      </nav>
-      ${edition.sample ? sampleTag : nothing}
+      ${cardTabs(current, shown?.id ?? null, choose)} ${edition.sample ? sampleTag : nothing}
       ${
         shown
           ? html`<a

@@ -43,6 +43,10 @@ export class RevealLobby extends PageElement {
           : nothing
       }
       <a class="button quiet" href="/prompts">Suggest a prompt</a>
+      <p class="muted lobby-links">
+        <a href="/reveal.ics">Add to calendar</a> · <a href="/feed.atom">Atom feed</a> ·
+        <a href="/studio">Stream it</a>
+      </p>
     `;
   }
 }

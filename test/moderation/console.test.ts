@@ -1,9 +1,11 @@
 import axe from 'axe-core';
 import { expect, it } from 'vitest';
 import { MINUTE } from '../../shared/time.ts';
+import { openSeason, planOf, voterAt } from '../seasons/seasons.ts';
 import { openArena } from '../support/arena.ts';
 import { DESKTOP, openPage } from '../support/browser.ts';
 import { smallFight, tower } from '../support/builds.ts';
+import { newPerson } from '../support/client.ts';
 import { describeWith } from '../support/programs.ts';
 import { pickMany, stuffer } from './staff.ts';
 
@@ -20,10 +22,26 @@ async function signIn(page, arena, role) {
 const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 const heading = (page, name) => page.getByRole('heading', { name }).waitFor();
 
-async function decide(page, scope, verb, reason) {
+async function decide(page, scope, verb, reason, confirm = verb) {
   await press(scope, verb);
   await page.getByRole('dialog').getByRole('textbox').fill(reason);
-  await press(page.getByRole('dialog'), verb);
+  await press(page.getByRole('dialog'), confirm);
+}
+
+/** Fifteen people back alder, and one address backs birch as often. */
+async function stuffSeason(arena) {
+  await openSeason(arena, planOf({ competitors: ['alder', 'birch'], prompts: ['chair'] }));
+  const scout = voterAt(arena);
+  const { ticket, files } = await scout.show();
+  const { result } = await scout.cast(ticket, 'tie');
+  for (let ballot = 0; ballot < 30; ballot++) {
+    const [name, person] = ballot < 15 ? ['alder', newPerson()] : ['birch', stuffer()];
+    const voter = voterAt(arena, 'spring', person);
+    const shown = await voter.show();
+    const file = files[result.a.competitor === name ? 'a' : 'b'];
+    arena.clock.advance(5000);
+    await voter.cast(shown.ticket, shown.files.a === file ? 'a' : 'b');
+  }
 }
 
 describeWith(['chromium'], 'the console', () => {
@@ -96,12 +114,17 @@ describeWith(['chromium'], 'the console', () => {
     const [live] = (await arena.goLive([smallFight('a/b', 'c/d', 'W'.repeat(140))])).fights;
     await pickMany(arena, live.id, 'a', 15);
     await pickMany(arena, live.id, 'b', 15, stuffer);
+    await stuffSeason(arena);
     const waiting = smallFight();
     waiting.builds[0].calls.push(tower(2, 'The cockpit'));
     await arena.admin('POST', '/editions', { revealAt: '2031-03-03T10:00:00Z', fights: [waiting] });
     await arena.post('/prompts', { text: 'A cockpit' });
 
-    const { page, errors } = await openPage({ ...STILL, viewport: { width: 360, height: 740 } });
+    const { page, errors } = await openPage({
+      ...STILL,
+      timezoneId: 'UTC',
+      viewport: { width: 360, height: 740 },
+    });
     async function inspect(view) {
       await page.evaluate(axe.source);
       const { violations } = await page.evaluate('axe.run()');
@@ -114,7 +137,14 @@ describeWith(['chromium'], 'the console', () => {
     const open = (name) => page.getByRole('navigation').getByRole('link', { name }).click();
 
     await signIn(page, arena, 'admin');
-    await page.locator('.signal').waitFor();
+    await heading(page, '2 signals to judge');
+    const seasonSignal = page.locator('.signal', { hasText: 'birch' });
+    expect(await seasonSignal.innerText()).toMatch(/With them\s+won \d+%[^]*Without\s+won [0-3]%/);
+    await seasonSignal.getByRole('button', { name: /Standings with and without/ }).click();
+    await seasonSignal.getByRole('row', { name: /birch.*−/ }).waitFor();
+    await decide(page, seasonSignal, 'Block address', 'A script', 'Block');
+    await seasonSignal.getByText('Blocked').waitFor();
+    expect((await arena.post('/prompts', { text: 'A birch' }, stuffer())).status).toBe(403);
     await inspect('tonight');
 
     await open('Card');
@@ -125,7 +155,7 @@ describeWith(['chromium'], 'the console', () => {
     await press(page, 'Close');
     await press(page, 'Delay');
     await press(page.getByRole('dialog'), 'Delay');
-    await heading(page, /in 1 h 1[45] min/);
+    await heading(page, /Reveal at 10:15/);
     await inspect('card');
 
     await open('Prompts');

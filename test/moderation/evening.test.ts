@@ -5,6 +5,7 @@ import { openArena } from '../support/arena.ts';
 import { smallFight, tower } from '../support/builds.ts';
 import { blindpick } from '../support/cli.ts';
 import { describeWith } from '../support/programs.ts';
+import { failure, listing, startProvider } from '../support/provider.ts';
 import { serverStorage } from '../support/storage.ts';
 import { pickMany, signedIn } from './staff.ts';
 
@@ -23,11 +24,21 @@ it('pulls a live or closed fight from screens, picks and ratings, and puts it ba
   const leaderboard = () => arena.read('/leaderboard');
   await expect.poll(leaderboard).toMatchObject({ settledCrowdFights: 10 });
   const [fight, before, viewer] = [fights[0], await leaderboard(), await arena.connect()];
-  await arena.replay(fight);
+  const page = `/fights/${fight.id}`;
+  const statuses = () =>
+    Promise.all(
+      [fight.replay, `${page}/preview.png`, `/oembed?url=${arena.url}${page}`].map(
+        async (path) => (await arena.send('GET', path)).status,
+      ),
+    );
+  expect(await statuses()).toEqual([200, 200, 200]);
 
   expect((await pull(arena, fight)).body).toMatchObject({ kind: 'void', reason: NOTE });
   const pulled = [{ id: fight.id, editionId, note: NOTE }];
-  expect((await arena.send('GET', fight.replay)).status).toBe(404);
+  expect(await statuses()).toEqual([404, 404, 404]);
+  for (const path of ['/', page, `/embed/${fight.id}`, '/feed.atom']) {
+    expect((await arena.send('GET', path)).text).not.toContain('unkind');
+  }
   expect((await arena.read(`/fights/${fight.id}`)).error.message).toContain(NOTE);
   expect(await viewer.pick(fight.id, 'a')).toMatchObject({ ok: false });
   expect(viewer.last('schedule')).toMatchObject({ pulled, edition: { fights: fights.slice(1) } });
@@ -48,7 +59,7 @@ it('pulls a live or closed fight from screens, picks and ratings, and puts it ba
   const run = (...args) => blindpick(['edition', ...args], { DATA_DIR: arena.storage.DATA_DIR });
   expect((await run('put-back', fight.id, '--reason', 'A mistake')).code).toBe(0);
   await expect.poll(leaderboard).toEqual(before);
-  expect((await arena.send('GET', fight.replay)).status).toBe(200);
+  expect(await statuses()).toEqual([200, 200, 200]);
 
   await pull(arena, fight);
   await expect.poll(() => viewer.last('schedule').pulled).toEqual(pulled);
@@ -98,6 +109,29 @@ it('previews a card without names, delays it, and reseals it when a fight is pul
     expect(unsealReplay(await arena.replay(fights[at]), earlier.id, key).a).toHaveLength(1);
   }
   expect([(await putBack(arena, first)).status, (await delay(5)).status]).toEqual([409, 409]);
+});
+
+it("masks names in a build's failures, and gives up a card whose last fight is pulled", async () => {
+  const models = ['lab/alder', 'lab/birch'];
+  const failed = new Set();
+  const provider = await startProvider({
+    models: models.map((id) => listing(id)),
+    answer({ model }) {
+      if (failed.has(model)) return new Promise(() => undefined);
+      failed.add(model);
+      return failure(400, `${model} is not well`);
+    },
+  });
+  const arena = await openArena({ settings: { ...provider.settings, CARD_SIZE: '1' } });
+  await arena.admin('POST', '/roster', { models });
+  const { id } = (await arena.admin('POST', '/editions/run', {})).body;
+  const card = async () =>
+    (await arena.admin('GET', '/editions')).body.editions.find((edition) => edition.id === id);
+  const build = { status: 'building', failures: [expect.stringContaining('••• is not well')] };
+  await expect.poll(card).toMatchObject({ fights: [{ builds: { a: build, b: build } }] });
+
+  await pull(arena, (await card()).fights[0]);
+  await expect.poll(card).toMatchObject({ status: 'abandoned', fights: [{ status: 'pulled' }] });
 });
 
 describeWith(['postgres'], 'a pull that races the reveal on another hub', () => {
