@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { parse } from 'csv-parse/sync';
 import { blindpick } from '../support/cli.ts';
 import { ADMIN_TOKEN, newPerson } from '../support/client.ts';
 import { scratchFolder } from '../support/storage.ts';
@@ -91,3 +92,13 @@ export function folderOf(files) {
 
 export const seasonCommand = (arena, ...args) =>
   blindpick(['season', ...args, '--url', arena.url], { ADMIN_TOKEN });
+
+export const votesOf = async (arena, id) =>
+  parse(await download(arena, `/data/seasons/${id}/votes.csv`), { columns: true });
+
+/** What `blindpick rate` makes of the season's published ballots. */
+export async function ratedExport(arena, id) {
+  const input = await download(arena, `/data/seasons/${id}/votes.csv`);
+  const { stdout } = await blindpick(['rate', '-', '--method', 'glicko2', '--json'], {}, { input });
+  return JSON.parse(stdout).standings;
+}

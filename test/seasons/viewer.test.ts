@@ -1,0 +1,209 @@
+import { readFileSync } from 'node:fs';
+import axe from 'axe-core';
+import { expect, it } from 'vitest';
+import { openArena } from '../support/arena.ts';
+import { openPage } from '../support/browser.ts';
+import { describeWith, describeWithReferenceData, referenceData } from '../support/programs.ts';
+import { dracoGlb, gemGlb } from './glbs.ts';
+import { openSeason, planOf, voterAt, votesOf } from './seasons.ts';
+
+/** Small, since these machines may draw WebGL in software. */
+const SCREEN = { viewport: { width: 800, height: 560 } };
+
+const green = ([red, greenness, blue]) => greenness > 1.5 * Math.max(red, blue);
+const drawn = (page, count) =>
+  page
+    .locator('glb-view[data-drawn]')
+    .nth(count - 1)
+    .waitFor();
+const hostsOf = (requests) =>
+  new Set(requests.filter((url) => !/^(blob|data):/.test(url)).map((url) => new URL(url).host));
+
+/** What a viewer has drawn, without the page behind it: red, green, blue and alpha per pixel. */
+async function pictures(page) {
+  const flat = await page.locator('glb-view canvas').evaluateAll((canvases) =>
+    canvases.map((canvas) => {
+      const small = Object.assign(document.createElement('canvas'), {
+        width: 64,
+        height: 64,
+      }).getContext('2d');
+      small.drawImage(canvas, 0, 0, 64, 64);
+      return [...small.getImageData(0, 0, 64, 64).data];
+    }),
+  );
+  return flat.map((data) =>
+    Array.from({ length: 64 * 64 }, (_, at) => data.slice(4 * at, 4 * at + 4)),
+  );
+}
+
+const solid = (picture) => picture.filter((pixel) => pixel[3] > 200);
+const difference = (one, other) =>
+  one.filter((pixel, at) =>
+    pixel.some((value, channel) => Math.abs(value - other[at][channel]) > 40),
+  ).length / one.length;
+
+async function faultsOf(page) {
+  await page.evaluate(axe.source);
+  return page.evaluate(async () => {
+    const { violations } = await globalThis.axe.run();
+    const serious = violations.filter(
+      ({ impact }) => impact === 'serious' || impact === 'critical',
+    );
+    const overflows = document.documentElement.scrollWidth > innerWidth;
+    return [
+      ...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      ...(overflows ? ['overflow'] : []),
+    ];
+  });
+}
+
+describeWith(['chromium'], 'the season pages', () => {
+  it('frames any scale alike in linked viewers, and takes all four ballots by mouse and key', async () => {
+    const arena = await openArena({ workers: false });
+    const prompts = Array.from({ length: 9 }, (_, index) => `gem-${index}`);
+    const files = {
+      alder: gemGlb({ scale: 0.001 }),
+      birch: dracoGlb({ scale: 5000, at: [9000, -20_000, 0] }),
+    };
+    await openSeason(
+      arena,
+      planOf({ competitors: ['alder', 'birch'], prompts }),
+      (maker) => files[maker],
+    );
+    const { page, context, requests, errors } = await openPage(SCREEN);
+
+    await page.goto(arena.url);
+    await page.getByRole('link', { name: 'Seasons' }).waitFor();
+    await page.waitForLoadState('networkidle');
+    const duelScripts = requests.filter((url) => url.endsWith('.js'));
+    const holdsLoader = async (urls) =>
+      (await Promise.all(urls.map(async (url) => (await fetch(url)).text()))).some((script) =>
+        script.includes('EXT_meshopt_compression'),
+      );
+    expect(await holdsLoader(duelScripts)).toBe(false);
+    await page.getByRole('link', { name: 'Seasons' }).click();
+    await drawn(page, 2);
+    expect(await holdsLoader(requests.filter((url) => url.endsWith('.js')))).toBe(true);
+
+    const [tiny, huge] = await pictures(page);
+    expect(solid(tiny).filter(green).length / tiny.length).toBeGreaterThan(0.2);
+    expect(difference(tiny, huge)).toBeLessThan(0.01);
+    await page.mouse.move(150, 300);
+    await page.mouse.down();
+    await page.mouse.move(230, 330);
+    await page.mouse.up();
+    await expect
+      .poll(async () => difference((await pictures(page))[1], huge))
+      .toBeGreaterThan(0.03);
+    expect(difference(...(await pictures(page)))).toBeLessThan(0.01);
+    await page.getByRole('button', { name: 'Wireframe' }).click();
+    await expect
+      .poll(async () =>
+        (await pictures(page)).map((picture) => solid(picture).length < solid(tiny).length / 4),
+      )
+      .toEqual([true, true]);
+    await page.keyboard.press('w');
+    expect(await faultsOf(page)).toEqual([]);
+
+    const click = (name) => () => page.getByRole('button', { name }).click();
+    const press = (key) => () => page.keyboard.press(key);
+    const ballots = [
+      ...['A is better', 'B is better', 'Tie', 'Both bad'].map((name) => [
+        click(name),
+        click('Next matchup'),
+      ]),
+      ...['a', 'b', 't', 'x'].map((key, index) => [press(key), press(index % 2 ? 'Enter' : 'n')]),
+    ];
+    const shownOnTheLeft = [];
+    for (const [vote, next] of ballots) {
+      await page.getByRole('button', { name: 'Tie', disabled: false }).waitFor();
+      expect(await page.locator('main').innerHTML()).not.toMatch(/alder|birch/);
+      await vote();
+      shownOnTheLeft.push(
+        await page.getByRole('region', { name: 'Output A' }).getByRole('heading').innerText(),
+      );
+      await next();
+    }
+    const votes = await votesOf(arena, 'spring');
+    expect(votes.map(({ choice }) => choice).join()).toBe('a,b,tie,both_bad,a,b,tie,both_bad');
+    expect(votes.map((row) => `The ${row.competitor_a} tool`)).toEqual(shownOnTheLeft);
+
+    // The last matchup survives a reload, and its vote a lost connection.
+    await page.reload();
+    await drawn(page, 2);
+    await context.setOffline(true);
+    await click('Tie')();
+    await page.getByText('Your vote is kept here.').waitFor();
+    await context.setOffline(false);
+    await click('Next matchup')();
+    await page.getByText('You have had every matchup for today.').waitFor();
+
+    await page.getByRole('link', { name: 'See the standings.' }).click();
+    await page.getByText('Live: 9 counted votes.').waitFor();
+    await voterAt(arena).vote('a');
+    await page.getByText('Live: 10 counted votes.').waitFor();
+    await page.setViewportSize({ width: 360, height: 640 });
+    expect(await faultsOf(page)).toEqual([]);
+    for (const [link, words] of [
+      ['The alder tool', 'attests that it followed'],
+      ['Competitors', 'Editability'],
+      ['Output notes', 'birch 1.0'],
+      ['Method', 'perceived quality only'],
+      ['All seasons', 'Sample season'],
+    ]) {
+      await page.getByRole('link', { name: link, exact: true }).click();
+      await page.getByText(words).first().waitFor();
+      expect(await faultsOf(page)).toEqual([]);
+    }
+    expect(hostsOf(requests)).toEqual(new Set([new URL(arena.url).host]));
+    expect(errors).toEqual([]);
+  });
+
+  describeWithReferenceData('with the Khronos samples', () => {
+    it("draws textures, interleaved data and vertex colours, in a closed season's gallery", async () => {
+      const names = ['AlphaBlendModeTest', 'BoxInterleaved', 'BoxVertexColors', 'OrientationTest'];
+      const files = new Map(
+        names.map((name) => [name.toLowerCase(), referenceData('glb', `${name}.glb`)]),
+      );
+      const arena = await openArena({ workers: false });
+      const plan = planOf({ competitors: [...files.keys()], prompts: ['test'] });
+      await openSeason(arena, plan, (maker) => readFileSync(files.get(maker)));
+      const { page, requests, errors } = await openPage(SCREEN);
+      await page.goto(`${arena.url}/seasons/spring/gallery`);
+      await page.getByText('The gallery opens when voting closes').waitFor();
+      await arena.admin('POST', '/seasons/spring/close');
+      await page.goto(`${arena.url}/seasons`);
+      await page.getByRole('heading', { name: 'Final results' }).waitFor();
+      await page.getByRole('link', { name: 'Gallery' }).click();
+      await drawn(page, 4);
+
+      const all = await pictures(page);
+      const [textured, interleaved, coloured, arrows] = all.map(solid);
+      const shades = (pixels) =>
+        new Set(
+          pixels.map((pixel) =>
+            pixel
+              .slice(0, 3)
+              .map((value) => value >> 5)
+              .join(),
+          ),
+        ).size;
+      const ruledBy = (channel) => (pixel) =>
+        pixel.slice(0, 3).every((value, at) => at === channel || value < 0.75 * pixel[channel]);
+      expect(shades(textured)).toBeGreaterThan(12);
+      expect(interleaved.filter(ruledBy(0)).length / interleaved.length).toBeGreaterThan(0.95);
+      expect(shades(coloured)).toBeGreaterThan(40);
+      for (const channel of [0, 1, 2]) expect(arrows.some(ruledBy(channel))).toBe(true);
+      for (const picture of all) {
+        const edge = picture.filter(
+          (_, at) => at < 64 || at >= 63 * 64 || at % 64 === 0 || at % 64 === 63,
+        );
+        expect([solid(picture).length > 300, solid(edge).length]).toEqual([true, 0]);
+      }
+      expect(await faultsOf(page)).toEqual([]);
+      expect(hostsOf(requests)).toEqual(new Set([new URL(arena.url).host]));
+      expect(errors).toEqual([]);
+      await page.screenshot({ path: '/tmp/seasons-shots/khronos.png', fullPage: true });
+    });
+  });
+});
