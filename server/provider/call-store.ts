@@ -83,11 +83,16 @@ export async function markInterrupted(database: Database, subject: string): Prom
     .execute();
 }
 
-export async function spentSince(database: Database, since: number): Promise<number> {
-  const { total } = await database
+/** Subjects that begin with this are paid for from the leagues' share of the daily cap. */
+export const LEAGUE_SUBJECT = 'league:';
+
+export function spentSince(database: Database, since: number) {
+  const cost = sql`sum(coalesce(cost_usd, estimated_usd))`;
+  const byLeagues = sql`starts_with(subject, ${LEAGUE_SUBJECT})`;
+  return database
     .selectFrom('modelCalls')
-    .select(sql<number>`coalesce(sum(coalesce(cost_usd, estimated_usd)), 0)`.as('total'))
+    .select(sql<number>`coalesce(${cost}, 0)`.as('total'))
+    .select(sql<number>`coalesce(${cost} filter (where ${byLeagues}), 0)`.as('leagues'))
     .where('startedAt', '>=', new Date(since))
     .executeTakeFirstOrThrow();
-  return total;
 }

@@ -16,6 +16,7 @@ export interface ChatRequest {
   messages: Message[];
   tools?: object[];
   max_tokens: number;
+  reasoning?: { effort: string };
 }
 
 const generationSchema = z.object({

@@ -20,10 +20,8 @@ export interface Obstacle {
 export class Spending {
   constructor(private readonly platform: Platform) {}
 
-  today(): Promise<number> {
-    const { database, clock, settings } = this.platform;
-    const day = dayOf(clock.now(), settings.TIME_ZONE);
-    return spentSince(database, dayBounds(day, settings.TIME_ZONE).start);
+  async today(): Promise<number> {
+    return (await this.spentToday()).total;
   }
 
   async obstacle(): Promise<Obstacle | undefined> {
@@ -35,9 +33,20 @@ export class Spending {
       const message = 'The provider refused the key or its credit, so model calls are paused.';
       return { kind: 'key-refused', message };
     }
-    if ((await this.today()) < settings.DAILY_SPEND_USD) return undefined;
+    // Calls in flight can take the leagues past their share. The duels do not pay for that.
+    const { total, leagues } = await this.spentToday();
+    const overshoot = Math.max(0, leagues - this.leagueShare);
+    if (total - overshoot < settings.DAILY_SPEND_USD) return undefined;
     const cap = formatCost(settings.DAILY_SPEND_USD);
     return { kind: 'spend-cap', message: `Today's spending has reached DAILY_SPEND_USD (${cap}).` };
+  }
+
+  /** Leagues stop at their share of the cap, so that the rest is always there for the duels. */
+  async leagueObstacle(): Promise<Obstacle | undefined> {
+    const obstacle = await this.obstacle();
+    if (obstacle || (await this.spentToday()).leagues < this.leagueShare) return obstacle;
+    const share = `LEAGUE_SPEND_PERCENT of DAILY_SPEND_USD (${formatCost(this.leagueShare)})`;
+    return { kind: 'spend-cap', message: `Today's spending on leagues has reached ${share}.` };
   }
 
   /** For a caller with work waiting: being stopped by the cap then deserves an alert. */
@@ -64,5 +73,16 @@ export class Spending {
   async resume(): Promise<void> {
     await deleteValue(this.platform.database, PAUSED_UNTIL);
     this.platform.changes.announce('editions');
+  }
+
+  private get leagueShare(): number {
+    const { DAILY_SPEND_USD, LEAGUE_SPEND_PERCENT } = this.platform.settings;
+    return (DAILY_SPEND_USD * LEAGUE_SPEND_PERCENT) / 100;
+  }
+
+  private spentToday() {
+    const { database, clock, settings } = this.platform;
+    const day = dayOf(clock.now(), settings.TIME_ZONE);
+    return spentSince(database, dayBounds(day, settings.TIME_ZONE).start);
   }
 }
