@@ -1,4 +1,5 @@
 import { startPublishing } from '../../workers/open-data/publisher.ts';
+import { publishLeagueBundles } from '../league/bundles.ts';
 import { publishDuelBundles } from '../open-data/duel-bundles.ts';
 import { exportRoutes } from '../open-data/export-routes.ts';
 import { BundleLibrary, type Publisher } from '../open-data/library.ts';
@@ -10,6 +11,7 @@ const PUBLISHERS: Publisher[] = [
   (platform) => publishDuelBundles(platform, 'crowd'),
   (platform) => publishDuelBundles(platform, 'sample'),
   publishSeasonBundles,
+  publishLeagueBundles,
 ];
 
 export const openData: Part = {

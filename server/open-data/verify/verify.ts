@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { ChainKind } from '../../../shared/open-data/bundles.ts';
 import { claimOf } from '../../../shared/open-data/receipts.ts';
 import { checkSeason } from '../../seasons/verify.ts';
+import { checkLeague } from '../../league/verify/check.ts';
 import { Audit, type HeldReceipt } from './audit.ts';
 import type { ChainCheck } from './bundle.ts';
 import { openChain } from './chain.ts';
@@ -12,7 +13,11 @@ import { checkDuels } from './duels.ts';
 import { chainsCalled, readIndex } from './folder.ts';
 import { RemoteArena } from './remote.ts';
 
-const CHECKS: Partial<Record<ChainKind, ChainCheck>> = { duels: checkDuels, season: checkSeason };
+const CHECKS: Partial<Record<ChainKind, ChainCheck>> = {
+  duels: checkDuels,
+  league: checkLeague,
+  season: checkSeason,
+};
 
 export interface VerifyOptions {
   chain?: string;

@@ -1,0 +1,58 @@
+import { boardsOf } from '../../shared/league/boards.ts';
+import { jsonFile, publishBundle, type BundleFile } from '../open-data/bundle-store.ts';
+import type { Database } from '../platform/database/database.ts';
+import type { Platform } from '../platform/platform.ts';
+import { matchesFile, programsFile, RELEASE_FILE } from './release-files.ts';
+import { sourcesOf } from './store/attempts.ts';
+import { findLeague, updateLeague } from './store/leagues.ts';
+import { matchPages } from './store/matches.ts';
+import { readPool } from './store/pools.ts';
+import { CHAIN, listReleases, readRelease, subjectOf, type ReleaseKey } from './store/releases.ts';
+import type { PoolKey } from './store/tables.ts';
+import { SHOWN } from './topics.ts';
+
+/** A JSON array with one match on each line, never all in memory. */
+async function* matchesText(database: Database, key: PoolKey, through: number) {
+  let separator = '';
+  yield '[';
+  for await (const page of matchPages(database, key, through)) {
+    yield `${separator}\n${page.map((match) => JSON.stringify(match)).join(',\n')}`;
+    separator = ',';
+  }
+  yield '\n]\n';
+}
+
+async function* filesOf(database: Database, key: ReleaseKey): AsyncGenerator<BundleFile> {
+  const { id, name, games, limits } = await findLeague(database, key.leagueId);
+  const { number, releasedAt, final, policy, pools } = await readRelease(database, key);
+  const heading = { league: { id, name, games, limits }, number, releasedAt, final, policy };
+  yield jsonFile(RELEASE_FILE, { ...heading, boards: boardsOf(pools), pools });
+  for (const { game, attempts, through } of pools) {
+    const pool = { leagueId: id, game };
+    const { instructions } = await readPool(database, pool);
+    const stored = await sourcesOf(
+      database,
+      attempts.map((attempt) => attempt.id),
+    );
+    const sources = Object.fromEntries(stored.map((program) => [program.id, program.source]));
+    yield jsonFile(programsFile(game), { instructions, sources });
+    yield { name: matchesFile(game), content: matchesText(database, pool, through) };
+  }
+}
+
+/** Publishes every release that has no bundle yet. */
+export async function publishLeagueBundles({ database, changes }: Platform): Promise<void> {
+  for (const release of await listReleases(database)) {
+    if (release.bundle !== null) continue;
+    await publishBundle(database, {
+      kind: 'league',
+      chain: CHAIN,
+      subject: subjectOf(release),
+      sample: false,
+      closedAt: release.releasedAt,
+      files: filesOf(database, release),
+    });
+    await updateLeague(database, release.leagueId);
+    changes.announce(SHOWN);
+  }
+}

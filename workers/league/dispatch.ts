@@ -1,0 +1,76 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Reviewer } from '../../server/league/reviewer.ts';
+import { Hall } from '../../server/league/sandbox/hall.ts';
+import { pendingAttempts } from '../../server/league/store/attempts.ts';
+import { BATCH_SIZE, heldJobs, waitingBatches } from '../../server/league/store/batches.ts';
+import { poolsToReview } from '../../server/league/store/pools.ts';
+import type { PoolKey } from '../../server/league/store/tables.ts';
+import { WORK } from '../../server/league/topics.ts';
+import { Loop } from '../../server/platform/loop.ts';
+import type { Platform } from '../../server/platform/platform.ts';
+import type { ModelCaller } from '../../server/provider/caller.ts';
+import { SECOND } from '../../shared/time.ts';
+import { runAttempt } from './attempt.ts';
+import { playBatch } from './batch.ts';
+import { Crew, type Task } from './crew.ts';
+import { mayCallModels } from './writing.ts';
+
+const ATTEMPTS_AT_ONCE = 4;
+const REVIEWS_AT_ONCE = 16;
+/** A review rests for a few times as long as it took, so that a large pool stays a small load. */
+const REST = { leastMs: 250, factor: 5 };
+
+/** Finds what the leagues need done, and does this worker's share of it. */
+export function startLeagueWork(platform: Platform, caller: ModelCaller): Loop {
+  const { database, clock, settings, lifetime } = platform;
+  const hall = new Hall(settings.LEAGUE_THREADS, { background: true });
+  lifetime.onEnd(() => hall.close());
+  const reviewer = new Reviewer(platform);
+  const crewOf = (size: number) => new Crew(platform, size, () => void loop.run());
+  const [reviews, imports, writers] = [
+    crewOf(REVIEWS_AT_ONCE),
+    crewOf(ATTEMPTS_AT_ONCE),
+    crewOf(ATTEMPTS_AT_ONCE),
+  ];
+  // One batch more than the threads can take, so that none waits for the database.
+  const matches = crewOf(Math.ceil(hall.size / BATCH_SIZE) + 1);
+
+  const reviewTask = (pool: PoolKey): Task => ({
+    name: `league:review:${pool.leagueId}:${pool.game}`,
+    async work(signal) {
+      const isThis = ({ leagueId, game }: PoolKey) =>
+        leagueId === pool.leagueId && game === pool.game;
+      while ((await poolsToReview(database)).some(isThis)) {
+        const started = performance.now();
+        await reviewer.review(pool);
+        const restMs = Math.max(REST.leastMs, REST.factor * (performance.now() - started));
+        await delay(Math.min(restMs, 2 * SECOND), undefined, { signal });
+      }
+    },
+  });
+  const attemptTask = ({ id }: { id: string }): Task => ({
+    name: `league:attempt:${id}`,
+    work: (signal) => runAttempt({ platform, caller, hall, signal }, id),
+  });
+  const batchTask = ({ id }: { id: number }): Task => ({
+    name: `league:batch:${id}`,
+    work: (signal) => playBatch(platform, hall, id, signal),
+  });
+
+  const options = { name: 'league', everyMs: 5 * SECOND, topics: [WORK], restMs: 20 };
+  const loop: Loop = new Loop(platform, options, async () => {
+    const pools = await poolsToReview(database);
+    const attempts = await pendingAttempts(database);
+    const batches = await waitingBatches(database);
+    if (pools.length + attempts.length + batches.length === 0) return;
+    const held = await heldJobs(database, clock.now());
+    reviews.take(pools.map(reviewTask), held);
+    matches.take(batches.map(batchTask), held);
+    imports.take(attempts.filter(({ origin }) => origin === 'imported').map(attemptTask), held);
+    const unwritten = attempts.filter(({ origin }) => origin === 'generated');
+    if (unwritten.length > 0 && (await mayCallModels(platform, caller))) {
+      writers.take(unwritten.map(attemptTask), held);
+    }
+  });
+  return loop;
+}
