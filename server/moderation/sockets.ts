@@ -23,7 +23,7 @@ const TOPICS = ['moderators', 'signals', 'rulings', 'editions', 'prompts', 'aler
  */
 export function streamDesk(platform: Platform, hub: Hub, gate: Gate, read: () => Promise<Desk>) {
   const namespace = hub.namespace(CONSOLE_NAMESPACE);
-  const sockets: Map<string, ConsoleSocket> = namespace.sockets;
+  const sockets = namespace.sockets as Map<string, ConsoleSocket>;
 
   async function update(socket: ConsoleSocket, desk: Desk, text: string): Promise<void> {
     try {

@@ -38,7 +38,8 @@ async function crawl(arena, editionId, fights) {
   for (const address of new Set([...addresses, ...fights.map(({ replay }) => replay)])) {
     const { headers, text, body } = await arena.send('GET', address);
     // The archive rightly names the sample season's closed fights.
-    const shown = body?.editions?.filter(({ sample }) => !sample) ?? body;
+    const isArchive = address === '/api/v1/editions';
+    const shown = isArchive ? body.editions.filter(({ sample }) => !sample) : body;
     received += JSON.stringify([...headers]) + (shown ? JSON.stringify(shown) : text);
   }
   return received;

@@ -165,6 +165,7 @@ describeWith(['postgres'], 'two hubs with no Redis', () => {
     expect((await leaver.send('GET', '/signals')).status).toBe(401);
     expect((await hubs[1].post('/sign-in', { name: 'leaver', password })).body.role).toBe('admin');
     expect((await hubs[1].admin('POST', '/moderators', { name: 'stayer' })).status).toBe(409);
+    expect((await run('list')).stdout).toMatch(/leaver\W+admin[^]*stayer\W+moderator/);
     expect((await run('log')).stdout).toMatch(
       /Add an account \[conflict\][^]*leaver: Sign in \[done\][^]*admin token: Revoke an account/,
     );

@@ -12,6 +12,8 @@ import { pickMany, signedIn } from './staff.ts';
 const NOTE = 'It drew a real person.';
 const REVEAL_AT = '2031-03-03T10:00:00.000Z';
 
+const edition = ({ DATA_DIR, ADMIN_TOKEN }, ...args) =>
+  blindpick(['edition', ...args], { DATA_DIR, ADMIN_TOKEN });
 const pull = (arena, { id }) => arena.admin('POST', `/fights/${id}/pull`, { note: NOTE });
 const putBack = (arena, { id }) =>
   arena.admin('POST', `/fights/${id}/put-back`, { reason: 'A mistake' });
@@ -56,8 +58,9 @@ it('pulls a live or closed fight from screens, picks and ratings, and puts it ba
   const archive = await arena.read('/editions');
   expect(archive.editions[0]).toMatchObject({ pulled, fights: { length: 9 } });
   expect(JSON.stringify(archive)).not.toContain('unkind');
-  const run = (...args) => blindpick(['edition', ...args], { DATA_DIR: arena.storage.DATA_DIR });
-  expect((await run('put-back', fight.id, '--reason', 'A mistake')).code).toBe(0);
+  expect((await edition(arena.storage, 'put-back', fight.id, '--reason', 'A mistake')).code).toBe(
+    0,
+  );
   await expect.poll(leaderboard).toEqual(before);
   expect(await statuses()).toEqual([200, 200, 200]);
 
@@ -81,7 +84,8 @@ it('previews a card without names, delays it, and reseals it when a fight is pul
   expect(state.body.editions.at(-1).fights.map((each) => each.wordListHits)).toEqual([2, 0, 0]);
   const caption = preview.body.captions.a[1].map(({ text, hit }) => (hit ? `[${text}]` : text));
   expect(caption.join('')).toBe('A [shit] roof by •••');
-  expect((await moderator.send('GET', `/fights/${first.id}/names`)).text).toContain('lab/alder');
+  const asModerator = { ...arena.storage, ADMIN_TOKEN: moderator.password };
+  expect((await edition(asModerator, 'names', first.id)).stdout).toMatch(/^[AB]: lab\/alder$/m);
   const audit = await arena.admin('GET', '/audit');
   expect(audit.body.entries[0]).toMatchObject({
     actor: 'mod',
@@ -92,10 +96,10 @@ it('previews a card without names, delays it, and reseals it when a fight is pul
 
   const delay = (minutes) => moderator.send('POST', `/editions/${id}/delay`, { minutes });
   expect((await delay(-5)).status).toBe(400);
-  await delay(30);
+  await edition(asModerator, 'delay', id, '30');
   arena.clock.set(REVEAL_AT);
   for (const change of [pull, putBack]) expect((await change(arena, third)).status).toBe(200);
-  await pull(arena, first);
+  await edition(asModerator, 'pull', first.id, '--note', NOTE);
   await expect
     .poll(() => viewer.last('schedule').next)
     .toMatchObject({ id, revealAt: '2031-03-03T10:30:00.000Z', fights: { length: 2 } });
@@ -126,7 +130,7 @@ it("masks names in a build's failures, and gives up a card whose last fight is p
   await arena.admin('POST', '/roster', { models });
   const { id } = (await arena.admin('POST', '/editions/run', {})).body;
   const card = async () =>
-    (await arena.admin('GET', '/editions')).body.editions.find((edition) => edition.id === id);
+    (await arena.admin('GET', '/editions')).body.editions.find((each) => each.id === id);
   const build = { status: 'building', failures: [expect.stringContaining('••• is not well')] };
   await expect.poll(card).toMatchObject({ fights: [{ builds: { a: build, b: build } }] });
 
