@@ -46,7 +46,10 @@ export async function watchedBallots(
       (extract(epoch from cast_at) * 1000)::float8 as cast_at, day, address_tag, network_tag,
       case when flipped then json_build_object('a', second, 'b', first)
         else json_build_object('a', first, 'b', second) end as competitors
-    from ballots join pairs on pairs.id = fight_id left join voter_tags using (voter_key)
+    from ballots join pairs on pairs.id = fight_id left join lateral (
+      -- The offset makes the planner probe the index, not hash every tag for each page.
+      select day, address_tag, network_tag from voter_tags
+      where voter_key = ballots.voter_key offset 0) as tags on true
     where contest_id = ${contestId} and position > ${after} and position <= ${through}
       and voter_key is not null
     order by position`.execute(database);
