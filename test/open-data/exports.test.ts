@@ -4,6 +4,7 @@ import { publishBundle } from '../../server/open-data/bundle-store.ts';
 import { verify } from '../../server/open-data/verify/verify.ts';
 import { sha256Hex } from '../../shared/digest.ts';
 import { startDuel, SUBJECT } from '../harness/duel.ts';
+import { voterAt } from '../seasons/seasons.ts';
 import { openArena, openCluster } from '../support/arena.ts';
 import { tower } from '../support/builds.ts';
 import { blindpick } from '../support/cli.ts';
@@ -171,6 +172,21 @@ test("a fight's file has the transcript of each build", async () => {
   expect(lastRequest.messages[0].content).toContain(body.prompt);
   expect(lastRequest.messages.at(-1).role).toBe('tool');
   expect(turns.map(({ reply }) => reply.toolCalls[0].name)).toEqual(['build', 'finish']);
+});
+
+test("an open season's ballot is exported at once, and found by its receipt", async () => {
+  const hub = await openArena({ workers: false });
+  const { receipt } = await voterAt(hub, 'sample').vote('both_bad');
+  const row = (await rows(hub, 'seasons/sample/votes.csv')).at(-1);
+  expect(row).toMatchObject({ ballot_id: sha256Hex(receipt), choice: 'both_bad', counted: 'true' });
+  expect((await hub.post('/receipts', { receipt })).body).toMatchObject({
+    contest: { kind: 'season', id: 'sample', sample: true, closed: false },
+    competitors: { a: row.competitor_a, b: row.competitor_b },
+    choice: 'both_bad',
+    counted: true,
+    bundle: null,
+  });
+  expect((await get(hub, 'seasons/unheard-of/votes.csv')).status).toBe(404);
 });
 
 describeWith(['initdb', 'redis-server'], 'several hubs', () => {

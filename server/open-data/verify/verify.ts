@@ -13,7 +13,7 @@ import { checkDuels } from './duels.ts';
 import { chainsCalled, readIndex } from './folder.ts';
 import { RemoteArena } from './remote.ts';
 
-const CHECKS: Partial<Record<ChainKind, ChainCheck>> = {
+const CHECKS: Record<ChainKind, ChainCheck> = {
   duels: checkDuels,
   league: checkLeague,
   season: checkSeason,
@@ -51,7 +51,7 @@ async function verifyFolder(folder: string, options: VerifyOptions, audit: Audit
     const bundles = await openChain(folder, listed, audit);
     for (const { hash, label } of bundles) labels.set(hash, label);
     const last = bundles.at(-1);
-    if (last) await audit.within(chain, async () => CHECKS[kind]?.(bundles, audit));
+    if (last) await audit.within(chain, () => CHECKS[kind](bundles, audit));
     else audit.fault('chain', chain, 'it has no bundle that can be read');
     const ballots = audit.ballots - ballotsBefore;
     chains.push({ chain, sample, bundles: bundles.length, ballots, lastHash: last?.hash ?? null });
