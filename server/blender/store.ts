@@ -7,7 +7,7 @@ import type { Database, Transaction } from '../platform/database/database.ts';
 export interface Try {
   script: string;
   provider: string | null;
-  tokens: number | null;
+  outputTokens: number | null;
   costUsd: number | null;
   /** The end of what Blender printed. */
   log: string;

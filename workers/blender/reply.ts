@@ -1,0 +1,55 @@
+import { updateOpenGeneration, type Generation } from '../../server/blender/store.ts';
+import type { Platform } from '../../server/platform/platform.ts';
+import { callsOf, markInterrupted, type StoredCall } from '../../server/provider/call-store.ts';
+import type { ModelCaller } from '../../server/provider/caller.ts';
+import { findModel } from '../../server/roster/store.ts';
+import type { Message } from '../../shared/harness/chat.ts';
+import { MAX_TRIES } from '../../shared/harness/limits.ts';
+import { Refusal } from '../../shared/protocol/errors.ts';
+import { MINUTE, SECOND } from '../../shared/time.ts';
+
+export const REPLY_MINUTES = 20;
+const LONGEST_WAIT_MS = 10 * MINUTE;
+
+const isModelsOwn = ({ outcome }: StoredCall) => outcome === 'replied' || outcome === 'deadline';
+
+/**
+ * The model's reply for a generation's next try, or its running out of time. One that is stored
+ * is never asked for again. The provider's failures are not the model's: they are thrown.
+ */
+export async function replyFor(
+  { platform, caller }: { platform: Platform; caller: ModelCaller },
+  { id, model, tries }: Generation,
+  messages: Message[],
+  signal: AbortSignal,
+): Promise<StoredCall> {
+  const { database, clock, settings } = platform;
+  const subject = `${id}:${tries.length + 1}`;
+  await markInterrupted(database, subject);
+  const earlier = await callsOf(database, subject);
+  const stored = earlier.find(isModelsOwn);
+  if (stored) return stored;
+
+  const listed = await findModel(database, model);
+  const tokens = Math.min(settings.BLENDER_OUTPUT_TOKENS, listed?.maxOutputTokens ?? Infinity);
+  for (let asked = 1; ; asked++) {
+    const obstacle = await caller.spending.obstacle();
+    if (obstacle) throw new Refusal('unavailable', obstacle.message);
+    if (!(await updateOpenGeneration(database, id, { status: 'running' }))) {
+      throw new Refusal('conflict', 'It is no longer wanted.');
+    }
+    const call = await caller.call({
+      key: { subject, number: earlier.length + asked },
+      request: { model, messages, max_tokens: tokens },
+      prices: listed,
+      deadline: clock.now() + REPLY_MINUTES * MINUTE,
+      signal,
+    });
+    if (isModelsOwn(call)) return call;
+    const waitMs = call.retryAt ? call.retryAt.getTime() - clock.now() : 4 ** (asked - 1) * SECOND;
+    if (call.outcome !== 'transient' || asked >= MAX_TRIES || waitMs > LONGEST_WAIT_MS) {
+      throw new Refusal('provider', `The provider failed for ${model}: ${call.error}`);
+    }
+    await clock.until(clock.now() + waitMs, signal);
+  }
+}
