@@ -1,1 +1,124 @@
-export {};
+import { Task } from '@lit/task';
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { League, LeagueView } from '../../shared/league/protocol.ts';
+import { empty, failed, loading, sampleTag } from '../design/states.ts';
+import { api } from '../platform/api.ts';
+import { arena } from '../platform/arena.ts';
+import { PageElement } from '../platform/element.ts';
+import { costSection, healthSection } from './codegen.ts';
+import { gameSection, gamesSection } from './games.ts';
+import { matchSection } from './match-section.ts';
+import { methodSection } from './method.ts';
+import { overallSection } from './overall.ts';
+import { pathTo, type Section } from './parts.ts';
+import { programSection } from './program.ts';
+import { releasesSection } from './releases.ts';
+import { settingsSection } from './settings-board.ts';
+import './league-page.css';
+import './tables.css';
+
+/** By the address's second part. Those with a `tab` are in the menu. */
+const SECTIONS = new Map<string, { tab?: string; draw: Section }>([
+  ['', { tab: 'Overall', draw: overallSection }],
+  ['settings', { tab: 'By setting', draw: settingsSection }],
+  ['games', { tab: 'Games', draw: (view, id) => (id ? gameSection : gamesSection)(view, id) }],
+  ['health', { tab: 'Codegen health', draw: healthSection }],
+  ['cost', { tab: 'Cost', draw: costSection }],
+  ['releases', { tab: 'Releases', draw: releasesSection }],
+  ['method', { tab: 'Method', draw: methodSection }],
+  ['programs', { draw: programSection }],
+  ['matches', { draw: matchSection }],
+]);
+
+const STATUS = { running: 'Live', paused: 'Paused', frozen: 'Archive' };
+
+/** Outlives the element, which is made anew for each address, so that tabs change with no flash. */
+const views = new Map<string, LeagueView>();
+
+@customElement('league-page')
+export class LeaguePage extends PageElement {
+  @property() path = '';
+  @state() private leagues: League[] = [];
+
+  private readonly fetched = new Task(this, {
+    args: () => {
+      const id = this.leagueId;
+      const listed =
+        id === 'current' ? this.leagues[0] : this.leagues.find((each) => each.id === id);
+      return [listed?.id ?? id, listed?.revision] as const;
+    },
+    task: async ([id, revision]) => {
+      const held = views.get(id);
+      if (held && held.league.revision === revision) return held;
+      const view = await api<LeagueView>(`/leagues/${id}`);
+      views.set(view.league.id, view);
+      return view;
+    },
+  });
+
+  constructor() {
+    super();
+    this.whileConnected(() => arena.on('leagues', ({ leagues }) => (this.leagues = leagues)));
+    this.whileConnected(() => arena.on('snapshot', () => void this.watchLeagues()));
+    this.whileConnected(() => {
+      void this.watchLeagues();
+      // Between two league addresses, the new page has joined before the old one leaves.
+      return () =>
+        document.querySelector('league-page') ??
+        void arena.ask('watch-leagues', { watching: false });
+    });
+  }
+
+  private get leagueId(): string {
+    return this.path.split('/')[0] || 'current';
+  }
+
+  private async watchLeagues(): Promise<void> {
+    const answer = await arena.ask('watch-leagues', { watching: true });
+    if (answer.ok) this.leagues = answer.leagues;
+  }
+
+  override render() {
+    const view = this.fetched.value ?? views.get(this.leagueId);
+    const [, name = '', id = ''] = this.path.split('/');
+    if (!view) {
+      const { error } = this.fetched;
+      return html`<div class="page league">
+        <div class="page-head"><h1>League</h1></div>
+        ${error ? failed(error, () => this.fetched.run()) : loading()}
+      </div>`;
+    }
+    const { league } = view;
+    const tabs = [...SECTIONS].filter(([, { tab }]) => tab);
+    return html`<div class="page league">
+      <div class="page-head">
+        <div class="titled">
+          <h1><bdi>${league.name}</bdi></h1>
+          ${league.sample ? sampleTag : html`<span class="tag" data-status=${league.status}>${STATUS[league.status]}</span>`}
+        </div>
+        <p>
+          ${
+            league.sample
+              ? 'Small bundled programs stand in for models here. Their matches were really played.'
+              : 'Models read the rules and write a player. The players meet, and the engine is the only judge.'
+          }
+        </p>
+      </div>
+      <nav class="league-tabs" aria-label="League">
+        ${tabs.map(([each, { tab }]) => html`<a href=${pathTo(league, each)} aria-current=${each === name ? 'page' : 'false'}>${tab}</a>`)}
+      </nav>
+      ${SECTIONS.get(name)?.draw(view, id) ?? empty('The league has no such page.')}
+      ${this.others(league)}
+    </div>`;
+  }
+
+  private others(league: League) {
+    const others = this.leagues.filter(({ id }) => id !== league.id);
+    if (others.length === 0) return nothing;
+    return html`<nav class="other-leagues muted" aria-label="Other leagues">
+      Other leagues, whose scores cannot be compared with these:
+      ${others.map((other) => html`<a href=${pathTo(other)}><bdi>${other.name}</bdi></a>`)}
+    </nav>`;
+  }
+}

@@ -33,7 +33,7 @@ export function kalahBoard({ ring, emptied }: State): Board {
       x,
       y,
     },
-    { key: `count ${hollow}`, tone: 'label', text: String(seeds), x, y: seat === 0 ? 3.1 : 0.3 },
+    { key: `count ${hollow}`, tone: 'ink', text: String(seeds), x, y: seat === 0 ? 3.1 : 0.3 },
   ]);
   const sown = hollows.flatMap(({ seeds, hollow, isStore, seat, x, y }) =>
     Array.from({ length: seeds }, (_, seed): Shape => {

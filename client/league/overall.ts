@@ -1,0 +1,55 @@
+import { html, nothing } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import { formatCount } from '../../shared/format.ts';
+import { sum } from '../../shared/league/averages.ts';
+import type { ModelRow, Ranked } from '../../shared/league/boards.ts';
+import type { LeagueView } from '../../shared/league/protocol.ts';
+import { SETTING_NAMES, SETTINGS } from '../../shared/league/settings.ts';
+import { formatScore, needs, partialLabel } from '../../shared/league/wording.ts';
+import { gameTiles } from './games.ts';
+import './match-show.ts';
+import { heading, noPrograms, rankMark, scoreBar, type Section } from './parts.ts';
+
+function modelEntry({ rows }: LeagueView, entry: Ranked<ModelRow>) {
+  const settings = SETTINGS.flatMap((setting) => {
+    const row = rows.find((each) => each.model === entry.model && each.setting === setting);
+    return row
+      ? html`<span>${SETTING_NAMES[setting]} <b>${formatScore(row.headline)}</b></span>`
+      : [];
+  });
+  return html`<li>
+    ${rankMark(entry.rank)}
+    <div class="titled">
+      <bdi>${entry.model}</bdi>
+      ${entry.rank === null ? html`<span class="tag">${partialLabel(entry)}</span>` : nothing}
+    </div>
+    ${scoreBar(entry.headline)}
+    <p class="muted">${settings} <span>${needs(entry.missing)}</span></p>
+  </li>`;
+}
+
+export const overallSection: Section = (view) => {
+  const { overall, pools } = view;
+  if (overall.length === 0) return noPrograms();
+  const total = (field: 'played' | 'toPlay') =>
+    formatCount(sum(pools.map(({ matches }) => matches[field])));
+  const progress = `Matches: ${total('played')} played, ${total('toPlay')} to go.`;
+  return html`
+    <div class="league-split">
+      <section>
+        ${heading('Overall', `The mean chance, out of 100, of beating the field, over three reasoning settings. ${progress}`)}
+        <ol class="overall">
+          ${repeat(
+            overall,
+            ({ model }) => model,
+            (entry) => modelEntry(view, entry),
+          )}
+        </ol>
+      </section>
+      <match-show .league=${view.league} .pools=${pools}></match-show>
+    </div>
+    <section>
+      ${heading('Games', 'Each has its own fit, and counts the same.')} ${gameTiles(view)}
+    </section>
+  `;
+};

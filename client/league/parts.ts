@@ -1,0 +1,85 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { ProgramStanding } from '../../shared/league/pool.ts';
+import type { League, LeagueView, PoolView } from '../../shared/league/protocol.ts';
+import type { Attempt } from '../../shared/league/records.ts';
+import type { NamedSetting } from '../../shared/league/settings.ts';
+import { formatScore, NONE, settingLabel } from '../../shared/league/wording.ts';
+import { empty } from '../design/states.ts';
+
+/** Draws one part of the league's pages. `id` is the last piece of the address, if it has one. */
+export type Section = (view: LeagueView, id: string) => TemplateResult;
+
+export const pathTo = ({ id }: League, ...below: (string | number)[]) =>
+  ['/league', id, ...below].filter((part) => part !== '').join('/');
+
+export const noPrograms = () =>
+  empty(
+    html`No program has been entered yet. An operator adds some with
+      <code>blindpick league generate</code>.`,
+  );
+
+export const heading = (title: unknown, lead: unknown) =>
+  html`<header class="section-head">
+    <h2>${title}</h2>
+    <p class="muted">${lead}</p>
+  </header>`;
+
+/** Scrolls sideways by itself on a narrow screen. */
+export function table(label: string, columns: unknown[], rows: unknown) {
+  return html`<div class="league-table" role="region" aria-label=${label} tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          ${columns.map((column) => html`<th scope="col">${column}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+export const who = (entry: NamedSetting & { model: string }) =>
+  html`<span class="entrant"
+    ><bdi>${entry.model}</bdi> <small>${settingLabel(entry)}</small></span
+  >`;
+
+export const programLink = (league: League, attempt: Attempt) =>
+  html`<a class="program-link" href=${pathTo(league, 'programs', attempt.id)}>${who(attempt)}</a>`;
+
+export const rankMark = (rank: number | null) =>
+  html`<span class="rank-mark" data-rank=${rank ?? nothing}>${rank ?? NONE}</span>`;
+
+export const scoreBar = (score: number | null) =>
+  html`<span class="score-bar" .style=${`--score: ${score ?? 0}%`}
+    ><b>${formatScore(score)}</b></span
+  >`;
+
+export function badgeTags(
+  pool: PoolView,
+  attempt: Attempt,
+  { badge, checkpoint }: ProgramStanding,
+) {
+  const tag = (shown: unknown, text: string, kind = '') =>
+    shown ? html`<span class="tag ${kind}">${text}</span>` : nothing;
+  const current = badge?.revision === checkpoint.revision;
+  return html`<span class="tags">
+    ${tag(attempt.quarantine, 'Quarantined', 'warning')}
+    ${tag(badge, current ? 'Preliminary' : 'Preliminary, earlier target', current ? 'good' : '')}
+    ${tag(badge && pool.coverage.validated, 'Interval validated', 'good')}
+    ${tag(pool.field.version > 0 && !pool.field.members.includes(attempt.id), 'Newcomer')}
+  </span>`;
+}
+
+export function facts(entries: [term: string, value: unknown][]) {
+  return html`<dl class="league-facts">
+    ${entries.map(
+      ([term, value]) =>
+        html`<div>
+          <dt>${term}</dt>
+          <dd>${value}</dd>
+        </div>`,
+    )}
+  </dl>`;
+}
