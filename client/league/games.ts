@@ -86,7 +86,7 @@ function programRows(league: League, pool: PoolView) {
 export const gameSection: Section = ({ league, pools }, id) => {
   const pool = pools.find(({ game }) => game === id);
   if (!pool) return empty('This league has no such game.');
-  const { name, rules } = gameOf(id);
+  const { name, summary } = gameOf(id);
   const { matches, field, coverage } = pool;
   const columns = [
     'Program',
@@ -100,7 +100,7 @@ export const gameSection: Section = ({ league, pools }, id) => {
   return html`
     <div class="league-split">
       <section>
-        ${heading(name, rules.split('\n')[0])}
+        ${heading(name, summary)}
         ${facts([
           ['Matches played', formatCount(matches.played)],
           ['To play', formatCount(matches.toPlay)],

@@ -1,11 +1,12 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
-import { customElement, property, state } from 'lit/decorators.js';
+import { customElement, property } from 'lit/decorators.js';
 import type { League, LeagueView } from '../../shared/league/protocol.ts';
 import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { api } from '../platform/api.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
+import { Store } from '../platform/store.ts';
 import { costSection, healthSection } from './codegen.ts';
 import { gameSection, gamesSection } from './games.ts';
 import { matchSection } from './match-section.ts';
@@ -33,54 +34,51 @@ const SECTIONS = new Map<string, { tab?: string; draw: Section }>([
 
 const STATUS = { running: 'Live', paused: 'Paused', frozen: 'Archive' };
 
-/** Outlives the element, which is made anew for each address, so that tabs change with no flash. */
+// These outlive the element, which is made anew for each address, so tabs change with no flash.
+const leagues = new Store<League[]>([]);
 const views = new Map<string, LeagueView>();
+
+async function setWatching(watching: boolean): Promise<void> {
+  const answer = await arena.ask('watch-leagues', { watching });
+  if (answer.ok) leagues.value = answer.leagues;
+}
 
 @customElement('league-page')
 export class LeaguePage extends PageElement {
   @property() path = '';
-  @state() private leagues: League[] = [];
+  private readonly leagues = this.watch(leagues);
 
   private readonly fetched = new Task(this, {
-    args: () => {
-      const id = this.leagueId;
-      const listed =
-        id === 'current' ? this.leagues[0] : this.leagues.find((each) => each.id === id);
-      return [listed?.id ?? id, listed?.revision] as const;
-    },
-    task: async ([id, revision]) => {
-      const held = views.get(id);
-      if (held && held.league.revision === revision) return held;
+    args: () =>
+      [this.leagueId, this.leagues.value.find(({ id }) => id === this.leagueId)?.revision] as const,
+    task: async ([id, revision = Infinity]) => {
+      const held = (of: string) => views.get(of)?.league.revision ?? -1;
+      if (held(id) >= revision) return views.get(id);
       const view = await api<LeagueView>(`/leagues/${id}`);
-      views.set(view.league.id, view);
+      // Shown even if a newer one is on its way, or a slow link would never show any.
+      if (held(view.league.id) < view.league.revision) views.set(view.league.id, view);
+      this.requestUpdate();
       return view;
     },
   });
 
   constructor() {
     super();
-    this.whileConnected(() => arena.on('leagues', ({ leagues }) => (this.leagues = leagues)));
-    this.whileConnected(() => arena.on('snapshot', () => void this.watchLeagues()));
+    this.whileConnected(() => arena.on('leagues', (notice) => (leagues.value = notice.leagues)));
+    this.whileConnected(() => arena.on('snapshot', () => void setWatching(true)));
     this.whileConnected(() => {
-      void this.watchLeagues();
-      // Between two league addresses, the new page has joined before the old one leaves.
-      return () =>
-        document.querySelector('league-page') ??
-        void arena.ask('watch-leagues', { watching: false });
+      void setWatching(true);
+      return () => void setWatching(false);
     });
   }
 
   private get leagueId(): string {
-    return this.path.split('/')[0] || 'current';
-  }
-
-  private async watchLeagues(): Promise<void> {
-    const answer = await arena.ask('watch-leagues', { watching: true });
-    if (answer.ok) this.leagues = answer.leagues;
+    const id = this.path.split('/')[0] || 'current';
+    return (id === 'current' && this.leagues.value[0]?.id) || id;
   }
 
   override render() {
-    const view = this.fetched.value ?? views.get(this.leagueId);
+    const view = views.get(this.leagueId) ?? this.fetched.value;
     const [, name = '', id = ''] = this.path.split('/');
     if (!view) {
       const { error } = this.fetched;
@@ -114,7 +112,7 @@ export class LeaguePage extends PageElement {
   }
 
   private others(league: League) {
-    const others = this.leagues.filter(({ id }) => id !== league.id);
+    const others = this.leagues.value.filter(({ id }) => id !== league.id);
     if (others.length === 0) return nothing;
     return html`<nav class="other-leagues muted" aria-label="Other leagues">
       Other leagues, whose scores cannot be compared with these:

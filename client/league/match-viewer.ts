@@ -84,7 +84,7 @@ export class MatchViewer extends PageElement {
       <div class="table-top">
         <div class="seats">${this.seat(0, board)} ${this.seat(1, board)}</div>
         ${boardPicture(board, `${game.name}. ${step}.`)}
-        <p class="caption" ?data-ended=${shown === last}>${caption}</p>
+        <p class="commentary" ?data-ended=${shown === last}>${caption}</p>
         ${this.controls(step)}
       </div>
       ${this.withMoves ? this.moveList() : nothing}

@@ -46,7 +46,7 @@ export const overallSection: Section = (view) => {
           )}
         </ol>
       </section>
-      <match-show .league=${view.league} .pools=${pools}></match-show>
+      <match-show data-varied .league=${view.league} .pools=${pools}></match-show>
     </div>
     <section>
       ${heading('Games', 'Each has its own fit, and counts the same.')} ${gameTiles(view)}

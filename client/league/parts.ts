@@ -19,7 +19,7 @@ export const noPrograms = () =>
   );
 
 export const heading = (title: unknown, lead: unknown) =>
-  html`<header class="section-head">
+  html`<header class="part-head">
     <h2>${title}</h2>
     <p class="muted">${lead}</p>
   </header>`;
@@ -40,9 +40,12 @@ export function table(label: string, columns: unknown[], rows: unknown) {
   </div>`;
 }
 
+/** Lets a name such as `lab/model` wrap at its slash, before it wraps in the middle of a word. */
+const breakable = (name: string) => name.split(/(?<=\/)/).map((part) => html`${part}<wbr />`);
+
 export const who = (entry: NamedSetting & { model: string }) =>
   html`<span class="entrant"
-    ><bdi>${entry.model}</bdi> <small>${settingLabel(entry)}</small></span
+    ><bdi>${breakable(entry.model)}</bdi> <small>${settingLabel(entry)}</small></span
   >`;
 
 export const programLink = (league: League, attempt: Attempt) =>

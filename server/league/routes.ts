@@ -1,3 +1,5 @@
+import type { Response } from 'express';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { League } from '../../shared/league/protocol.ts';
 import { idSchema } from '../../shared/protocol/validate.ts';
@@ -9,16 +11,41 @@ import { listMatches } from './store/matches.ts';
 import { poolKey, readPool } from './store/pools.ts';
 import type { LeagueViews } from './views.ts';
 
+const CACHED_CHARACTERS = 16_000_000;
+
 const matchId = z.coerce.number().pipe(z.int32().positive());
 const ofLeague = z.object({ league: idSchema });
 const ofGame = ofLeague.extend({ game: idSchema });
+
+interface Asked {
+  params: z.output<typeof ofLeague>;
+  query?: object;
+  response: Response;
+}
 
 export function leagueRoutes(
   { database }: Platform,
   leagues: Feed<League[]>,
   views: LeagueViews,
 ): Route[] {
-  const find = ({ league }: z.output<typeof ofLeague>) => pickLeague(leagues.value, league);
+  const answers = new LRUCache<string, string, () => Promise<object>>({
+    max: 1000,
+    maxSize: CACHED_CHARACTERS,
+    sizeCalculation: (text) => text.length,
+    ignoreFetchAbort: true,
+    fetchMethod: async (_key, _stale, { context: load }) => JSON.stringify(await load()),
+  });
+  /** Every viewer asks again when a league moves, so each answer is made once for a revision. */
+  async function answer(
+    name: string,
+    { params, query, response }: Asked,
+    load: (league: League) => Promise<object>,
+  ) {
+    const league = pickLeague(leagues.value, params.league);
+    const key = JSON.stringify([name, { ...params, league: league.id }, query, league.revision]);
+    response.type('json').send(await answers.forceFetch(key, { context: () => load(league) }));
+  }
+
   const read = { method: 'get', access: 'public' } as const;
   return [
     route({
@@ -32,19 +59,18 @@ export function leagueRoutes(
       path: '/api/v1/leagues/{league}',
       summary: "A league's boards, programs, badges and releases. The id `current` works too",
       params: ofLeague,
-      async handle({ params, response }) {
-        response.type('json').send(await views.text(find(params)));
-      },
+      handle: (asked) => answer('boards', asked, (league) => views.build(league)),
     }),
     route({
       ...read,
       path: '/api/v1/leagues/{league}/games/{game}/instructions',
       summary: 'The exact message that models are sent',
       params: ofGame,
-      async handle({ params }) {
-        const { instructions } = await readPool(database, poolKey(find(params), params.game));
-        return { instructions };
-      },
+      handle: (asked) =>
+        answer('instructions', asked, async (league) => {
+          const { instructions } = await readPool(database, poolKey(league, asked.params.game));
+          return { instructions };
+        }),
     }),
     route({
       ...read,
@@ -53,27 +79,28 @@ export function leagueRoutes(
       params: ofGame,
       query: z.object({
         program: idSchema.optional(),
-        opponent: idSchema.optional(),
         before: matchId.optional(),
         limit: z.coerce.number().int().min(1).max(200).default(20),
       }),
-      handle: async ({ params, query }) => ({
-        matches: await listMatches(database, poolKey(find(params), params.game), query),
-      }),
+      handle: (asked) =>
+        answer('matches', asked, async (league) => ({
+          matches: await listMatches(database, poolKey(league, asked.params.game), asked.query),
+        })),
     }),
     route({
       ...read,
       path: '/api/v1/leagues/{league}/matches/{id}',
       summary: 'A match, with its moves, opening and seed',
       params: ofLeague.extend({ id: matchId }),
-      handle: ({ params }) => views.replay(find(params), params.id),
+      handle: (asked) => answer('match', asked, (league) => views.replay(league, asked.params.id)),
     }),
     route({
       ...read,
       path: '/api/v1/leagues/{league}/programs/{id}',
       summary: "A program's source, and the targets of its checkpoint and badge",
       params: ofLeague.extend({ id: idSchema }),
-      handle: ({ params }) => views.program(find(params), params.id),
+      handle: (asked) =>
+        answer('program', asked, (league) => views.program(league, asked.params.id)),
     }),
   ];
 }

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { boardsOf, SCORING_POLICY } from '../../shared/league/boards.ts';
 import { gameOf } from '../../shared/league/games/index.ts';
 import { termsOf } from '../../shared/league/pairings.ts';
@@ -16,18 +15,7 @@ import { poolKey, poolsOf, readPool } from './store/pools.ts';
 
 /** What the public sees of a league. */
 export class LeagueViews {
-  private readonly texts = new LRUCache<string, string, League>({
-    max: 16,
-    ignoreFetchAbort: true,
-    fetchMethod: async (_key, _stale, { context }) => JSON.stringify(await this.build(context)),
-  });
-
   constructor(private readonly database: Database) {}
-
-  /** A `LeagueView`, worked out once for each revision however many are watching. */
-  text(league: League): Promise<string> {
-    return this.texts.forceFetch(`${league.id} ${league.revision}`, { context: league });
-  }
 
   async build(league: League): Promise<LeagueView> {
     const standings = (await poolsOf(this.database, league)).map(({ standing }) => standing);

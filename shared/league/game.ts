@@ -21,6 +21,8 @@ export interface Ending {
 export interface Game<State extends Position = Position> {
   id: string;
   name: string;
+  /** The game in a line, for spectators. */
+  summary: string;
   /** What a model reads: the rules, how moves are written, and the game's fields of the view. */
   rules: string;
   /** How many moves are drawn at random before the players take over. */

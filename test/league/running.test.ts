@@ -51,7 +51,10 @@ it('runs a league from the command line on the embedded database, from import to
     ],
     cost: { total: 0.5, bases: ['estimate'] },
   });
-  await expect.poll(() => viewer.last('leagues')?.leagues[0].status).toBe('running');
+  const { league } = JSON.parse(run.stdout);
+  await expect
+    .poll(() => viewer.last('leagues')?.leagues[0].revision)
+    .toBeGreaterThanOrEqual(league.revision);
   expect(bystander.all('leagues')).toEqual([]);
 
   const [{ id }] = (await arena.read('/leagues/current/games/connect-four/matches')).matches;
@@ -127,7 +130,7 @@ describeWith(['initdb', 'redis-server'], 'workers on several machines', () => {
     const storage = await serverStorage();
     const hub = await openArena({ storage, workers: false });
     const league = await beginLeague(hub);
-    const sources = [LAST, STARTER_PLAYER, ...Array(7).fill(spending(200_000))];
+    const sources = [LAST, STARTER_PLAYER, ...Array(7).fill(spending(100_000))];
     for (const [index, source] of sources.entries()) await league.add(`m${index}`, source);
     await league.post('/run');
 

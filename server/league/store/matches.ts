@@ -61,10 +61,8 @@ export async function lastMatchId(database: Database, key: PoolKey): Promise<num
   return (await query.orderBy('id', 'desc').limit(1).executeTakeFirst())?.id ?? 0;
 }
 
-export interface MatchFilter {
+interface MatchFilter {
   program?: string;
-  /** Only that program's matches against this one. */
-  opponent?: string;
   before?: number;
   limit: number;
 }
@@ -80,9 +78,8 @@ export function listMatches(
     .select([...OUTCOME, 'game', 'detail'])
     .select(sql<number>`json_array_length(moves)`.as('length'))
     .where(inPool(key));
-  for (const id of [filter.program, filter.opponent]) {
-    if (id) query = query.where((where) => where.or({ first: id, second: id }));
-  }
+  const { program } = filter;
+  if (program) query = query.where((where) => where.or({ first: program, second: program }));
   if (filter.before) query = query.where('id', '<', filter.before);
   return query.orderBy('id', 'desc').limit(filter.limit).execute();
 }

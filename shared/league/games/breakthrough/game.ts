@@ -23,6 +23,7 @@ ${boardInView(grid)}`;
 export const breakthrough: Game<State> = {
   id: 'breakthrough',
   name: 'Breakthrough',
+  summary: 'Step forward, capture on the diagonal, and get one piece to the far row.',
   rules,
   openingMoves: 4,
 

@@ -58,6 +58,7 @@ export function chessPosition(engine: Chess, earlier: string[] = [], last = ''):
 export const chess: Game<State> = {
   id: 'chess',
   name: 'Chess',
+  summary: 'Checkmate the other king. Amber has the white pieces.',
   rules,
   openingMoves: 2,
   start: () => chessPosition(new Chess()),

@@ -24,6 +24,7 @@ const fourInARow = ({ cells, last }: State) => last.flatMap((cell) => grid.line(
 export const connectFour: Game<State> = {
   id: 'connect-four',
   name: 'Connect Four',
+  summary: 'Drop discs into the columns, and be the first with four in a line.',
   rules,
   openingMoves: 2,
   start: () => ({ turn: 0, cells: grid.empty, last: [] }),

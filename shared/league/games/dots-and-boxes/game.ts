@@ -48,6 +48,7 @@ function lineShape(line: string, tone: Shape['tone'], thickness: number): Shape 
 export const dotsAndBoxes: Game<State> = {
   id: 'dots-and-boxes',
   name: 'Dots and Boxes',
+  summary: 'Draw lines in turn. Closing a box wins it, and earns another move.',
   rules,
   openingMoves: 4,
   start: () => ({ turn: 0, drawn: new Map(), boxes: grid.empty }),

@@ -23,6 +23,7 @@ const fiveInARow = ({ cells, last }: State) => last.flatMap((cell) => grid.line(
 export const gomoku: Game<State> = {
   id: 'gomoku',
   name: 'Gomoku',
+  summary: 'Place stones anywhere, and be the first with five in a line.',
   rules,
   openingMoves: 4,
   start: () => ({ turn: 0, cells: grid.empty, last: [] }),

@@ -80,6 +80,7 @@ function edges(): Shape[] {
 export const hex: Game<State> = {
   id: 'hex',
   name: 'Hex',
+  summary: 'Build a chain of stones between your two edges before the other side does.',
   rules,
   openingMoves: 1,
   start: () => ({ turn: 0, cells: grid.empty, played: 0, last: [] }),

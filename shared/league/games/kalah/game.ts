@@ -19,6 +19,7 @@ view.pits[seat] is that seat's 6 pits, pit 1 first. view.stores[seat] is its sto
 export const kalah: Game<State> = {
   id: 'kalah',
   name: 'Kalah',
+  summary: 'Sow seeds round the pits, and gather most of them in your store.',
   rules,
   openingMoves: 2,
   start: () => ({ turn: 0, ring: [4, 4, 4, 4, 4, 4, 0, 4, 4, 4, 4, 4, 4, 0] }),

@@ -43,6 +43,7 @@ const discs = (cells: string): BySeat<number> => [
 export const reversi: Game<State> = {
   id: 'reversi',
   name: 'Reversi',
+  summary: "Trap the other side's discs between your own to turn them. Most discs wins.",
   rules,
   openingMoves: 4,
 
