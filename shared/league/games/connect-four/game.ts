@@ -1,11 +1,7 @@
 import { disc, winningLine } from '../../board.ts';
-import { otherSeat, type Game, type Position } from '../../game.ts';
-import { boardInView, EMPTY, Grid, MARKS, withMark } from '../../grid.ts';
-
-interface State extends Position {
-  cells: string;
-  last: number[];
-}
+import type { Game } from '../../game.ts';
+import { boardInView, EMPTY, Grid } from '../../grid.ts';
+import { inARow, type RowState } from '../../in-a-row.ts';
 
 const grid = new Grid(7, 6);
 const COLUMNS = ['1', '2', '3', '4', '5', '6', '7'];
@@ -19,31 +15,22 @@ A move is a column number as a string, from "1" (left) to "7" (right).
 
 ${boardInView(grid)}`;
 
-const fourInARow = ({ cells, last }: State) => last.flatMap((cell) => grid.line(cells, cell, 4));
+const { line, place, ...common } = inARow(grid, 4, 'Four in a row');
 
-export const connectFour: Game<State> = {
+export const connectFour: Game<RowState> = {
   id: 'connect-four',
   name: 'Connect Four',
   summary: 'Drop discs into the columns, and be the first with four in a line.',
   rules,
   openingMoves: 2,
-  start: () => ({ turn: 0, cells: grid.empty, last: [] }),
+  ...common,
   legalMoves: ({ cells }) => COLUMNS.filter((_, column) => cells[column] === EMPTY),
 
-  play({ turn, cells }, move) {
+  play(state, move) {
     let cell = Number(move) - 1;
-    while (cells[cell + grid.width] === EMPTY) cell += grid.width;
-    return { turn: otherSeat(turn), cells: withMark(cells, MARKS[turn], cell), last: [cell] };
+    while (state.cells[cell + grid.width] === EMPTY) cell += grid.width;
+    return place(state, cell);
   },
-
-  ending(state) {
-    if (fourInARow(state).length > 0) {
-      return { winner: otherSeat(state.turn), how: 'Four in a row' };
-    }
-    return state.cells.includes(EMPTY) ? undefined : { winner: null, how: 'The board is full' };
-  },
-
-  view: ({ cells }) => ({ board: grid.rows(cells) }),
 
   board: (state) => ({
     width: grid.width,
@@ -55,7 +42,7 @@ export const connectFour: Game<State> = {
         path: disc(0.41),
         ...(state.last.includes(cell) && { from: { x: grid.centre(cell).x, y: -0.5 } }),
       })),
-      ...winningLine(fourInARow(state).map(grid.centre)),
+      ...winningLine(line(state).map(grid.centre)),
     ],
   }),
 };

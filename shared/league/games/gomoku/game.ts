@@ -1,11 +1,7 @@
 import { box, disc, winningLine } from '../../board.ts';
-import { otherSeat, type Game, type Position } from '../../game.ts';
-import { boardInView, CELL_NAMES, cellsWith, EMPTY, Grid, MARKS, withMark } from '../../grid.ts';
-
-interface State extends Position {
-  cells: string;
-  last: number[];
-}
+import type { Game } from '../../game.ts';
+import { boardInView, CELL_NAMES, cellsWith, EMPTY, Grid } from '../../grid.ts';
+import { inARow, type RowState } from '../../in-a-row.ts';
 
 const grid = new Grid(15);
 
@@ -18,30 +14,18 @@ A move is the name of a cell, from "a1" to "o15". ${CELL_NAMES}
 
 ${boardInView(grid)}`;
 
-const fiveInARow = ({ cells, last }: State) => last.flatMap((cell) => grid.line(cells, cell, 5));
+const { line, place, ...common } = inARow(grid, 5, 'Five in a row');
 
-export const gomoku: Game<State> = {
+export const gomoku: Game<RowState> = {
   id: 'gomoku',
   name: 'Gomoku',
   summary: 'Place stones anywhere, and be the first with five in a line.',
   rules,
   openingMoves: 4,
-  start: () => ({ turn: 0, cells: grid.empty, last: [] }),
+  ...common,
   legalMoves: ({ cells }) => cellsWith(cells, EMPTY).map(grid.name),
 
-  play({ turn, cells }, move) {
-    const cell = grid.cell(move);
-    return { turn: otherSeat(turn), cells: withMark(cells, MARKS[turn], cell), last: [cell] };
-  },
-
-  ending(state) {
-    if (fiveInARow(state).length > 0) {
-      return { winner: otherSeat(state.turn), how: 'Five in a row' };
-    }
-    return state.cells.includes(EMPTY) ? undefined : { winner: null, how: 'The board is full' };
-  },
-
-  view: ({ cells }) => ({ board: grid.rows(cells) }),
+  play: (state, move) => place(state, grid.cell(move)),
 
   board: (state) => ({
     width: grid.width,
@@ -50,7 +34,7 @@ export const gomoku: Game<State> = {
       ...grid.tiles(box(1, 0.07) + box(0.07, 1)),
       ...grid.highlights(state.last, disc(0.62)),
       ...grid.pieces(state.cells, () => ({ path: disc(0.44) })),
-      ...winningLine(fiveInARow(state).map(grid.centre)),
+      ...winningLine(line(state).map(grid.centre)),
     ],
   }),
 };
