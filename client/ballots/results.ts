@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import { SIDES, type BySide } from '../../shared/editions/sides.ts';
-import { formatCost, formatCount, formatDuration } from '../../shared/format.ts';
+import { formatCost, formatCount, formatDuration, UNKNOWN } from '../../shared/format.ts';
 import type { Contestant } from '../../shared/protocol/editions.ts';
 import type { PickAnswer } from '../../shared/protocol/picks.ts';
 import './results.css';
@@ -17,7 +17,7 @@ export function figures({ timeMs, tokens, costUsd, blocks, substitutedFor }: Con
         ([name, value]) =>
           html`<div>
             <dt>${name}</dt>
-            <dd>${value}</dd>
+            <dd class=${value === UNKNOWN ? 'muted' : ''}>${value}</dd>
           </div>`,
       )}
     </dl>

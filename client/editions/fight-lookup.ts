@@ -1,15 +1,32 @@
 import { Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
-import type { FightPage } from '../../shared/protocol/editions.ts';
+import type { FightPage, Schedule } from '../../shared/protocol/editions.ts';
 import { api } from '../platform/api.ts';
 import { pullNote, schedule } from './schedule.ts';
 
-/** A revealed fight, fetched again whenever it may have been revealed, closed or pulled. */
+/** The schedule holds all of a live fight, so a crowd at a reveal costs no request. */
+function livePage(fightId: string): FightPage | undefined {
+  const edition = schedule.value?.edition;
+  const fight = edition?.fights.find(({ id }) => id === fightId);
+  if (!edition || !fight) return undefined;
+  const { id: editionId, sample, liveAt, key } = edition;
+  return { ...fight, editionId, sample, liveAt, key, result: null, opening: null };
+}
+
+/** A revealed fight, looked up again whenever it may have been revealed, closed or pulled. */
 export function lookUpFight(host: ReactiveControllerHost, idOf: () => string) {
   return new Task(host, {
     args: () => [idOf(), schedule.value?.edition?.id, pullNote(idOf())] as const,
-    task: ([id]) => api<FightPage>(`/fights/${id}`),
+    task: ([id]) => livePage(id) ?? api<FightPage>(`/fights/${id}`),
   });
+}
+
+/** While a fight waits for its reveal: the schedule, with that fight alone on the card. */
+export function sealedCard(fightId: string): Schedule | undefined {
+  const current = schedule.value;
+  const fight = current?.next.fights.find(({ id }) => id === fightId);
+  if (!current || !fight || livePage(fightId)) return undefined;
+  return { ...current, next: { ...current.next, fights: [fight] } };
 }
 
 export function pulledMessage(fightId: string): string | undefined {

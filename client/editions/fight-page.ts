@@ -7,10 +7,12 @@ import { icon } from '../design/icons.ts';
 import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { PageElement } from '../platform/element.ts';
 import { longDate } from '../platform/times.ts';
+import '../sharing/copy-field.ts';
 import { shareButton } from '../sharing/share-button.ts';
-import { lookUpFight, pulledMessage } from './fight-lookup.ts';
+import { lookUpFight, pulledMessage, sealedCard } from './fight-lookup.ts';
 import './fight-view.ts';
 import { promptHeading } from './prompt-heading.ts';
+import './reveal-lobby.ts';
 import { schedule } from './schedule.ts';
 import './fight-page.css';
 
@@ -28,6 +30,8 @@ export class FightPage extends PageElement {
   }
 
   override render() {
+    const sealed = sealedCard(this.fightId);
+    if (sealed) return html`<reveal-lobby .schedule=${sealed}></reveal-lobby>`;
     const { value, error } = this.fight;
     const pulled = pulledMessage(this.fightId);
     if (value && !pulled) return this.page(value);
@@ -80,7 +84,6 @@ export class FightPage extends PageElement {
       'Hash of build A': opening?.replayHashes.a,
       'Hash of build B': opening?.replayHashes.b,
       Nonce: opening?.nonce,
-      'Your receipt (keep it to yourself)': receipt,
     };
     return html`<section class="panel record">
       <h2>The record</h2>
@@ -96,7 +99,15 @@ export class FightPage extends PageElement {
               <dd><code>${value}</code></dd>`,
         )}
       </dl>
-      ${receipt && html`<p>${receiptLink(receipt)}</p>`}
+      ${
+        receipt &&
+        html`<copy-field
+            secret
+            label="Your receipt (keep it to yourself)"
+            .text=${receipt}
+          ></copy-field>
+          <p>${receiptLink(receipt)}</p>`
+      }
     </section>`;
   }
 }

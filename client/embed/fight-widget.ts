@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { WIDGET_DEFAULTS } from '../../shared/embed/options.ts';
 import { empty, failed, loading, sampleTag } from '../design/states.ts';
-import { lookUpFight, pulledMessage } from '../editions/fight-lookup.ts';
+import { lookUpFight, pulledMessage, sealedCard } from '../editions/fight-lookup.ts';
 import '../editions/fight-view.ts';
 import { promptHeading } from '../editions/prompt-heading.ts';
 import '../editions/reveal-lobby.ts';
@@ -14,29 +14,26 @@ import { PageElement } from '../platform/element.ts';
 export class FightWidget extends PageElement {
   @property() fightId = '';
   @property({ attribute: false }) options = WIDGET_DEFAULTS;
-  private readonly schedule = this.watch(schedule);
   private readonly page = lookUpFight(this, () => this.fightId);
+
+  constructor() {
+    super();
+    this.watch(schedule);
+  }
 
   override render() {
     const pulled = pulledMessage(this.fightId);
     if (pulled) return empty(pulled);
-    const current = this.schedule.value;
-    const isThis = ({ id }: { id: string }) => id === this.fightId;
-
-    const live = current?.edition?.fights.find(isThis);
-    const sealed = current?.next.fights.find(isThis);
-    if (current && sealed && !live) {
-      const next = { ...current.next, fights: [sealed] };
-      return html`<reveal-lobby .schedule=${{ ...current, next }}></reveal-lobby>`;
-    }
-    const fight = live && current?.edition ? { ...current.edition, ...live } : this.page.value;
+    const sealed = sealedCard(this.fightId);
+    if (sealed) return html`<reveal-lobby .schedule=${sealed}></reveal-lobby>`;
+    const fight = this.page.value;
     if (!fight) return this.page.error ? failed(this.page.error, () => this.page.run()) : loading();
 
     return html`<div class="duel">
       <div class="duel-head">
         ${promptHeading(fight.prompt)}
         <div class="duel-tools">
-          <span class="tag ${live ? 'good' : ''}">${live ? 'Live' : 'Closed'}</span>
+          <span class="tag ${fight.result ? '' : 'good'}">${fight.result ? 'Closed' : 'Live'}</span>
           ${fight.sample ? sampleTag : nothing}
         </div>
       </div>

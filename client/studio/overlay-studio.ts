@@ -29,6 +29,12 @@ export class OverlayStudio extends PageElement {
     this.watch(this.room);
     this.watch(addresses);
     this.whileConnected(() => this.room.join(roomIdOf(this.key)));
+    // A private link pasted over an open studio changes only the fragment, which loads nothing.
+    this.whileConnected(() => {
+      const reload = () => location.reload();
+      addEventListener('hashchange', reload);
+      return () => removeEventListener('hashchange', reload);
+    });
   }
 
   override render() {

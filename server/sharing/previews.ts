@@ -35,10 +35,7 @@ export class Previews {
     private readonly fights: SharedFights,
     private readonly replays: FightDirectory,
   ) {
-    platform.lifetime.onEnd(() => {
-      this.easel.cancel();
-      return this.rest();
-    });
+    platform.lifetime.onEnd(() => this.rest());
   }
 
   async image(fightId: string, visitor: Visitor): Promise<Buffer> {
