@@ -1,0 +1,67 @@
+import { expect, it } from 'vitest';
+import { openArena } from '../support/arena.ts';
+import { openPage } from '../support/browser.ts';
+import { smallFight } from '../support/builds.ts';
+import { describeWith } from '../support/programs.ts';
+
+const FIGHTS = 50;
+const WARM_UP = 10;
+/** One build's grid is 470 KB, so keeping even one for each fight would go far past this. */
+const ALLOWED_GROWTH = 3_000_000;
+
+const NOTE_CONTEXTS = `{
+  globalThis.contexts = [];
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    const context = getContext.call(this, kind, ...rest);
+    if (context && kind.includes('webgl')) contexts.push(new WeakRef(context));
+    return context;
+  };
+}`;
+const OPEN_CONTEXTS = `new Set(
+  contexts.map((each) => each.deref()).filter((context) => context && !context.isContextLost()),
+).size`;
+
+describeWith(['chromium'], 'the stage', () => {
+  it('leaks no memory, elements or WebGL contexts over fifty fights in a row', async () => {
+    const arena = await openArena();
+    const fights = [];
+    while (fights.length < FIGHTS) {
+      const card = Array.from({ length: 10 }, (_, slot) =>
+        smallFight('lab/alder', 'lab/birch', `Tower ${fights.length + slot}`),
+      );
+      fights.push(...(await arena.goLive(card)).fights);
+    }
+    const { page, context, errors } = await openPage({ viewport: { width: 400, height: 300 } });
+    await context.addInitScript(NOTE_CONTEXTS);
+    await page.goto(`${arena.url}/rules`);
+    const inspector = await context.newCDPSession(page);
+    async function held() {
+      await inspector.send('HeapProfiler.collectGarbage');
+      const { usedSize, backingStorageSize } = await inspector.send('Runtime.getHeapUsage');
+      const { nodes, jsEventListeners } = await inspector.send('Memory.getDOMCounters');
+      return { bytes: usedSize + backingStorageSize, nodes, jsEventListeners };
+    }
+
+    // Each is left in mid-replay, and by the page's own router, so nothing is ever reloaded.
+    let warm;
+    for (const [index, { id, prompt }] of fights.entries()) {
+      await page.evaluate(`history.pushState(null, '', '/fights/${id}');
+        dispatchEvent(new PopStateEvent('popstate'))`);
+      await page.waitForFunction(
+        (title) =>
+          globalThis.document.querySelector('h1')?.textContent === title &&
+          globalThis.document.querySelectorAll('[data-drawn][data-painter=webgl]').length === 2,
+        prompt,
+      );
+      expect(await page.evaluate(OPEN_CONTEXTS)).toBe(2);
+      if (index + 1 === WARM_UP) warm = await held();
+    }
+
+    const end = await held();
+    expect(end.bytes - warm.bytes).toBeLessThan(ALLOWED_GROWTH);
+    expect(end.nodes - warm.nodes).toBeLessThan(FIGHTS - WARM_UP);
+    expect(end.jsEventListeners - warm.jsEventListeners).toBeLessThan(FIGHTS - WARM_UP);
+    expect(errors).toEqual([]);
+  });
+});

@@ -1,0 +1,81 @@
+import { io } from 'socket.io-client';
+import { expect, it, onTestFinished } from 'vitest';
+import { roomIdOf } from '../../shared/protocol/studio.ts';
+import { DAY } from '../../shared/time.ts';
+import { openArena } from '../support/arena.ts';
+import { newPerson } from '../support/client.ts';
+import { describeWith } from '../support/programs.ts';
+import { serverStorage } from '../support/storage.ts';
+import { markedFight, MARKS } from '../support/watching.ts';
+
+const [KEY, OTHER_KEY] = ['1'.repeat(32), '2'.repeat(32)];
+
+const direct = (arena, key, command, person) =>
+  arena.post('/studio/commands', { key, command }, person);
+
+async function watch(arena, key) {
+  const socket = io(`${arena.url}/studio`, { auth: { room: roomIdOf(key) }, forceNew: true });
+  onTestFinished(() => void socket.close());
+  const heard = [];
+  socket.on('room', (state) => heard.push(state));
+  await expect.poll(() => heard.length).toBe(1);
+  return heard;
+}
+
+it('shows a result only in the room of a real receipt, and never the receipt', async () => {
+  const arena = await openArena();
+  const { fights } = await arena.goLive([markedFight('First'), markedFight('Second')]);
+  const [heard, elsewhere] = [await watch(arena, KEY), await watch(arena, OTHER_KEY)];
+  const { receipt } = await arena.pick(fights[0].id, 'a');
+
+  const refusals = [
+    await direct(arena, roomIdOf(KEY), { action: 'next' }),
+    await direct(arena, KEY, {
+      action: 'unblind',
+      receipt: receipt.replace(fights[0].id, fights[1].id),
+    }),
+    await direct(arena, KEY, { action: 'show', fightId: 'unknown' }),
+    await direct(arena, KEY, { action: 'open-vote' }),
+    await direct(arena, KEY, { action: 'configure', options: { seconds: 1 } }),
+  ];
+  expect(refusals.map(({ status }) => status)).toEqual([400, 403, 404, 409, 400]);
+  expect(JSON.stringify([refusals, heard])).not.toMatch(MARKS);
+  expect(await arena.query('select id from studio_rooms')).toEqual([]);
+
+  await direct(arena, KEY, { action: 'unblind', receipt });
+  await arena.pick(fights[0].id, 'b');
+  await expect.poll(() => heard.at(-1).result?.picks).toEqual({ a: 1, b: 1 });
+  expect(heard.at(-1).result.a.model).toMatch(MARKS);
+  const kept = JSON.stringify([heard, await arena.query('select * from studio_rooms')]);
+  for (const secret of [KEY, receipt.split('.')[0]]) expect(kept).not.toContain(secret);
+  expect(elsewhere).toHaveLength(1);
+
+  await arena.admin('POST', `/fights/${fights[0].id}/pull`, { note: 'Not fit to show.' });
+  await expect.poll(() => heard.at(-1).result).toBeNull();
+});
+
+it('forgets a room that nobody has used for 90 days', async () => {
+  const arena = await openArena({ workers: false });
+  const configure = { action: 'configure', options: { seconds: 30 } };
+  for (const key of [KEY, OTHER_KEY]) await direct(arena, key, configure);
+  arena.clock.advance(89 * DAY);
+  await watch(arena, KEY);
+  arena.clock.advance(2 * DAY);
+  await direct(arena, '3'.repeat(32), configure);
+  const seconds = async (key) => (await watch(arena, key))[0].direction.options.seconds;
+  expect([await seconds(KEY), await seconds(OTHER_KEY)]).toEqual([30, 45]);
+
+  const flooder = newPerson();
+  const flood = Array.from({ length: 121 }, () => direct(arena, KEY, { action: 'blind' }, flooder));
+  expect((await Promise.all(flood)).filter(({ status }) => status === 429)).toHaveLength(1);
+});
+
+describeWith(['postgres', 'redis-server'], 'a room on two hubs', () => {
+  it('is still driven with no Redis between them', async () => {
+    const storage = { ...(await serverStorage()), REDIS_URL: undefined };
+    const [near, far] = await Promise.all([0, 1].map(() => openArena({ storage, workers: false })));
+    const heard = await watch(far, KEY);
+    await direct(near, KEY, { action: 'configure', options: { qr: 'left' } });
+    await expect.poll(() => heard.at(-1).direction.options.qr).toBe('left');
+  });
+});
