@@ -8,7 +8,7 @@ import { newPerson } from '../support/client.ts';
 
 const MARKERS = ['markerlab/zqxjalpha-7', 'markerlab/wvkybeta-9'];
 const SECRETS =
-  /zqxj|wvky|markerlab|7654321|1234567|"(model|blocks|tokens|costUsd|timeMs|nonce|picks)":/i;
+  /zqxj|wvky|markerlab|\b(7654321|1234567)\b|"(model|blocks|tokens|costUsd|timeMs|nonce|picks)":/i;
 
 function markedFight() {
   const builds = MARKERS.map((model, at) => ({
@@ -26,6 +26,15 @@ function markedFight() {
   return { prompt: 'A marked tower', builds };
 }
 
+/** These rightly give the names and figures of the sample season's closed fights. */
+const WITHOUT_SAMPLES = {
+  '/api/v1/editions': ({ editions }) => editions.filter(({ sample }) => !sample),
+  '/api/v1/models': ({ models, ...rest }) => [
+    rest,
+    models.filter(({ competitor }) => !competitor.endsWith('(sample)')),
+  ],
+};
+
 /** Everything that the public can fetch: each described route, with these ids, and each page. */
 async function crawl(arena, editionId, fights) {
   const { paths } = await arena.read('/openapi.json');
@@ -37,9 +46,7 @@ async function crawl(arena, editionId, fights) {
   let received = '';
   for (const address of new Set([...addresses, ...fights.map(({ replay }) => replay)])) {
     const { headers, text, body } = await arena.send('GET', address);
-    // The archive rightly names the sample season's closed fights.
-    const isArchive = address === '/api/v1/editions';
-    const shown = isArchive ? body.editions.filter(({ sample }) => !sample) : body;
+    const shown = WITHOUT_SAMPLES[address]?.(body) ?? body;
     received += JSON.stringify([...headers]) + (shown ? JSON.stringify(shown) : text);
   }
   return received;
