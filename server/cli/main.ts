@@ -1,37 +1,31 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { Refusal } from '../../shared/protocol/errors.ts';
-import { addAlertsCommand } from './alerts.ts';
-import { addBackupCommand } from './backup.ts';
-import { addDoctorCommand } from './doctor.ts';
-import { addEditionCommand } from './edition.ts';
-import { addLeagueCommand } from './league.ts';
-import { addModeratorCommand } from './moderator.ts';
-import { addPromptsCommand } from './prompts.ts';
-import { addRateCommand } from './rate.ts';
-import { addReplayCommand } from './replay.ts';
-import { addRosterCommand } from './roster.ts';
-import { addSeasonCommand } from './season.ts';
-import { addServeCommands } from './serve.ts';
-import { addVerifyCommand } from './verify.ts';
+
+/** Each module, by the commands that it adds. Loading all of them would slow every command. */
+const MODULES = {
+  'serve worker': async () => (await import('./serve.ts')).addServeCommands,
+  edition: async () => (await import('./edition.ts')).addEditionCommand,
+  roster: async () => (await import('./roster.ts')).addRosterCommand,
+  prompts: async () => (await import('./prompts.ts')).addPromptsCommand,
+  alerts: async () => (await import('./alerts.ts')).addAlertsCommand,
+  moderator: async () => (await import('./moderator.ts')).addModeratorCommand,
+  season: async () => (await import('./season.ts')).addSeasonCommand,
+  league: async () => (await import('./league.ts')).addLeagueCommand,
+  rate: async () => (await import('./rate.ts')).addRateCommand,
+  'verify download': async () => (await import('./verify.ts')).addVerifyCommand,
+  doctor: async () => (await import('./doctor.ts')).addDoctorCommand,
+  'backup restore': async () => (await import('./backup.ts')).addBackupCommand,
+  replay: async () => (await import('./replay.ts')).addReplayCommand,
+};
 
 const program = new Command('blindpick')
   .description('An arena where a live crowd judges AI work blind.')
   .configureHelp({ showGlobalOptions: true });
 
-addServeCommands(program);
-addEditionCommand(program);
-addRosterCommand(program);
-addPromptsCommand(program);
-addAlertsCommand(program);
-addModeratorCommand(program);
-addSeasonCommand(program);
-addLeagueCommand(program);
-addRateCommand(program);
-addVerifyCommand(program);
-addDoctorCommand(program);
-addBackupCommand(program);
-addReplayCommand(program);
+const modules = Object.entries(MODULES);
+const asked = modules.filter(([names]) => names.split(' ').includes(process.argv[2] ?? ''));
+for (const [, load] of asked.length > 0 ? asked : modules) (await load())(program);
 
 try {
   await program.parseAsync();
