@@ -8,25 +8,27 @@ import '../ratings/leaderboard-page.ts';
 import '../rules/methodology-page.ts';
 import '../rules/rules-page.ts';
 
+/** Where a page is linked from: as a kind of contest, among the duel's pages, or at the foot. */
+export type Menu = 'contests' | 'duel' | 'footer';
+
 interface Page {
   title: string;
-  /** Where the page is linked from, if anywhere. */
-  menu?: 'main' | 'footer';
+  menu?: Menu;
   /** Fetches the page's own script, which the duel does not need. */
   load?(): Promise<unknown>;
   draw(id: string): TemplateResult;
 }
 
 export const pages: Record<PagePath, Page> = {
-  '/': { title: 'Duel', menu: 'main', draw: () => html`<duel-page></duel-page>` },
-  '/prompts': { title: 'Prompts', menu: 'main', draw: () => html`<prompts-page></prompts-page>` },
+  '/': { title: 'Duel', menu: 'contests', draw: () => html`<duel-page></duel-page>` },
+  '/prompts': { title: 'Prompts', menu: 'duel', draw: () => html`<prompts-page></prompts-page>` },
   '/leaderboard': {
     title: 'Leaderboard',
-    menu: 'main',
+    menu: 'duel',
     draw: () => html`<leaderboard-page></leaderboard-page>`,
   },
-  '/archive': { title: 'Archive', menu: 'main', draw: () => html`<archive-page></archive-page>` },
-  '/rules': { title: 'Rules', menu: 'main', draw: () => html`<rules-page></rules-page>` },
+  '/archive': { title: 'Archive', menu: 'duel', draw: () => html`<archive-page></archive-page>` },
+  '/rules': { title: 'Rules', menu: 'duel', draw: () => html`<rules-page></rules-page>` },
   '/methodology': {
     title: 'Methodology',
     menu: 'footer',
@@ -39,13 +41,13 @@ export const pages: Record<PagePath, Page> = {
   },
   '/seasons/*': {
     title: 'Seasons',
-    menu: 'main',
+    menu: 'contests',
     load: () => import('../seasons/seasons-page.ts'),
     draw: (path) => html`<seasons-page .path=${path}></seasons-page>`,
   },
   '/league/*': {
     title: 'League',
-    menu: 'main',
+    menu: 'contests',
     load: () => import('../league/league-page.ts'),
     draw: (path) => html`<league-page .path=${path}></league-page>`,
   },
@@ -75,3 +77,9 @@ export const pages: Record<PagePath, Page> = {
   },
   '/fights/:id': { title: 'Fight', draw: (id) => html`<fight-page .fightId=${id}></fight-page>` },
 };
+
+/** The kind of contest that a page belongs to. The pages at the foot belong to none. */
+export function contestOf(page: PagePath | undefined): PagePath | undefined {
+  if (!page || pages[page].menu === 'footer') return undefined;
+  return pages[page].menu === 'contests' ? page : '/';
+}

@@ -1,5 +1,5 @@
 import { Task } from '@lit/task';
-import { html } from 'lit';
+import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { formatCount } from '../../shared/format.ts';
@@ -9,7 +9,7 @@ import { empty, failed, loading } from '../design/states.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
 import { place } from '../platform/router.ts';
-import { pages } from './pages.ts';
+import { contestOf, pages, type Menu } from './pages.ts';
 import './site-shell.css';
 
 const notFound = () =>
@@ -42,16 +42,18 @@ export class SiteShell extends PageElement {
 
   override render() {
     const status = this.connection.value;
-    const presence = {
-      connecting: 'Connecting…',
-      online: `${formatCount(this.crowd.value.viewers)} watching`,
-      offline: 'Offline, reconnecting…',
-    };
+    const [brief, rest] = {
+      connecting: ['Connecting', '…'],
+      online: [formatCount(this.crowd.value.viewers), ' watching'],
+      offline: ['Offline', ', reconnecting…'],
+    }[status];
+    const inDuel = contestOf(this.place.value.page) === '/';
     return html`
       <header class="masthead">
-        <a class="brand" href="/"><img src="/icon.svg" alt="" />blindpick</a>
-        <nav aria-label="Main">${this.links('main')}</nav>
-        <p class="presence" data-status=${status}>${presence[status]}</p>
+        <a class="brand" href="/"><img src="/icon.svg" alt="" /><span>blindpick</span></a>
+        <nav class="contest-menu" aria-label="Contests">${this.links('contests')}</nav>
+        ${inDuel ? html`<nav class="duel-menu" aria-label="The duel">${this.links('duel')}</nav>` : nothing}
+        <p class="presence" data-status=${status}>${brief}<span>${rest}</span></p>
       </header>
       <main tabindex="-1">${this.page()}</main>
       <footer class="colophon">
@@ -77,11 +79,12 @@ export class SiteShell extends PageElement {
     });
   }
 
-  private links(menu: 'main' | 'footer') {
+  private links(menu: Menu) {
+    const here = this.place.value.page;
     return Object.entries(pages)
       .filter(([, page]) => page.menu === menu)
       .map(([path, { title }]) => {
-        const current = path === this.place.value.page ? 'page' : 'false';
+        const current = path === here ? 'page' : path === contestOf(here) ? 'true' : 'false';
         return html`<a href=${path.replace('/*', '')} aria-current=${current}>${title}</a>`;
       });
   }
