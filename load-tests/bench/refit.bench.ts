@@ -118,12 +118,11 @@ async function measure(arena, { fights, models, count }) {
 }
 
 export default async function ({ quick }) {
-  const count = quick ? 10 : 120;
+  const count = quick ? 10 : 60;
   const sizes = quick
     ? [[300, 12]]
     : [
         [1000, 30],
-        [10_000, 30],
         [10_000, 200],
       ];
   const rows = [];

@@ -24,6 +24,7 @@ export interface RateFlags {
   progress?: boolean;
 }
 
+const PIECE_BYTES = 256 * 1024;
 const MAX_COMPETITORS_FOR_P_VALUES = 1000;
 
 const ONLY_FOR: [keyof RateFlags, string, Method][] = [
@@ -50,7 +51,8 @@ async function rated(file: string, { method, prompts, progress, ...options }: Ra
   }
   try {
     const size = file === '-' ? 0 : (await stat(file)).size;
-    const input = file === '-' ? process.stdin : createReadStream(file);
+    const input =
+      file === '-' ? process.stdin : createReadStream(file, { highWaterMark: PIECE_BYTES });
     const source = progress || process.stderr.isTTY ? withProgress(input, size) : input;
     return await rateFile(source, method, { ...options, promptCount: prompts });
   } catch (error) {

@@ -1,11 +1,15 @@
 import { pipeline } from 'node:stream/promises';
-import { CsvError, Parser, type Options } from 'csv-parse';
+import { CsvError, Parser } from 'csv-parse';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { RatedBallot, WantedFields } from '../../shared/ratings/ballot.ts';
-import { CSV_DIALECT, findHeader, HEAD_BYTES } from './ballot-header.ts';
+import {
+  csvOptions,
+  findHeader,
+  HEAD_BYTES,
+  MAX_ROW_MEGABYTES,
+  type Header,
+} from './ballot-header.ts';
 import { rowReader } from './ballot-rows.ts';
-
-const MAX_ROW_MEGABYTES = 16;
 
 /** A file's bytes or text in pieces: a Node stream, a fetched body, or an array of strings. */
 export type BallotSource = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
@@ -30,12 +34,12 @@ class RowParser extends Parser {
   private parsedLines: number;
 
   constructor(
-    options: Options & { from_line: number },
+    { separator, line }: Header,
     private readonly onRow: (cells: string[], spansLines: boolean) => void,
   ) {
-    super(options);
-    this.line = options.from_line;
-    this.parsedLines = options.from_line - 1;
+    super(csvOptions(separator, { from_line: line }));
+    this.line = line;
+    this.parsedLines = line - 1;
   }
 
   override push(cells: string[] | null): boolean {
@@ -97,13 +101,7 @@ export async function readBallots(
       throw new Refusal('too-large', `there are more competitors than the ${most} allowed`);
     });
     const counts = { ballots: 0, uncounted: 0 };
-    const options = {
-      ...CSV_DIALECT,
-      delimiter: header.separator,
-      from_line: header.line,
-      max_record_size: MAX_ROW_MEGABYTES * 2 ** 20,
-    };
-    const parser = new RowParser(options, (cells, spansLines) => {
+    const parser = new RowParser(header, (cells, spansLines) => {
       const ballot = readRow(cells, spansLines);
       if (ballot === 'uncounted') counts.uncounted++;
       else if (ballot) {

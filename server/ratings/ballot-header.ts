@@ -15,14 +15,27 @@ export const SIDE_SPELLINGS = [
 ] as const;
 const CHOICE_SPELLINGS = ['choice', 'winner'];
 
-export const CSV_DIALECT = {
-  bom: true,
-  ltrim: true,
-  record_delimiter: ['\r\n', '\n', '\r'],
-  // Rows are checked where the header is known, which gives better messages.
-  relax_column_count: true,
-  relax_quotes: true,
-} satisfies Options;
+export const MAX_ROW_MEGABYTES = 16;
+
+/** Every parser gets the same options in the same order: a second shape slows them all by a fifth. */
+export function csvOptions(delimiter: string, own: Options): Options {
+  return {
+    on_skip: undefined,
+    on_record: undefined,
+    skip_records_with_error: false,
+    from_line: 1,
+    to_line: -1,
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    bom: true,
+    ltrim: true,
+    max_record_size: MAX_ROW_MEGABYTES * 2 ** 20,
+    // Rows are checked where the header is known, which gives better messages.
+    relax_column_count: true,
+    relax_quotes: true,
+    ...own,
+  };
+}
 
 /** Ignores case, spacing and punctuation: "Model A" is `model_a`. */
 export function keyword(text: string): string {
@@ -67,9 +80,7 @@ export class Header {
 function candidates(head: Buffer, separator: string): Header[] {
   const rows: Header[] = [];
   let line = 1;
-  parse(head, {
-    ...CSV_DIALECT,
-    delimiter: separator,
+  const options = csvOptions(separator, {
     to_line: LINES_ABOVE_HEADER + 1,
     // The head may end inside a quoted cell.
     skip_records_with_error: true,
@@ -79,16 +90,18 @@ function candidates(head: Buffer, separator: string): Header[] {
       return null;
     },
   });
-  return rows;
+  parse(head, options);
+  return rows.filter(({ cells }) => cells.some((cell) => cell.trim()));
 }
 
 /** The first row that, with one of the usual separators, names the competitors and the choice. */
 export function findHeader(head: Buffer): Header {
-  const rows = SEPARATORS.flatMap((separator) => candidates(head, separator))
-    .filter(({ cells }) => cells.some((cell) => cell.trim()))
-    .sort((one, other) => one.line - other.line);
-  const header = rows.find(({ sides, choice }) => sides.length > 0 && choice);
-  if (header) return header;
+  const rows: Header[] = [];
+  for (const separator of SEPARATORS) {
+    rows.push(...candidates(head, separator));
+    const header = rows.find(({ sides, choice }) => sides.length > 0 && choice);
+    if (header) return header;
+  }
 
   const known = [...SIDE_SPELLINGS.flatMap(({ a, b }) => [a, b]), ...CHOICE_SPELLINGS];
   const likeness = (row: Header) => known.filter((name) => row.has(name)).length;

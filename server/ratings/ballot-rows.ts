@@ -34,7 +34,11 @@ function remembered<Value>(read: (cell: string) => Value): (cell?: string) => Va
   };
 }
 
-function textOf(cell: string): string {
+/** Most ids are like this, and have nothing to tidy. */
+const PLAIN = /^[\w./:-]*$/;
+
+function textOf(cell = ''): string {
+  if (PLAIN.test(cell)) return cell;
   // Left alone, two names that differ only in an accent would become one.
   if (cell.includes('\ufffd')) refuse(`${quoted(cell)} is not UTF-8. Save the file as "CSV UTF-8"`);
   return unescapeCell(cell.trim()).normalize('NFC');
@@ -95,7 +99,6 @@ export function rowReader(header: Header, extra: WantedFields, onName: (name: st
   };
   const width = header.cells.length;
   const [choiceOf, countedOf] = [choiceReader(header), remembered(isCounted)];
-  const labelOf = remembered(textOf);
   const nameOf = remembered((cell) => {
     const name = textOf(cell);
     if (name) onName(name);
@@ -128,9 +131,9 @@ export function rowReader(header: Header, extra: WantedFields, onName: (name: st
       b,
       choice: choiceOf(cells[at.choice]),
       fightId:
-        at.fightId < 0 ? undefined : labelOf(cells[at.fightId]) || refuse('fight_id is empty'),
-      promptId: at.promptId < 0 ? undefined : labelOf(cells[at.promptId]),
-      category: at.category < 0 ? undefined : labelOf(cells[at.category]),
+        at.fightId < 0 ? undefined : textOf(cells[at.fightId]) || refuse('fight_id is empty'),
+      promptId: at.promptId < 0 ? undefined : textOf(cells[at.promptId]),
+      category: at.category < 0 ? undefined : textOf(cells[at.category]),
     };
   };
 }

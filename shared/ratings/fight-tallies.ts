@@ -5,22 +5,27 @@ import type { FightTally } from './fights.ts';
 
 /** Sums counted ballots per fight, by competitor, whichever column each was shown in. */
 export class FightTallies {
-  private readonly fights = new Map<string, FightTally>();
+  // Flat, since every ballot visits one of these at random.
+  private readonly fights = new Map<string, { a: string; b: string; forA: number; forB: number }>();
 
   add({ fightId: id, a, b, choice }: RatedBallot): void {
     if (!id) throw new Refusal('invalid', 'the fights method needs a fight id on every ballot');
     let fight = this.fights.get(id);
-    if (!fight) this.fights.set(id, (fight = { id, competitors: { a, b }, picks: { a: 0, b: 0 } }));
-    const { competitors, picks } = fight;
-    const inOrder = competitors.a === a && competitors.b === b;
-    if (!inOrder && (competitors.a !== b || competitors.b !== a)) {
-      const earlier = `fight "${id}" was between "${competitors.a}" and "${competitors.b}" earlier`;
+    if (!fight) this.fights.set(id, (fight = { a, b, forA: 0, forB: 0 }));
+    const inOrder = fight.a === a && fight.b === b;
+    if (!inOrder && (fight.a !== b || fight.b !== a)) {
+      const earlier = `fight "${id}" was between "${fight.a}" and "${fight.b}" earlier`;
       throw new Refusal('invalid', plainLine(`${earlier}, but here has "${a}" and "${b}"`));
     }
-    if (choice === 'a' || choice === 'b') picks[inOrder === (choice === 'a') ? 'a' : 'b']++;
+    if (choice === (inOrder ? 'a' : 'b')) fight.forA++;
+    if (choice === (inOrder ? 'b' : 'a')) fight.forB++;
   }
 
   results(): FightTally[] {
-    return [...this.fights.values()];
+    return [...this.fights].map(([id, { a, b, forA, forB }]) => ({
+      id,
+      competitors: { a, b },
+      picks: { a: forA, b: forB },
+    }));
   }
 }
