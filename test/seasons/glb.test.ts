@@ -131,12 +131,25 @@ it('strips what JPEG and WebP say about an image, between and after its pixels t
   );
 });
 
-it('reads Draco, embedded data and the slips that exporters make', async () => {
+it('reads Draco, embedded data, 8-bit indices and the slips that exporters make', async () => {
   const slipped = edited(good, (json) => {
     json.accessors.find(({ max }) => max).max = [9, 9, 9];
     json.images = [{ uri: `data:image/png;base64,${signedPng().signed.toString('base64')}` }];
   });
-  for (const original of [await dracoGlb(), slipped]) {
+  const odd = gem();
+  const indices = odd.getRoot().listMeshes()[0].listPrimitives()[0].getIndices();
+  indices.setArray(Uint8Array.of(...indices.getArray(), 0));
+  const colours = odd
+    .createAccessor()
+    .setType('VEC3')
+    .setArray(new Uint8Array(18))
+    .setNormalized(true);
+  odd
+    .getRoot()
+    .listMeshes()[0]
+    .listPrimitives()[0]
+    .setAttribute('COLOR_0', colours.setBuffer(indices.getBuffer()));
+  for (const original of [await dracoGlb(), slipped, await io.writeBinary(odd)]) {
     const { copy, triangles } = await prepareGlb(original);
     expect(triangles).toBe(8);
     expect(text(copy)).not.toMatch(/draco|images/);
@@ -167,14 +180,14 @@ it.each([
   ],
   ['has 50,001 nodes', (json) => (json.nodes = chain(50_001))],
   ['nests its nodes more than 200 deep', (json) => (json.nodes = chain(201))],
-  ['is not valid glTF: /nodes/0', (json) => (json.nodes[0].children = [0])],
+  ['is not valid glTF: /scenes/0/nodes/0', (json) => (json.nodes[0].children = [0])],
   ['is not valid glTF: /nodes/0/mesh', (json) => (json.nodes[0].mesh = 7)],
   ['has nothing to draw', (json) => delete json.nodes[0].mesh],
   [
     'has 8,193 pixels along one side of a texture',
     io.writeBinary(textured(gem(), signedPng(8193).signed)),
   ],
-])('refuses a file that %s', async (fault, fileOrChange) => {
+])('refuses with "%s"', async (fault, fileOrChange) => {
   const file = typeof fileOrChange === 'function' ? edited(good, fileOrChange) : await fileOrChange;
   await expect(prepareGlb(file)).rejects.toThrow(fault);
 });

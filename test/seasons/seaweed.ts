@@ -18,6 +18,7 @@ export async function startSeaweed() {
     dir: folder,
     ip: '127.0.0.1',
     'ip.bind': '127.0.0.1',
+    'master.peers': 'none',
     'master.telemetry': false,
     'master.volumeSizeLimitMB': 64,
     'volume.minFreeSpace': 0,

@@ -203,7 +203,6 @@ describeWith(['chromium'], 'the season pages', () => {
       expect(await faultsOf(page)).toEqual([]);
       expect(hostsOf(requests)).toEqual(new Set([new URL(arena.url).host]));
       expect(errors).toEqual([]);
-      await page.screenshot({ path: '/tmp/seasons-shots/khronos.png', fullPage: true });
     });
   });
 });

@@ -1,4 +1,10 @@
-import { ImageUtils, PropertyType, type Document, type Property } from '@gltf-transform/core';
+import {
+  ImageUtils,
+  Primitive,
+  PropertyType,
+  type Document,
+  type Property,
+} from '@gltf-transform/core';
 import { EXTMeshoptCompression, type InstancedMesh } from '@gltf-transform/extensions';
 import { DRAWN_EXTENSIONS } from '../../../shared/seasons/extensions.ts';
 import { bareImage } from './bare-images.ts';
@@ -61,10 +67,21 @@ function dropTheWords(document: Document): void {
   }
 }
 
+/** Meshopt takes indices of 16 bits or more, and only whole triangles. */
+function fitIndices(primitive: Primitive): void {
+  const indices = primitive.getIndices();
+  const values = indices?.getArray();
+  if (!indices || !values) return;
+  const spare = primitive.getMode() === Primitive.Mode.TRIANGLES ? values.length % 3 : 0;
+  const whole = values.subarray(0, values.length - spare);
+  indices.setArray(whole.BYTES_PER_ELEMENT === 1 ? Uint16Array.from(whole) : whole);
+}
+
 /** Leaves what the viewer draws, packed without loss, and nothing that could name its maker. */
 export function makeVoterCopy(document: Document): void {
   dropTheUnseen(document);
   const root = document.getRoot();
+  for (const mesh of root.listMeshes()) mesh.listPrimitives().forEach(fitIndices);
   const earlierBuffers = root.listBuffers();
   const buffer = document.createBuffer();
   for (const accessor of root.listAccessors()) accessor.setBuffer(buffer).setSparse(false);
