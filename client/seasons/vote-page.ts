@@ -3,7 +3,7 @@ import { customElement, property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { Choice } from '../../shared/ballots/choices.ts';
 import { SIDES, type Side } from '../../shared/editions/sides.ts';
-import type { SeasonPage, Showing, VoteAnswer } from '../../shared/protocol/seasons.ts';
+import type { SeasonPage, Showing } from '../../shared/protocol/seasons.ts';
 import { counted } from '../../shared/text.ts';
 import { icon } from '../design/icons.ts';
 import { empty, failed, loading } from '../design/states.ts';
@@ -16,7 +16,8 @@ import '../stage/glb-view.ts';
 import type { GlbView } from '../stage/glb-view.ts';
 import { Orbit } from '../stage/orbit.ts';
 import { boothOf, type Booth } from './booth.ts';
-import { competitorLink, pageOf, pathName, wireframeSwitch } from './parts.ts';
+import { pageOf, wireframeSwitch } from './parts.ts';
+import { voteCorner } from './vote-corner.ts';
 import '../editions/fight-view.css';
 import './vote-page.css';
 
@@ -125,7 +126,7 @@ export class SeasonVote extends PageElement {
       <div class="corners">
         ${keyed(
           showing.ticket,
-          SIDES.map((side) => this.corner(side, showing, answer)),
+          SIDES.map((side) => this.corner(side, showing)),
         )}
         <span class="versus" aria-hidden="true">vs</span>
       </div>
@@ -134,42 +135,15 @@ export class SeasonVote extends PageElement {
     </div>`;
   }
 
-  private corner(side: Side, showing: Showing, answer: VoteAnswer | undefined) {
-    const letter = side.toUpperCase();
-    const named = answer?.result[side];
-    const { choice } = this.booth.value;
-    const mark = choice && { [side]: 'Your pick', tie: 'Tie', both_bad: 'Both bad' }[choice];
-    return html`<section
-      class="corner"
-      data-side=${side}
-      ?data-picked=${choice === side}
-      aria-label="Output ${letter}"
-    >
-      <header>
-        <span class="side-badge">${letter}</span>
-        ${
-          named
-            ? html`<h2 class="builder named">${competitorLink(this.season, named.competitor)}</h2>`
-            : html`<span class="builder blindfold" aria-hidden="true"></span>`
-        }
-        ${mark ? html`<span class="tag">${mark}</span>` : nothing}
-      </header>
-      <glb-view
-        label="Output ${letter}"
-        .url=${showing.files[side]}
-        .orbit=${this.orbit}
-        .wireframe=${this.wireframe}
-        @drawn=${() => this.noteDrawn()}
-      ></glb-view>
-      ${
-        named
-          ? html`<p class="made-with">
-              ${pathName(named.path)} · <bdi>${named.toolVersion}</bdi>
-              ${named.reusedFrom ? `· reused from ${named.reusedFrom}` : nothing}
-            </p>`
-          : nothing
-      }
-    </section>`;
+  private corner(side: Side, showing: Showing) {
+    const viewer = html`<glb-view
+      label="Output ${side.toUpperCase()}"
+      .url=${showing.files[side]}
+      .orbit=${this.orbit}
+      .wireframe=${this.wireframe}
+      @drawn=${() => this.noteDrawn()}
+    ></glb-view>`;
+    return voteCorner(this.season, side, this.booth.value, viewer);
   }
 
   private button({ choice, title, key }: (typeof BALLOT)[number]) {

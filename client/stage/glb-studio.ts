@@ -7,6 +7,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.pure.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.pure.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Scene } from '@babylonjs/core/scene.js';
+import type { ITransmissionHelperHolder } from '@babylonjs/loaders/glTF/2.0/Extensions/transmissionHelper.js';
 import { FIELD_OF_VIEW, frame, type View } from '../../shared/drawing/framing.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import { fitModel } from './glb-fitting.ts';
@@ -17,6 +18,9 @@ import { pixelSize } from './painter.ts';
 Logger.LogLevels = Logger.ErrorLogLevel;
 // The next matchup will want the same shaders, and compiling them is the slowest part of a load.
 Effect.PersistentMode = true;
+
+/** The middle of the viewers' background, in linear light. */
+const BACKDROP = Color4.FromHexString('#3d3280').toLinearSpace();
 
 export interface Model {
   /** False while its shaders and textures are still on their way: try again shortly. */
@@ -46,6 +50,9 @@ class Studio {
 
   async load(glb: Uint8Array): Promise<Model> {
     const assets = await LoadAssetContainerAsync(glb, this.scene, { pluginExtension: '.glb' });
+    // Made by the first model with glass in it. Left alone, glass would show black behind it.
+    const glass = (this.scene as Scene & ITransmissionHelperHolder)._transmissionHelper;
+    glass?.updateOptions({ clearColor: BACKDROP });
     const stand = new TransformNode('stand', this.scene);
     assets.addAllToScene();
     for (const root of assets.meshes.filter(({ parent }) => !parent)) root.parent = stand;

@@ -47,7 +47,7 @@ function nextStep({ id, status, missing, ballots, bundleHash }: SeasonState): st
   return `Still missing: ${missing.slice(0, SLOTS_NAMED).join(', ')}${more}`;
 }
 
-export function describeSeason(state: SeasonState): string {
+function describeSeason(state: SeasonState): string {
   const { title, id, status, outputs, failures } = state;
   const holdings = `${counted(outputs, 'output')} and ${counted(failures, 'failure')}`;
   return [`${title} (${id}): ${status}, with ${holdings}.`, nextStep(state)]

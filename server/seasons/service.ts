@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { SeasonList, SeasonPage, SeasonState } from '../../shared/protocol/seasons.ts';
 import { missingSlots, slotOf } from '../../shared/seasons/plan.ts';
@@ -14,6 +15,7 @@ import {
   markOpen,
   readPublicSeason,
   readSeason,
+  type Season,
 } from './season-store.ts';
 import { blindUrl, outputInFull, outputNotes, summaryOf } from './views.ts';
 
@@ -21,6 +23,13 @@ const SLOTS_NAMED = 20;
 
 /** A season's life, from draft to closed, and what is said of it on the way. */
 export class SeasonService {
+  /** A page changes only with its season's status. */
+  private readonly pages = new LRUCache<string, SeasonPage, Season>({
+    max: 16,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => this.buildPage(context),
+  });
+
   constructor(
     private readonly platform: Platform,
     private readonly files: GlbFiles,
@@ -35,14 +44,18 @@ export class SeasonService {
   }
 
   async page(id: string): Promise<SeasonPage> {
+    const season = await readPublicSeason(this.platform.database, id);
+    return this.pages.forceFetch(`${id} ${season.status}`, { context: season });
+  }
+
+  private async buildPage(season: Season): Promise<SeasonPage> {
     const { database } = this.platform;
-    const season = await readPublicSeason(database, id);
     const view = season.status === 'closed' ? outputInFull : outputNotes;
     const bundle = await bundleOf(database, season);
     return {
       ...summaryOf(season),
       plan: season.plan,
-      outputs: (await outputsOf(database, id)).map((output) => view(season.plan, output)),
+      outputs: (await outputsOf(database, season.id)).map((output) => view(season.plan, output)),
       bundle: bundle && {
         url: `/data/bundles/${bundle.manifest.chain}/${bundle.manifest.number}`,
         hash: bundle.hash,

@@ -8,7 +8,7 @@ import { idSchema, sidesOf } from './validate.ts';
 
 const statusSchema = z.enum(['draft', 'open', 'closed']);
 
-export const seasonSummarySchema = z.object({
+const seasonSummarySchema = z.object({
   id: z.string(),
   status: statusSchema,
   title: z.string(),

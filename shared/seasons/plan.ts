@@ -48,7 +48,6 @@ const promptSchema = z.strictObject({
     .regex(/\S/, 'must not be empty')
     .regex(/^[\n\t\r\P{Cc}]*$/u, 'must not hold control characters'),
 });
-export type SeasonPrompt = z.output<typeof promptSchema>;
 
 const competitorSchema = z.strictObject({
   id: slugSchema,

@@ -4,7 +4,7 @@ import { AwsClient } from 'aws4fetch';
 import { Refusal } from '../../../shared/protocol/errors.ts';
 import { blobPath, contentHash, type BlobStore } from './store.ts';
 
-export interface Bucket {
+interface Bucket {
   /** The bucket's address, with a folder in it if one is wanted. */
   url: string;
   region: string;

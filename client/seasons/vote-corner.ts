@@ -1,0 +1,38 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Choice } from '../../shared/ballots/choices.ts';
+import type { Side } from '../../shared/editions/sides.ts';
+import type { NamedOutput, SeasonPage, VoteAnswer } from '../../shared/protocol/seasons.ts';
+import { competitorLink, pathName } from './parts.ts';
+
+const madeWith = ({ path, toolVersion, reusedFrom }: NamedOutput) =>
+  html`<p class="made-with">
+    ${pathName(path)} ·
+    <bdi>${toolVersion}</bdi> ${reusedFrom ? `· reused from ${reusedFrom}` : nothing}
+  </p>`;
+
+/** One side of a showing: blindfolded until the ballot is answered, and then named. */
+export function voteCorner(
+  season: SeasonPage,
+  side: Side,
+  { choice, answer }: { choice?: Choice; answer?: VoteAnswer },
+  viewer: TemplateResult,
+) {
+  const letter = side.toUpperCase();
+  const named = answer?.result[side];
+  const mark = choice && { [side]: 'Your pick', tie: 'Tie', both_bad: 'Both bad' }[choice];
+  const name = named
+    ? html`<h2 class="builder named">${competitorLink(season, named.competitor)}</h2>`
+    : html`<span class="builder blindfold" aria-hidden="true"></span>`;
+  return html`<section
+    class="corner"
+    data-side=${side}
+    ?data-picked=${choice === side}
+    aria-label="Output ${letter}"
+  >
+    <header>
+      <span class="side-badge">${letter}</span>
+      ${name} ${mark ? html`<span class="tag">${mark}</span>` : nothing}
+    </header>
+    ${viewer} ${named ? madeWith(named) : nothing}
+  </section>`;
+}
