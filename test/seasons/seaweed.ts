@@ -34,8 +34,6 @@ export async function startSeaweed() {
   const args = Object.entries(flags).map(([name, value]) => `-${name}=${value}`);
   const server = await launch(findProgram('weed'), ['server', ...args], /S3 API Server/, {
     cwd: folder,
-    // It would make seven volumes for the first large file, one after another.
-    env: { WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' },
   });
 
   const bucket = `http://127.0.0.1:${flags['s3.port']}/arena`;
