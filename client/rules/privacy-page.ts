@@ -10,9 +10,11 @@ const KEPT = [
   ['Your address and browser name', 'Never stored or logged', 'Nobody'],
   ["The day's secret", `${ERASED}, and never in a backup`, 'Only the server'],
   ['Address and network tags', ERASED, 'Moderators, as groups of ballots'],
+  ['Which season matchups you were shown', ERASED, 'Only the server'],
   ['Your ballots: time, choice and voter key', 'For ever', 'Everyone, as open data'],
   ['How soon each ballot was cast', 'For ever', 'Moderators'],
   ['Prompts that you suggest', 'For ever', 'Everyone, and the models that build them'],
+  ["A streamer's studio room", 'Until 90 days after its last use', 'Whoever has its links'],
   ['Your receipts', "Until you clear this site's data", 'Only your browser'],
 ];
 
