@@ -39,14 +39,14 @@ export async function saveOutputs(transaction: Transaction, outputs: Output[]): 
       .insertInto('outputs')
       .values(rows.splice(0, ROWS_PER_INSERT))
       .onConflict((conflict) =>
-        conflict.columns(['seasonId', 'competitor', 'promptId']).doUpdateSet(({ ref }) => ({
-          fileHash: ref('excluded.fileHash'),
-          failure: ref('excluded.failure'),
-          toolVersion: ref('excluded.toolVersion'),
-          retry: ref('excluded.retry'),
-          reusedFrom: ref('excluded.reusedFrom'),
-          deviation: ref('excluded.deviation'),
-          note: ref('excluded.note'),
+        conflict.columns(['seasonId', 'competitor', 'promptId']).doUpdateSet((row) => ({
+          fileHash: row.ref('excluded.fileHash'),
+          failure: row.ref('excluded.failure'),
+          toolVersion: row.ref('excluded.toolVersion'),
+          retry: row.ref('excluded.retry'),
+          reusedFrom: row.ref('excluded.reusedFrom'),
+          deviation: row.ref('excluded.deviation'),
+          note: row.ref('excluded.note'),
           generation: sql`excluded.generation`,
         })),
       )

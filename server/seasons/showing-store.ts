@@ -33,13 +33,14 @@ export function findShowing(database: Database, ticketHash: string) {
     .innerJoin('voterTags', 'voterTags.voterKey', 'showings.voterKey')
     .selectAll('showings')
     .select(['seasonId', 'promptId', 'first', 'second', 'addressTag', 'networkTag'])
-    .select(({ selectFrom, exists }) => [
-      selectFrom('ballots')
+    .select((query) => [
+      query
+        .selectFrom('ballots')
         .select(({ fn }) => fn.max('castAt').as('castAt'))
         .whereRef('ballots.voterKey', '=', 'showings.voterKey')
         .where('reason', 'is', null)
         .as('lastBallotAt'),
-      exists(selectFrom('ballots').where('pickHash', '=', ticketHash)).as('used'),
+      query.exists(query.selectFrom('ballots').where('pickHash', '=', ticketHash)).as('used'),
     ])
     .where('ticketHash', '=', ticketHash)
     .executeTakeFirst();

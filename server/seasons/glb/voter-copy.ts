@@ -1,10 +1,4 @@
-import {
-  ImageUtils,
-  Primitive,
-  PropertyType,
-  type Document,
-  type Property,
-} from '@gltf-transform/core';
+import { ImageUtils, Primitive, Root, type Document, type Property } from '@gltf-transform/core';
 import { EXTMeshoptCompression, type InstancedMesh } from '@gltf-transform/extensions';
 import { DRAWN_EXTENSIONS } from '../../../shared/seasons/extensions.ts';
 import { bareImage } from './bare-images.ts';
@@ -12,7 +6,7 @@ import { bareImage } from './bare-images.ts';
 const drawn: readonly string[] = DRAWN_EXTENSIONS;
 
 const isUsed = (property: Property) =>
-  property.listParents().some(({ propertyType }) => propertyType !== PropertyType.ROOT);
+  property.listParents().some((parent) => !(parent instanceof Root));
 
 /** The viewer shows one scene, standing still, by its own camera and light. */
 function dropTheUnseen(document: Document): void {
@@ -67,10 +61,12 @@ function dropTheWords(document: Document): void {
   }
 }
 
+type Indices = Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+
 /** Meshopt takes indices of 16 bits or more, and only whole triangles. */
 function fitIndices(primitive: Primitive): void {
   const indices = primitive.getIndices();
-  const values = indices?.getArray();
+  const values = indices?.getArray() as Indices | null | undefined;
   if (!indices || !values) return;
   const spare = primitive.getMode() === Primitive.Mode.TRIANGLES ? values.length % 3 : 0;
   const whole = values.subarray(0, values.length - spare);
