@@ -7,19 +7,20 @@ import { ballotFile, runParser, runRate } from './ratings/runs.ts';
 import { printTable, verdict } from './report.ts';
 
 const TARGET = 1.75;
+const BASELINE = 'csv-parse alone';
 
 export default async function ({ quick }) {
-  const [ballots, fights, rounds] = quick ? [50_000, 500, 1] : [1_000_000, 10_000, 2];
+  const [ballots, fights, rounds] = quick ? [50_000, 500, 1] : [1_000_000, 10_000, 4];
   const folder = await mkdtemp(join(tmpdir(), 'blindpick-rate-'));
   const file = join(folder, 'votes.csv');
-  const times = new Map(['csv-parse alone', ...METHODS].map((name) => [name, []]));
+  const times = new Map([BASELINE, ...METHODS].map((name) => [name, []]));
   try {
     await writeFile(file, ballotFile(ballots, fights));
     for (let round = 0; round < rounds; round++) {
-      for (const [name, seconds] of times) {
+      for (const [name, runs] of times) {
         const run = await (METHODS.includes(name) ? runRate(file, name) : runParser(file));
         if (run.ballots !== ballots) throw new Error(`${name} read ${run.ballots} ballots.`);
-        seconds.push(run.seconds);
+        runs.push(run);
       }
     }
   } finally {
@@ -27,15 +28,15 @@ export default async function ({ quick }) {
   }
 
   console.log(`${ballots} ballots, ${fights} fights, 200 competitors; best of ${rounds} runs.\n`);
-  const baseline = Math.min(...times.get('csv-parse alone'));
+  const best = (name, measure) => Math.min(...times.get(name).map((run) => run[measure]));
+  const ratio = (name, measure) => best(name, measure) / best(BASELINE, measure);
   printTable(
-    [...times].map(([name, seconds]) => ({
+    [...times.keys()].map((name) => ({
       Method: name,
-      Seconds: Math.min(...seconds),
-      Ratio: Math.min(...seconds) / baseline,
-      [`At most ${TARGET}`]: METHODS.includes(name)
-        ? verdict(Math.min(...seconds) <= TARGET * baseline)
-        : '',
+      Seconds: best(name, 'seconds'),
+      Ratio: ratio(name, 'seconds'),
+      [`At most ${TARGET}`]: name === BASELINE ? '' : verdict(ratio(name, 'seconds') <= TARGET),
+      'CPU ratio': ratio(name, 'cpuSeconds'),
     })),
   );
 }

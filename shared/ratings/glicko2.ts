@@ -21,8 +21,9 @@ export interface Glicko2Options {
 type Entry = Glicko2Record & { prompts: Set<string> };
 
 function newcomer(competitor: string): Entry {
-  const votes = { wins: 0, losses: 0, ties: 0, bothBad: 0 };
-  return { competitor, ...GLICKO2.start, ...votes, prompts: new Set() };
+  const { rating, rd, volatility } = GLICKO2.start;
+  const prompts = new Set<string>();
+  return { competitor, rating, rd, volatility, wins: 0, losses: 0, ties: 0, bothBad: 0, prompts };
 }
 
 /** Glicko-2 ratings, fed counted ballots one at a time in stored order. */
@@ -92,8 +93,8 @@ export class Glicko2Table {
     const score = SCORE_OF_A[choice];
     const firstAfter = afterPeriod(first, [{ opponent: second, score }]);
     const secondAfter = afterPeriod(second, [{ opponent: first, score: 1 - score }]);
-    Object.assign(first, firstAfter);
-    Object.assign(second, secondAfter);
+    ({ rating: first.rating, rd: first.rd, volatility: first.volatility } = firstAfter);
+    ({ rating: second.rating, rd: second.rd, volatility: second.volatility } = secondAfter);
     if (choice === 'tie') {
       first.ties++;
       second.ties++;
