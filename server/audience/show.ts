@@ -27,9 +27,15 @@ export async function runShow(platform: Platform, hub: Hub, parts: ShowParts): P
   const { schedule, leaderboard, sights } = parts;
   const ticker = new Ticker(platform, hub, schedule, sights);
   const sendRatings = ratingsSender(platform, hub, leaderboard);
+  let scheduleOwed = false;
+  const sendSchedule = () => {
+    scheduleOwed = false;
+    hub.broadcast('schedule', schedule.value);
+  };
+
   await new Loop(platform, { name: 'tick', everyMs: TICK_MS / 5, restMs: TICK_MS }, async () => {
-    await ticker.count();
-    // In the same turn, so that each viewer gets both in one write.
+    // All in one turn, so that each viewer gets them in one write.
+    await ticker.count().finally(() => scheduleOwed && sendSchedule());
     await Promise.all([ticker.send(), sendRatings()]);
   }).run();
 
@@ -45,11 +51,10 @@ export async function runShow(platform: Platform, hub: Hub, parts: ShowParts): P
 
   schedule.onChange((latest, earlier) => {
     const { edition } = latest;
-    if (!edition || edition.id === earlier.edition?.id) return hub.broadcast('schedule', latest);
-    // The key goes first whenever it is all that clients lack.
-    const announced = wasAnnounced(latest, earlier);
-    if (!announced) hub.broadcast('schedule', latest);
+    if (!edition || edition.id === earlier.edition?.id) return sendSchedule();
+    // When the key is all that clients lack, it goes alone and the rest rides with the next tick.
+    if (wasAnnounced(latest, earlier)) scheduleOwed = true;
+    else sendSchedule();
     hub.broadcast('reveal', { editionId: edition.id, key: edition.key, liveAt: edition.liveAt });
-    if (announced) hub.broadcast('schedule', latest);
   });
 }

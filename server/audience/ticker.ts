@@ -53,7 +53,7 @@ export class Ticker {
     };
     await this.hub.sendEach('tick', (connection) => {
       const seen = this.sights.of(connection);
-      const picked = seen ? liveFightIds.filter((id) => seen.has(id)) : [];
+      const picked = liveFightIds.filter((id) => seen.includes(id));
       const name = picked.join();
       const variant = variants.get(name) ?? build(picked);
       variants.set(name, variant);

@@ -87,7 +87,7 @@ export async function storeBatch(
 ): Promise<Outcome[]> {
   const precedents = await readPrecedents(database, contest, {
     pickHashes: casts.map(({ pickHash }) => pickHash),
-    voterKeys: casts.flatMap(({ voter }) => voter?.voterKey ?? []),
+    voterKeys: [...new Set(casts.flatMap(({ voter }) => voter?.voterKey ?? []))],
     fightIds: [...new Set(casts.map(({ fightId }) => fightId))],
   });
   const { status, liveAt, pulledFights } = precedents;

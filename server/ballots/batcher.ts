@@ -6,7 +6,7 @@ import { asRefusal } from '../platform/refusals.ts';
 
 const MAX_WAITING = 50_000;
 /** A batch has a fixed cost, so under load one starts at most this often. */
-const GATHER_MS = 4;
+const GATHER_MS = 15;
 /** Answers between turns of the event loop, so that the next batch runs while these go out. */
 const ANSWERS_PER_TURN = 100;
 

@@ -17,7 +17,10 @@ export interface Precedents {
   tallies: Record<string, BySide<number>>;
 }
 
-/** One query, so that it is one round trip and one moment's view. */
+/**
+ * One query, so that it is one round trip and one moment's view. `offset 0` keeps each look-up on
+ * its index: given the whole list, the planner would rather scan a young table for every batch.
+ */
 export async function readPrecedents(
   database: Database,
   contest: Contest,
@@ -27,11 +30,15 @@ export async function readPrecedents(
     select status, live_at,
       (select coalesce(json_agg(json_build_object(
           'pickHash', pick_hash, 'ballotId', ballot_id, 'reason', reason)), '[]')
-        from ballots where pick_hash = any(${pickHashes}::text[])) as ballots,
+        from unnest(${pickHashes}::text[]) wanted, lateral (
+          select pick_hash, ballot_id, reason from ballots where pick_hash = wanted offset 0) found
+      ) as ballots,
       (select coalesce(json_agg(json_build_object(
           'fightId', fight_id, 'voterKey', voter_key)), '[]')
-        from ballots where voter_key = any(${voterKeys}::text[]) and reason is null)
-        as first_ballots,
+        from unnest(${voterKeys}::text[]) wanted, lateral (
+          select fight_id, voter_key from ballots
+          where voter_key = wanted and reason is null offset 0) found
+      ) as first_ballots,
       array(select address_tag from address_blocks) as blocked_tags,
       array(select id from fights where id = any(${fightIds}::text[]) and status <> 'ready')
         as pulled_fights,

@@ -8,14 +8,16 @@ import type { PickService } from './service.ts';
 export class Sights {
   /** Grows with every sight granted, so an unchanged figure means that nobody is owed a split. */
   granted = 0;
-  private readonly fights = new WeakMap<Connection, Set<string>>();
+  private readonly fights = new WeakMap<Connection, string[]>();
 
-  of(connection: Connection): ReadonlySet<string> | undefined {
-    return this.fights.get(connection);
+  of(connection: Connection): readonly string[] {
+    return this.fights.get(connection) ?? [];
   }
 
   grant(connection: Connection, fightId: string): void {
-    this.fights.set(connection, (this.fights.get(connection) ?? new Set<string>()).add(fightId));
+    const seen = this.of(connection);
+    if (seen.includes(fightId)) return;
+    this.fights.set(connection, seen.concat(fightId));
     this.granted++;
   }
 }

@@ -16,18 +16,24 @@ export class Connection {
     readonly socket: Socket,
     readonly visitor: Visitor,
     readonly connectedAt: number,
-    private readonly line: Line,
+    readonly line: Line,
     private lastHeard: Post,
   ) {}
 
   send<Name extends keyof Notices>(name: Name, payload: Notices[Name]): void {
-    this.catchUp();
-    this.line.write(Frame.of(name, payload));
+    this.write(Frame.of(name, payload));
   }
 
-  /** Sends all that this viewer is owed, in order and in one write, unless it has stalled. */
-  catchUp(): void {
-    if (!this.lastHeard.next || this.line.stalled) return;
+  /** After any older news, which would otherwise seem to undo it. */
+  write(frame: Frame): void {
+    this.catchUp();
+    this.line.write(frame);
+  }
+
+  /** Sends all that this viewer is owed, in order and in one write. False if it has stalled. */
+  catchUp(): boolean {
+    if (!this.lastHeard.next) return true;
+    if (this.line.stalled) return false;
     let owed: Frame | undefined;
     while (this.lastHeard.next) {
       this.lastHeard = this.lastHeard.next;
@@ -35,6 +41,7 @@ export class Connection {
       if (frame) owed = owed?.followedBy(frame) ?? frame;
     }
     if (owed) this.line.write(owed);
+    return true;
   }
 
   /** Lets go of the chain, which a feature that keeps this object would otherwise keep growing. */

@@ -2,9 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { LATEST_ONLY, type Notices } from '../../shared/protocol/events.ts';
 import type { Connection, Post } from './connection.ts';
-
-/** How long a sweep may keep a pick waiting on a hub that is otherwise idle. */
-const SLICE_MS = 0.5;
+import { inSlices } from './slices.ts';
 
 /**
  * Carries posts to a crowd. A sweep gives each viewer all that it is owed when its turn comes, so
@@ -15,6 +13,7 @@ export class FanOut {
   /** Where a new viewer joins the chain. */
   latest: Post = { frameFor: () => undefined };
   private readonly postsByName = new Map<string, number>();
+  private skippedAny = false;
   private current = Promise.resolve();
   private queued: Promise<void> | undefined;
 
@@ -33,25 +32,26 @@ export class FanOut {
     return this.sweep();
   }
 
+  /** Brings up to date the readers that were skipped and have recovered. */
+  revisitSkipped(): Promise<void> | undefined {
+    return this.skippedAny ? this.sweep() : undefined;
+  }
+
   /** Resolves after a sweep that began after this call. */
-  sweep(): Promise<void> {
+  private sweep(): Promise<void> {
     return (this.queued ??= this.current =
       this.current
+        // On a later turn, so that all the posts of this one share a write.
+        .then(() => nextTurn())
         .then(() => this.visitEveryone())
         .catch((error: unknown) => this.log.error({ error }, 'A broadcast failed.')));
   }
 
-  private async visitEveryone(): Promise<void> {
+  private visitEveryone(): Promise<void> {
     this.queued = undefined;
-    let sliceEnd = performance.now() + SLICE_MS;
-    for (const connection of this.connections) {
-      connection.catchUp();
-      const pausedAt = performance.now();
-      if (pausedAt < sliceEnd) continue;
-      await nextTurn();
-      // Slices grow with the work between them, so that a storm of picks cannot starve a sweep.
-      const now = performance.now();
-      sliceEnd = now + Math.max(SLICE_MS, (now - pausedAt) / 2);
-    }
+    this.skippedAny = false;
+    return inSlices(this.connections, (connection) => {
+      if (!connection.catchUp()) this.skippedAny = true;
+    });
   }
 }

@@ -1,6 +1,7 @@
 const TEXT_FRAME = 0x81;
 const ENGINE_MESSAGE = '4';
 const SOCKET_EVENT = '2';
+const SOCKET_ACKNOWLEDGEMENT = '3';
 
 /** An unmasked WebSocket text frame: RFC 6455, section 5.2. */
 function textFrame(text: string): Buffer {
@@ -8,19 +9,26 @@ function textFrame(text: string): Buffer {
   const headerBytes = length < 126 ? 2 : length < 2 ** 16 ? 4 : 10;
   const frame = Buffer.allocUnsafe(headerBytes + length);
   frame[0] = TEXT_FRAME;
-  frame[1] = { 2: length, 4: 126, 10: 127 }[headerBytes];
+  frame[1] = headerBytes === 10 ? 127 : Math.min(length, 126);
   if (headerBytes === 4) frame.writeUInt16BE(length, 2);
   if (headerBytes === 10) frame.writeBigUInt64BE(BigInt(length), 2);
   frame.write(text, headerBytes);
   return frame;
 }
 
-/** Events of the default namespace, encoded once however many viewers get them. */
+/** Packets of the default namespace, encoded once however many viewers get them. */
 export class Frame {
   private joined: Map<Frame, Frame> | undefined;
 
   static of(name: string, payload: unknown): Frame {
-    const packet = SOCKET_EVENT + JSON.stringify([name, payload]);
+    return Frame.around(SOCKET_EVENT + JSON.stringify([name, payload]));
+  }
+
+  static acknowledging(id: number, answer: object): Frame {
+    return Frame.around(`${SOCKET_ACKNOWLEDGEMENT}${id}${JSON.stringify([answer])}`);
+  }
+
+  private static around(packet: string): Frame {
     return new Frame([packet], textFrame(ENGINE_MESSAGE + packet));
   }
 

@@ -6,15 +6,19 @@ import { Refusal, type ErrorBody } from '../../shared/protocol/errors.ts';
 import type { Notices, Requests } from '../../shared/protocol/events.ts';
 import { validate } from '../../shared/protocol/validate.ts';
 import { SECOND } from '../../shared/time.ts';
+import { Loop } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
 import { asRefusal } from '../platform/refusals.ts';
 import type { Identify } from '../platform/visitor.ts';
 import { Connection } from './connection.ts';
 import { FanOut } from './fan-out.ts';
 import { Frame } from './frame.ts';
-import { FairWebSocketServer, Line, type DropReason, type EngineSocket } from './line.ts';
+import { takeEvents, type EngineSocket, type EventPacket } from './internals.ts';
+import { FairWebSocketServer, Line, type DropReason } from './line.ts';
+import { inSlices } from './slices.ts';
 
 export const MAX_FRAME_BYTES = 64 * 1024;
+const GOODBYE_MS = 2 * SECOND;
 
 type Handler = (payload: unknown, connection: Connection) => object | Promise<object>;
 
@@ -55,12 +59,14 @@ export class Hub {
       this.lines.set(engine, new Line(engine, countDrop));
       engine.on('close', () => this.lines.delete(engine));
     });
-    const patrol = setInterval(() => this.patrol(), SECOND);
+    new Loop(this.platform, { name: 'readers', everyMs: 2 * SECOND }, () => this.patrol());
     this.platform.lifetime.onEnd(async () => {
-      clearInterval(patrol);
+      // A stalled reader never answers the closing handshake.
+      const lines = [...this.lines.values()];
+      const deadline = setTimeout(() => lines.forEach((line) => line.cut()), GOODBYE_MS);
       const closed = this.server.close();
       httpServer.closeAllConnections();
-      await closed;
+      await closed.finally(() => clearTimeout(deadline));
     });
   }
 
@@ -73,6 +79,7 @@ export class Hub {
     this.greeters.push(greeter);
   }
 
+  /** Requests and answers are JSON. */
   handle<Name extends keyof Requests>(
     name: Name,
     schema: z.ZodType<Requests[Name]['request']>,
@@ -110,11 +117,15 @@ export class Hub {
     });
   }
 
-  /** Drops the readers that stay stalled, and brings those that have recovered up to date. */
-  private patrol(): void {
+  /** Without holding up picks, however large the crowd. */
+  visitEach(visit: (connection: Connection) => void): Promise<void> {
+    return inSlices(this.fanOut.connections, visit);
+  }
+
+  private async patrol(): Promise<void> {
     const now = this.platform.clock.now();
-    for (const line of this.lines.values()) line.dropIfStuck(now);
-    void this.fanOut.sweep();
+    await inSlices(this.lines.values(), (line) => line.dropIfStuck(now));
+    await this.fanOut.revisitSkipped();
   }
 
   private accept(socket: Socket): void {
@@ -128,35 +139,34 @@ export class Hub {
       connections.delete(connection);
       connection.leave();
     });
-    socket.onAny(
-      (name: unknown, ...input: unknown[]) => void this.answer(connection, line, name, input),
-    );
+    takeEvents(socket, (packet) => void this.answer(connection, packet));
     for (const greeter of this.greeters) greeter(connection);
   }
 
-  private async answer(connection: Connection, line: Line, name: unknown, input: unknown[]) {
-    const last = input.at(-1);
-    const acknowledge = typeof last === 'function' ? (last as (answer: object) => void) : undefined;
+  private async answer(connection: Connection, { data, id }: EventPacket): Promise<void> {
+    const [name, payload] = data;
     const { activity, lifetime, log } = this.platform;
     const event = typeof name === 'string' && this.handlers.has(name) ? name : 'unknown';
     const began = activity.begin();
     let answer: object | undefined;
     let error: ErrorBody | undefined;
     try {
-      line.admit();
+      connection.line.admit();
       if (lifetime.signal.aborted) {
         throw new Refusal('unavailable', 'This hub is restarting. Try again.');
       }
       const handler = this.handlers.get(event);
       if (!handler) throw new Refusal('not-found', 'The hub knows no such event.');
-      answer = await handler(input[0], connection);
+      answer = await handler(payload, connection);
     } catch (reason) {
       error = asRefusal(reason, log).body;
     }
-    // An answer must not overtake older news, which would then seem to undo it.
-    connection.catchUp();
-    if (acknowledge) acknowledge(error ? { ok: false, error } : { ok: true, ...answer });
-    else if (error) connection.send('refused', { error });
+    if (id !== undefined) {
+      const acknowledgement = error ? { ok: false, error } : { ok: true, ...answer };
+      connection.write(Frame.acknowledging(id, acknowledgement));
+    } else if (error) {
+      connection.send('refused', { error });
+    }
     activity.end('socket', event, error?.code ?? 'ok', began);
   }
 }

@@ -1,10 +1,8 @@
-// The only file that reads private fields of engine.io and ws. test/hub fails if they move.
-import type { Socket as TcpSocket } from 'node:net';
-import type { Socket } from 'socket.io';
-import { WebSocket, WebSocketServer, type ServerOptions } from 'ws';
+import { WebSocketServer, type ServerOptions } from 'ws';
 import { SECOND } from '../../shared/time.ts';
 import { tooMany } from '../platform/rate-limit.ts';
 import type { Frame } from './frame.ts';
+import { heldBytes, Wire, type EngineSocket } from './internals.ts';
 
 export const LINE_LIMITS = {
   windowMs: 10 * SECOND,
@@ -18,13 +16,7 @@ export const LINE_LIMITS = {
   unsentBytes: 1024 * 1024,
 };
 
-export type EngineSocket = Socket['conn'];
 export type DropReason = 'flood' | 'stalled-reader';
-
-interface Internals {
-  writeBuffer: { data?: string | Buffer }[];
-  transport: { socket?: WebSocket & { _socket: TcpSocket } };
-}
 
 /** Takes one message per socket per turn of the event loop, so a flood waits behind everyone. */
 export class FairWebSocketServer extends WebSocketServer {
@@ -35,9 +27,7 @@ export class FairWebSocketServer extends WebSocketServer {
 
 /** One client's transport, whichever namespaces it has joined: what goes out, and its limits. */
 export class Line {
-  private readonly internals: Internals;
-  private webSocket: Internals['transport']['socket'];
-  private tcp: TcpSocket | undefined;
+  private wire: Wire | undefined;
   private stalledSince: number | undefined;
   private windowEnd = 0;
   private packets = 0;
@@ -47,9 +37,8 @@ export class Line {
     private readonly engine: EngineSocket,
     private readonly onDrop: (reason: DropReason) => void,
   ) {
-    this.internals = engine as unknown as Internals;
-    this.findWebSocket();
-    if (!this.webSocket) engine.once('upgrade', () => this.findWebSocket());
+    this.wire = Wire.under(engine);
+    if (!this.wire) engine.once('upgrade', () => (this.wire = Wire.under(engine)));
     engine.on('packet', () => this.countPacket());
   }
 
@@ -59,11 +48,8 @@ export class Line {
 
   write(frame: Frame): void {
     // Whatever engine.io still holds must go first, and polling has no socket to write to.
-    if (this.webSocket?.readyState !== WebSocket.OPEN || this.internals.writeBuffer.length > 0) {
-      for (const packet of frame.packets) this.engine.write(packet);
-    } else {
-      this.tcp?.write(frame.bytes);
-    }
+    if (this.wire && heldBytes(this.engine) === 0) this.wire.write(frame.bytes);
+    else for (const packet of frame.packets) this.engine.write(packet);
   }
 
   /** Counts a request, and refuses it past the limit. */
@@ -81,15 +67,14 @@ export class Line {
     if (overdue || this.unsentBytes > LINE_LIMITS.unsentBytes) this.drop('stalled-reader');
   }
 
-  private get unsentBytes(): number {
-    let bytes = this.tcp?.writableLength ?? 0;
-    for (const { data } of this.internals.writeBuffer) bytes += data?.length ?? 0;
-    return bytes;
+  /** With no closing handshake, for which ws would keep the unsent bytes for half a minute. */
+  cut(): void {
+    this.wire?.tcp.destroy();
+    this.engine.close(true);
   }
 
-  private findWebSocket(): void {
-    this.webSocket = this.internals.transport.socket;
-    this.tcp = this.webSocket?._socket;
+  private get unsentBytes(): number {
+    return heldBytes(this.engine) + (this.wire?.tcp.writableLength ?? 0);
   }
 
   private countPacket(): void {
@@ -101,10 +86,8 @@ export class Line {
     if (++this.packets > LINE_LIMITS.packets) this.drop('flood');
   }
 
-  /** With no closing handshake, which would keep the unsent bytes for half a minute more. */
   private drop(reason: DropReason): void {
-    this.webSocket?.terminate();
-    this.engine.close(true);
+    this.cut();
     this.onDrop(reason);
   }
 }

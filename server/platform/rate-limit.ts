@@ -1,24 +1,32 @@
-import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { Refusal } from '../../shared/protocol/errors.ts';
+import { MINUTE } from '../../shared/time.ts';
 import type { Visitor } from './visitor.ts';
 
 /** So many a minute from one address, on this hub. It needs no database, so a flood costs little. */
 export class RateLimit {
-  private readonly limiter: RateLimiterMemory;
+  /** Oldest first, so that ended ones are cleared without a timer for each address in a crowd. */
+  private readonly windows = new Map<string, { spent: number; endsAt: number }>();
+  private nextClearing = 0;
 
   constructor(
     private readonly things: string,
-    perMinute: number,
-  ) {
-    this.limiter = new RateLimiterMemory({ points: perMinute, duration: 60 });
+    private readonly perMinute: number,
+  ) {}
+
+  spend({ household }: Visitor): Promise<void> {
+    const now = Math.floor(performance.now());
+    if (now >= this.nextClearing) this.clearEnded(now);
+    const window = this.windows.get(household) ?? { spent: 0, endsAt: now + MINUTE };
+    this.windows.set(household, window);
+    if (++window.spent <= this.perMinute) return Promise.resolve();
+    return Promise.reject(tooMany(`${this.things} from this address`, window.endsAt - now));
   }
 
-  async spend(visitor: Visitor): Promise<void> {
-    try {
-      await this.limiter.consume(visitor.household);
-    } catch (reason) {
-      if (!(reason instanceof RateLimiterRes)) throw reason;
-      throw tooMany(`${this.things} from this address`, reason.msBeforeNext);
+  private clearEnded(now: number): void {
+    for (const [household, { endsAt }] of this.windows) {
+      this.nextClearing = endsAt;
+      if (endsAt > now) return;
+      this.windows.delete(household);
     }
   }
 }

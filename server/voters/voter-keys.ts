@@ -1,4 +1,4 @@
-import { createHmac, createSecretKey, type KeyObject } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { dayBounds, dayOf } from '../../shared/editions/schedule.ts';
 import { MINUTE } from '../../shared/time.ts';
@@ -9,41 +9,27 @@ import { keepFirstSecret, type VoterTags } from './store.ts';
 
 export type Voter = VoterTags;
 
-/** One day's secret. A connection keeps its visitor, so it pays for its keys once. */
-class DayKeys {
-  private readonly voters = new WeakMap<Visitor, Voter>();
-  private readonly secret: KeyObject;
+/** A connection keeps its visitor, so it pays for its keys once, not with each pick. */
+const latestVoters = new WeakMap<Visitor, Voter>();
 
-  constructor(
-    private readonly day: string,
-    secret: string,
-  ) {
-    this.secret = createSecretKey(secret, 'utf8');
-  }
-
-  voterOf(visitor: Visitor): Voter {
-    let voter = this.voters.get(visitor);
-    if (!voter) {
-      voter = {
-        day: this.day,
-        voterKey: this.digest('voter', visitor.address, visitor.userAgent),
-        addressTag: this.digest('address', visitor.household),
-        networkTag: this.digest('network', visitor.network),
-      };
-      this.voters.set(visitor, voter);
-    }
-    return voter;
-  }
-
-  private digest(...parts: string[]): string {
-    const text = JSON.stringify([...parts, this.day]);
-    return createHmac('sha256', this.secret).update(text).digest('hex').slice(0, 32);
-  }
+function voterOf(visitor: Visitor, day: string, secret: string): Voter {
+  const known = latestVoters.get(visitor);
+  if (known?.day === day) return known;
+  const digest = (...parts: string[]) =>
+    createHmac('sha256', secret).update(JSON.stringify(parts)).digest().toString('hex', 0, 16);
+  const voter = {
+    day,
+    voterKey: digest('voter', visitor.address, visitor.userAgent, day),
+    addressTag: digest('address', visitor.household, day),
+    networkTag: digest('network', visitor.network, day),
+  };
+  latestVoters.set(visitor, voter);
+  return voter;
 }
 
 /** Turns a visitor into a key that cannot be reversed, or followed from one day to the next. */
 export class VoterKeys {
-  private readonly secrets: LRUCache<string, DayKeys, Date | null>;
+  private readonly secrets: LRUCache<string, string, Date | null>;
 
   constructor(private readonly platform: Platform) {
     this.secrets = new LRUCache({
@@ -52,20 +38,26 @@ export class VoterKeys {
       ttl: 10 * MINUTE,
       ttlAutopurge: true,
       ignoreFetchAbort: true,
-      fetchMethod: async (day, _stale, { context }) =>
-        new DayKeys(day, await keepFirstSecret(platform.database, day, randomHex(32), context)),
+      fetchMethod: (day, _stale, { context }) =>
+        keepFirstSecret(platform.database, day, randomHex(32), context),
     });
   }
 
   /** A duel's day is its edition: a new key at midnight would allow a pick after the names. */
   async forEdition(visitor: Visitor, editionId: string): Promise<Voter> {
-    return (await this.secrets.forceFetch(editionId, { context: null })).voterOf(visitor);
+    return voterOf(visitor, editionId, await this.secrets.forceFetch(editionId, { context: null }));
+  }
+
+  /** As `forEdition`, for many visitors in a row. */
+  async forCrowd(editionId: string): Promise<(visitor: Visitor) => Voter> {
+    const secret = await this.secrets.forceFetch(editionId, { context: null });
+    return (visitor) => voterOf(visitor, editionId, secret);
   }
 
   async forToday(visitor: Visitor): Promise<Voter> {
     const { clock, settings } = this.platform;
     const day = dayOf(clock.now(), settings.TIME_ZONE);
     const context = new Date(dayBounds(day, settings.TIME_ZONE).end);
-    return (await this.secrets.forceFetch(day, { context })).voterOf(visitor);
+    return voterOf(visitor, day, await this.secrets.forceFetch(day, { context }));
   }
 }

@@ -1,4 +1,5 @@
 import { startErasure } from '../../workers/voters/erasure.ts';
+import { prepareVoters } from '../audience/prepare-voters.ts';
 import { runShow } from '../audience/show.ts';
 import { ballotRoutes } from '../ballots/routes.ts';
 import { PickService } from '../ballots/service.ts';
@@ -12,6 +13,7 @@ export const audience: Part = {
   async serve({ platform, hub, fights, voterKeys, schedule, leaderboard }) {
     const picks = new PickService(platform, fights, voterKeys);
     const sights = servePicks(platform, hub, picks);
+    prepareVoters(platform, hub, schedule, voterKeys);
     await runShow(platform, hub, { schedule, leaderboard, sights });
     return ballotRoutes(picks);
   },
