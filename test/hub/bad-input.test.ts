@@ -46,6 +46,7 @@ it('drops only the connection that sends a malformed or oversized frame', async 
   for (const frame of [
     '42["pick",{',
     'garbage',
+    '42',
     '42{"a":1}',
     Buffer.from([255, 0]),
     `42["${'x'.repeat(70_000)}"]`,
