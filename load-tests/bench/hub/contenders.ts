@@ -1,0 +1,141 @@
+// Each starts a server, connects a crowd of its own to it, and says how to make it reveal.
+import { randomBytes } from 'node:crypto';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { smallFight } from '../../../test/support/builds.ts';
+import { findProgram } from '../../../test/support/find-program.ts';
+import { freePort, launch, startPostgres, startRedis } from '../../../test/support/servers.ts';
+
+const NCHAN_MODULE = '/usr/lib/nginx/modules/ngx_nchan_module.so';
+const ADMIN_TOKEN = randomBytes(16).toString('hex');
+const MODELS = 12;
+/** For an import to be stored, announced and prepared for, before its reveal is due. */
+const LEAD_MS = 1200;
+/** For a reveal, and the tick that follows it, to have reached everyone. */
+const SETTLE_MS = 900;
+const BASELINE_LEAD_MS = 200;
+
+const revealPayload = (at) => ({
+  editionId: `e${randomBytes(8).toString('hex')}`,
+  key: randomBytes(32).toString('hex'),
+  liveAt: new Date(at).toISOString(),
+});
+
+async function gatherCrowd(rig, server, { port, connections, greeting }) {
+  const { api: crowd } = await rig.start('crowd');
+  const before = await server?.memoryInUse();
+  const connectsPerSecond = await crowd.connect(port, connections, greeting);
+  async function bytesEach() {
+    const after = await server.memoryInUse();
+    const each = (kind) => (after[kind] - before[kind]) / connections;
+    return { retained: each('retained'), resident: each('resident') };
+  }
+  return { crowd, connectsPerSecond, bytesEach };
+}
+
+export async function durablePostgres(rig) {
+  const postgres = await startPostgres({ fsync: true });
+  rig.onClose(() => postgres.remove());
+  return postgres;
+}
+
+/** With no `storage`, the embedded database. */
+export async function startBlindpick(rig, { connections, storage, workers = !storage }) {
+  // The embedded database has a thread of its own, and is meant to have a core for it.
+  const { api: server, pid } = await rig.start('arena-server', storage ? 'server' : 'all');
+  const settings = { PORT: '0', TRUST_PROXY: 'loopback', LOG_LEVEL: 'warn', ADMIN_TOKEN };
+  const environment = { ...settings, DATA_DIR: rig.folder(), ...storage };
+  const port = await server.start(environment, { hub: true, workers });
+  const greeting = '42["snapshot"';
+  const audience = await gatherCrowd(rig, server, { port, connections, greeting });
+  const { crowd } = audience;
+
+  let drawn = 0;
+  async function schedule(at, size) {
+    const model = () => `example-lab/contestant-${drawn++ % MODELS}`;
+    const prompt = 'A lighthouse on a rock in a storm, with a boat';
+    const fights = Array.from({ length: size }, () => smallFight(model(), model(), prompt));
+    const edition = { revealAt: new Date(at).toISOString(), fights };
+    const signed = { authorization: `Bearer ${ADMIN_TOKEN}` };
+    await crowd.request('/api/v1/admin/editions', edition, signed);
+  }
+  async function reveal(size = 3) {
+    for (let leadMs = LEAD_MS; ; leadMs *= 2) {
+      const at = Date.now() + leadMs;
+      await schedule(at, size);
+      // After a slow import, announcing it would be billed to the reveal.
+      const inTime = at - Date.now() > (2 / 3) * leadMs;
+      const heard = inTime
+        ? await crowd.awaitReveal({ at, pid })
+        : await delay(Math.max(0, at - Date.now()));
+      await delay(SETTLE_MS);
+      if (heard) return heard;
+    }
+  }
+  /** Returns the new edition's fights. */
+  async function goLive(size) {
+    await reveal(size);
+    return JSON.parse(await crowd.request('/api/v1/edition')).fights.map(({ id }) => id);
+  }
+  return { ...audience, server, pid, port, reveal, goLive };
+}
+
+/** A hub as it is deployed: PostgreSQL with fsync, Redis, and a worker that refits the ratings. */
+export async function startDeployment(rig, connections) {
+  const [postgres, redis] = [await durablePostgres(rig), await startRedis()];
+  rig.onClose(() => redis.remove());
+  const storage = { DATABASE_URL: postgres.url, REDIS_URL: redis.url };
+  const { api: worker } = await rig.start('arena-server');
+  const environment = { ...storage, LOG_LEVEL: 'warn', DATA_DIR: rig.folder() };
+  await worker.start(environment, { hub: false, workers: true });
+  return { ...(await startBlindpick(rig, { connections, storage })), postgres };
+}
+
+/** It emits the key as Blindpick does or, given bytes to push, those. */
+export async function startStock(rig, { connections, push }) {
+  const { api: server, pid } = await rig.start('stock-server', 'server');
+  const port = await server.listen();
+  const audience = await gatherCrowd(rig, server, { port, connections, greeting: '40' });
+  return {
+    ...audience,
+    async reveal() {
+      const at = Date.now() + BASELINE_LEAD_MS;
+      const content = push ? { base64: push.toString('base64') } : { payload: revealPayload(at) };
+      void server.revealAt(at, content);
+      return audience.crowd.awaitReveal({ at, pid, binary: Boolean(push) });
+    },
+  };
+}
+
+export async function startNchan(rig, { connections }) {
+  if (!existsSync(NCHAN_MODULE)) throw new Error('Install libnginx-mod-nchan for this measure.');
+  const [folder, port] = [rig.folder(), await freePort()];
+  const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
+  const configuration = `
+    load_module ${NCHAN_MODULE};
+    daemon off; worker_processes 1; pid nginx.pid; error_log stderr notice;
+    events { worker_connections ${2 * connections}; }
+    http {
+      access_log off;
+      ${scratch.map((kind) => `${kind}_temp_path ${kind};`).join(' ')}
+      server {
+        listen 127.0.0.1:${port} backlog=65535;
+        location /socket.io/ { nchan_subscriber websocket; nchan_channel_id show; }
+        location /publish { nchan_publisher; nchan_channel_id show; }
+      }
+    }`;
+  writeFileSync(join(folder, 'nginx.conf'), configuration);
+  const args = ['-c', rig.cores.server, findProgram('nginx'), '-p', folder, '-c', 'nginx.conf'];
+  const nginx = await launch('taskset', args, /start worker process \d/);
+  rig.onClose(() => nginx.stop());
+  const audience = await gatherCrowd(rig, undefined, { port, connections, greeting: 'open' });
+  return {
+    ...audience,
+    reveal() {
+      const at = Date.now() + BASELINE_LEAD_MS;
+      const publish = ['reveal', revealPayload(at)];
+      return audience.crowd.awaitReveal({ at, pid: nginx.child.pid, publish });
+    },
+  };
+}

@@ -1,0 +1,130 @@
+// A process of viewers, each at its own address. Every figure is taken here, as they see it.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { cpuMeter, now, percentile } from './meters.ts';
+import { offer } from './rig.ts';
+import { clientFrame, Viewer } from './viewer.ts';
+
+const CONNECTING_AT_ONCE = 200;
+const DEADLINE_MS = 120_000;
+// Coprime with every usual size, so that picks do not arrive in the order that ticks leave.
+const STRIDE = 7919;
+
+const viewers = [];
+const listeners = new Set();
+let port;
+
+const startsWith = (bytes, text) => bytes?.toString('latin1', 0, text.length) === text;
+
+function onMessage(viewer, bytes) {
+  // engine.io's open packet and its ping.
+  if (bytes?.[0] === 0x30) viewer.send('40');
+  else if (bytes?.[0] === 0x32) viewer.send('3');
+  else for (const listener of listeners) listener(viewer, bytes);
+}
+
+/** Resolves once `counts` has been true of so many messages. */
+function hear(count, counts) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`${count} messages never came.`)), DEADLINE_MS);
+    listeners.add(function listener(viewer, bytes) {
+      if (!counts(viewer, bytes) || --count > 0) return;
+      listeners.delete(listener);
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}
+
+/** Each viewer in turn picks the first fight, then each the second. No rate means all at once. */
+async function pick({ fightIds, count, perSecond = Infinity, choice }) {
+  const frames = Array.from({ length: count }, (_, id) => {
+    const fightId = fightIds[Math.floor(id / viewers.length) % fightIds.length];
+    const request = { fightId, choice: choice ?? (id % 3 ? 'a' : 'b'), pickId: randomUUID() };
+    return clientFrame(`42${id}${JSON.stringify(['pick', request])}`);
+  });
+  const start = now();
+  // From when a pick was due, not sent, so that a crowd that falls behind hides nothing.
+  const dueAt = (id) => start + Math.ceil((1000 * id) / perSecond);
+  const waits = [];
+  let ticks = 0;
+  const answered = hear(count, (_viewer, bytes) => {
+    if (bytes[1] !== 0x33) return void (bytes[4] === 0x74 && ticks++);
+    const head = bytes.toString('latin1', 2, 20);
+    if (!head.includes('"ok":true')) throw new Error(`A pick was refused: ${bytes}`);
+    return waits.push(now() - dueAt(parseInt(head)));
+  });
+  for (const [id, frame] of frames.entries()) {
+    while (now() < dueAt(id)) await delay(1);
+    viewers[(id * STRIDE) % viewers.length].socket.write(frame);
+  }
+  await answered;
+  const seconds = (now() - start) / 1000;
+  return {
+    perSecond: count / seconds,
+    p50: percentile(waits, 0.5),
+    p99: percentile(waits, 0.99),
+    ticksPerSecond: ticks / viewers.length / seconds,
+  };
+}
+
+async function request(path, body, headers) {
+  const response = await fetch(`http://127.0.0.1:${port}${path}`, {
+    method: body ? 'POST' : 'GET',
+    headers: { 'content-type': 'application/json', ...headers },
+    body: body && JSON.stringify(body),
+  });
+  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+  return response.text();
+}
+
+offer({
+  pick,
+  request,
+
+  async fetchOften(path, count) {
+    const fetcher = async () => {
+      while (count-- > 0) await request(path);
+    };
+    await Promise.all(Array.from({ length: 20 }, fetcher));
+  },
+
+  /** Returns connections a second. A viewer is connected once it hears `greeting`. */
+  async connect(to, count, greeting) {
+    port = to;
+    const [start, total] = [now(), viewers.length + count];
+    const add = () => viewers.push(new Viewer(port, viewers.length, onMessage));
+    const greeted = hear(count, (_viewer, bytes) => {
+      if (!startsWith(bytes, greeting)) return false;
+      return viewers.length === total || add();
+    });
+    for (let opened = 0; opened < Math.min(count, CONNECTING_AT_ONCE); opened++) add();
+    await greeted;
+    return (1000 * count) / (now() - start);
+  },
+
+  /** From the instant `at` until the last viewer holds the reveal. */
+  async awaitReveal({ at, pid, binary, publish }) {
+    await delay(at - now() - 10);
+    const cpu = cpuMeter(pid);
+    const bytesRead = () => viewers.reduce((sum, { socket }) => sum + socket.bytesRead, 0);
+    const before = bytesRead();
+    if (publish) void delay(at - now()).then(() => request('/publish', publish));
+    await hear(viewers.length, (_viewer, bytes) =>
+      binary ? bytes === null : startsWith(bytes, publish ? '["reveal"' : '42["reveal"'),
+    );
+    return {
+      lastMs: now() - at,
+      cpuEach: cpu() / viewers.length,
+      bytesEach: (bytesRead() - before) / viewers.length,
+    };
+  },
+
+  /** Resolves when the last viewer holds ratings that cover so many settled fights. */
+  awaitRatings(settled) {
+    return hear(1, (viewer, bytes) => {
+      if (viewer !== viewers.at(-1) || !startsWith(bytes, '42["ratings"')) return false;
+      return JSON.parse(bytes.subarray(2))[1].settledCrowdFights >= settled;
+    });
+  },
+});

@@ -1,0 +1,54 @@
+import { printTable } from '../report.ts';
+import { durablePostgres, startBlindpick, startNchan, startStock } from './contenders.ts';
+import { cpuMeter, inTurns } from './meters.ts';
+import { targetsAt } from './targets.ts';
+
+const FETCHES = 2000;
+
+/** With no CDN in front, the hub also serves each viewer each sealed replay. */
+async function cpuPerReplay({ crowd, pid }) {
+  const [{ replay }] = JSON.parse(await crowd.request('/api/v1/edition')).fights;
+  const cpu = cpuMeter(pid);
+  await crowd.fetchOften(replay, FETCHES);
+  return cpu() / FETCHES;
+}
+
+/** What a delivery and a connection cost. Blindpick's reveal includes its transaction. */
+export async function measureReveal(rig, { connections, quick }) {
+  const storage = { DATABASE_URL: (await durablePostgres(rig)).url };
+  const servers = {
+    'stock socket.io': await startStock(rig, { connections }),
+    'nginx + Nchan': await startNchan(rig, { connections }),
+    Blindpick: await startBlindpick(rig, { connections, storage }),
+  };
+  const rounds = quick ? 1 : connections < 10_000 ? 3 : 9;
+  const reveals = Object.values(servers).map(({ reveal }) => reveal);
+  const heard = await inTurns(rounds, reveals);
+  const [stock, nchan, own] = heard;
+
+  const { crowd, goLive, bytesEach } = servers.Blindpick;
+  const memory = [await servers['stock socket.io'].bytesEach(), undefined, await bytesEach()];
+  await crowd.pick({ fightIds: await goLive(), count: 3 * connections, perSecond: 6000 });
+  const afterPicks = await bytesEach();
+
+  printTable(
+    Object.entries(servers).map(([name, { connectsPerSecond }], at) => ({
+      Server: name,
+      'CPU per delivery, µs': heard[at].cpuEach,
+      'Last viewer, ms': heard[at].lastMs,
+      'Bytes each': heard[at].bytesEach,
+      'Connects a second': connectsPerSecond,
+      'Heap each, KB': memory[at] ? memory[at].retained / 1000 : '',
+      'Resident each, KB': memory[at] ? memory[at].resident / 1000 : '',
+    })),
+  );
+  const { atLeast, atMost } = targetsAt(connections);
+  printTable([
+    atLeast(1.5, 'CPU, stock ÷ Blindpick', stock.cpuEach / own.cpuEach),
+    atMost(1.25, 'CPU, Blindpick ÷ Nchan', own.cpuEach / nchan.cpuEach),
+    atMost(1.25, 'Heap, Blindpick ÷ stock', memory[2].retained / memory[0].retained),
+    atMost(1.25, 'The same after three picks each', afterPicks.retained / memory[0].retained),
+    atMost(1.25, 'Resident, Blindpick ÷ stock', memory[2].resident / memory[0].resident),
+  ]);
+  printTable([{ 'Hub CPU per sealed replay served, µs': await cpuPerReplay(servers.Blindpick) }]);
+}
