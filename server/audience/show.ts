@@ -55,6 +55,7 @@ export async function runShow(platform: Platform, hub: Hub, parts: ShowParts): P
     // When the key is all that clients lack, it goes alone and the rest rides with the next tick.
     if (wasAnnounced(latest, earlier)) scheduleOwed = true;
     else sendSchedule();
-    hub.broadcast('reveal', { editionId: edition.id, key: edition.key, liveAt: edition.liveAt });
+    const { id: editionId, key, liveAt } = edition;
+    hub.broadcastAtOnce('reveal', { editionId, key, liveAt });
   });
 }

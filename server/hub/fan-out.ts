@@ -6,7 +6,7 @@ import { inSlices } from './slices.ts';
 
 /**
  * Carries posts to a crowd. A sweep gives each viewer all that it is owed when its turn comes, so
- * a reveal never queues behind a tick, and the busier the hub, the more posts share a write.
+ * the busier the hub, the more posts share a write.
  */
 export class FanOut {
   readonly connections = new Set<Connection>();

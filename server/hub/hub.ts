@@ -103,6 +103,12 @@ export class Hub {
     );
   }
 
+  /** As `broadcast`, but the hub does nothing else until everyone has been sent it. */
+  broadcastAtOnce<Name extends keyof Notices>(name: Name, payload: Notices[Name]): void {
+    this.broadcast(name, payload);
+    for (const connection of this.fanOut.connections) connection.catchUp();
+  }
+
   /** To each connection its own payload, or nothing. One object is encoded once, for all. */
   sendEach<Name extends keyof Notices>(
     name: Name,

@@ -45,7 +45,7 @@ export class Wire {
     private readonly descriptor: number,
   ) {}
 
-  /** Straight to the kernel where it has room, which saves a quarter of the cost of a delivery. */
+  /** Straight to the kernel where it has room, which spares the stream's bookkeeping. */
   write(bytes: Buffer): void {
     // Also the guard against a closed socket's descriptor, which may by now be another's.
     if (!this.tcp.writable) return;
