@@ -86,7 +86,8 @@ export async function startDeployment(rig, connections) {
   const [postgres, redis] = [await durablePostgres(rig), await startRedis()];
   rig.onClose(() => redis.remove());
   const storage = { DATABASE_URL: postgres.url, REDIS_URL: redis.url };
-  const { api: worker } = await rig.start('arena-server');
+  // It shares the crowd's core, and time that it took from the crowd would read as the hub's delay.
+  const { api: worker } = await rig.start('arena-server', 'rest', 10);
   const environment = { ...storage, LOG_LEVEL: 'warn', DATA_DIR: rig.folder() };
   await worker.start(environment, { hub: false, workers: true });
   return { ...(await startBlindpick(rig, { connections, storage })), postgres };

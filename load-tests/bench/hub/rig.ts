@@ -58,8 +58,8 @@ export function openRig() {
     },
 
     /** Runs a module beside this one, and returns what it offers. */
-    async start(module, on = 'rest') {
-      const node = [process.execPath, '--expose-gc', '--import', 'tsx'];
+    async start(module, on = 'rest', niceness = 0) {
+      const node = ['nice', `-n${niceness}`, process.execPath, '--expose-gc', '--import', 'tsx'];
       const path = join(import.meta.dirname, `${module}.ts`);
       const [command, ...args] = [...rig.prefix, 'taskset', '-c', cores[on], ...node, path];
       const child = spawn(command, args, { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
