@@ -12,11 +12,16 @@ interface Entered {
   pending: string[];
 }
 
-async function outcomesOf(client: AdminClient, command: Command, ids: string[]): Promise<Entered> {
+async function outcomesOf(
+  client: AdminClient,
+  command: Command,
+  ids: string[],
+  awaited: 'imports' | 'attempts',
+): Promise<Entered> {
   const { pools } = await follow(
     client,
     leaguePath(command),
-    command.opts().wait ? 'attempts' : 'nothing',
+    command.opts().wait ? awaited : 'nothing',
   );
   const attempts = pools.flatMap((pool) => pool.attempts).filter(({ id }) => ids.includes(id));
   return { attempts, pending: ids.filter((id) => !attempts.some((each) => each.id === id)) };
@@ -47,7 +52,7 @@ export function addEntryCommands(league: Command): void {
           `${leaguePath(command)}/generate`,
           order,
         );
-        return outcomesOf(client, command, ordered);
+        return outcomesOf(client, command, ordered, 'attempts');
       }, describeEntered),
     );
   league
@@ -70,7 +75,7 @@ export function addEntryCommands(league: Command): void {
             (await client.send<{ id: string }>('POST', `${leaguePath(command)}/import`, entry)).id,
           );
         }
-        return outcomesOf(client, command, ids);
+        return outcomesOf(client, command, ids, 'imports');
       }, describeEntered),
     );
 }

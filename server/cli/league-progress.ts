@@ -17,15 +17,14 @@ export function leaguePath(command: Command): string {
 export async function follow(
   client: AdminClient,
   path: string,
-  awaited: 'attempts' | 'matches' | 'nothing',
+  awaited: 'imports' | 'attempts' | 'matches' | 'nothing',
 ): Promise<LeagueView> {
   for (let reported = ''; awaited !== 'nothing'; await delay(LOOK_EVERY_MS)) {
-    const { league, pending, played, toPlay, settled, blocked } = await client.send<Progress>(
-      'GET',
-      `${path}/progress`,
-    );
+    const progress = await client.send<Progress>('GET', `${path}/progress`);
+    const { league, played, toPlay, settled, blocked } = progress;
+    const pending = awaited === 'imports' ? progress.importing : progress.pending;
     const line = [
-      ...(pending > 0 || awaited === 'attempts' ? [`${counted(pending, 'attempt')} to go`] : []),
+      ...(pending > 0 || awaited !== 'matches' ? [`${counted(pending, 'attempt')} to go`] : []),
       ...(awaited === 'matches'
         ? [`${formatCount(played)} of ${formatCount(played + toPlay)} matches played`]
         : []),
@@ -34,7 +33,7 @@ export async function follow(
 
     const playing = awaited === 'matches' && toPlay > 0 && league.status === 'running';
     if (league.status === 'frozen' || (settled && !playing && pending === 0)) break;
-    if (blocked && !playing) {
+    if (blocked && !playing && awaited !== 'imports') {
       throw new Refusal(
         'provider',
         `${blocked} The attempts stay in line, and go on when they can.`,

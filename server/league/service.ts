@@ -95,14 +95,16 @@ export class LeagueService {
       ({ leagueId }) => leagueId === league.id,
     );
     const pools = await poolsOf(database, league);
-    const needsModel = pending.some(({ origin }) => origin === 'generated');
+    const importing = pending.filter(({ origin }) => origin === 'imported').length;
+    const obstacle = pending.length > importing ? await this.spending.leagueObstacle() : undefined;
     return {
       league,
       pending: pending.length,
+      importing,
       played: sum(pools.map(({ standing }) => standing.matches.played)),
       toPlay: sum(pools.map(({ standing }) => standing.matches.toPlay)),
       settled: pools.every(({ changes, reviewed }) => reviewed === changes),
-      blocked: (needsModel ? (await this.spending.leagueObstacle())?.message : null) ?? null,
+      blocked: obstacle?.message ?? null,
     };
   }
 

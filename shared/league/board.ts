@@ -6,7 +6,7 @@ export interface Point {
 }
 
 /** The site's stylesheet gives each its colour. */
-export type Tone = 'light' | 'dark' | 'ink' | 'last' | 'win' | SeatTone;
+type Tone = 'light' | 'dark' | 'ink' | 'last' | 'win' | SeatTone;
 type SeatTone = `${'piece' | 'area'}-${Seat}`;
 
 /** An SVG path or a text, around its own point. A unit is about one square. */

@@ -1,7 +1,7 @@
 import { groupsOf, mean, median, sum } from './averages.ts';
 import { COST_BASES, type Attempt, type Cost } from './records.ts';
 
-export type CostBasis = Cost['basis'];
+type CostBasis = Cost['basis'];
 
 export const BASIS_NAMES: Record<CostBasis, string> = {
   bill: 'reconciled bill',
@@ -11,7 +11,7 @@ export const BASIS_NAMES: Record<CostBasis, string> = {
 };
 
 /** What each source says that one model call cost. */
-export type CallCosts = Record<CostBasis, number | null>;
+type CallCosts = Record<CostBasis, number | null>;
 
 /** Each call counts by its best source, and the sum is named after the weakest of those. */
 export function costOfCalls(calls: CallCosts[], pricesOf: string): Cost | null {

@@ -2,7 +2,7 @@ import { sum } from './averages.ts';
 
 const DEVIATIONS = 2.02;
 
-export interface Opponent {
+interface Opponent {
   weight: number;
   logStrength: number;
 }

@@ -9,7 +9,7 @@ import { timeoutsOf } from './reliability.ts';
 import { targetFor } from './targets.ts';
 
 /** All that one game's standing follows from. Badges are kept, with the targets that they name. */
-export interface PoolRecord {
+interface PoolRecord {
   game: string;
   attempts: Attempt[];
   matches: MatchOutcome[];

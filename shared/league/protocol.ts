@@ -66,6 +66,8 @@ export interface Progress {
   league: League;
   /** Attempts that are still being written or checked. */
   pending: number;
+  /** Those of them that were imported, and so wait for no model. */
+  importing: number;
   played: number;
   toPlay: number;
   /** Whether the figures take in everything that has been stored. */

@@ -12,7 +12,7 @@ export const REASONS = [
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
-export interface Verdict {
+interface Verdict {
   winner: Seat | null;
   reason: Reason;
   /** Whose program moved illegally, crashed or ran out of time. */

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { Spending } from '../../server/provider/spending.ts';
 import { DAY } from '../../shared/time.ts';
-import { openArena } from '../support/arena.ts';
+import { openArena, TEST_SETTINGS } from '../support/arena.ts';
+import { blindpick } from '../support/cli.ts';
 import { failure, listing, says, startProvider, USAGE } from '../support/provider.ts';
 import { beginLeague, operate } from './operator.ts';
 import { BROKEN, FIRST, spending } from './players.ts';
@@ -80,9 +81,12 @@ it("sends each of a model's distinct settings once", async () => {
     thinker('narrow', { supported_efforts: ['high', 'none'] }),
     listing('plain'),
   ];
-  const { provider, league } = await arenaWith(models, () => answers(FIRST));
-  await league.post('/generate', { models: ['wide', 'narrow', 'plain'] });
-  const { rows } = await league.settled({});
+  const { provider, arena, league } = await arenaWith(models, () => answers(FIRST));
+  const command = ['league', 'generate', 'wide', 'narrow', 'plain', '--url', arena.url];
+  expect((await blindpick(command, TEST_SETTINGS)).stdout).toMatch(
+    /wide.*Intensive \(xhigh\).*First pass.*\$0\.010/,
+  );
+  const { rows } = await league.view();
   expect(rows.map(({ model, setting, effort }) => `${model} ${setting} ${effort}`).sort()).toEqual([
     'narrow baseline none',
     'narrow intensive high',

@@ -16,7 +16,7 @@ const KNOWLEDGE: Record<string, string> = {
 };
 export const SAMPLE_GAMES = Object.keys(KNOWLEDGE);
 
-export interface Style {
+interface Style {
   strategy: 'random' | 'greedy' | 'search' | 'copycat';
   /** The share of its moves that it thinks about. The rest are random. */
   care?: number;

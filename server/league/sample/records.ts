@@ -10,7 +10,7 @@ import type { NewMatch } from '../store/matches.ts';
 import { castOf } from './cast.ts';
 
 /** What happened when one game's sample players were really checked and played. */
-export interface SampleRecord {
+interface SampleRecord {
   trials: Record<string, Trial>;
   matches: NewMatch[];
 }

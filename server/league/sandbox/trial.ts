@@ -18,7 +18,7 @@ export async function tryOut(
   { game, source, limits }: { game: Game; source: string; limits: Limits },
   signal?: AbortSignal,
 ): Promise<Trial> {
-  if (source === '') return { outcome: 'failed', problem: 'The answer held no program.' };
+  if (source === '') return { outcome: 'failed', problem: 'There is no program in it.' };
   if (source.length > MAX_SOURCE_LENGTH) {
     const problem = `It is longer than ${formatCount(MAX_SOURCE_LENGTH)} characters.`;
     return { outcome: 'failed', problem };

@@ -5,7 +5,7 @@ import type { Database, Transaction } from '../../platform/database/database.ts'
 import './tables.ts';
 
 /** Stands for the newest league that is not the sample, or else for the sample. */
-export const CURRENT = 'current';
+const CURRENT = 'current';
 
 /** The current one first. */
 export function listLeagues(database: Database): Promise<League[]> {

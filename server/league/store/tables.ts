@@ -15,7 +15,7 @@ export interface PoolKey {
 }
 
 /** What the provider listed for a model on the day that an attempt was ordered. */
-export interface Listing extends Prices {
+interface Listing extends Prices {
   maxOutputTokens: number | null;
   day: string;
 }

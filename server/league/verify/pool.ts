@@ -23,7 +23,7 @@ export const statedPoolSchema = z.looseObject({
   targets: z.array(targetSchema),
   programs: z.array(z.looseObject({ badge: badgeSchema.nullable() })),
 });
-export type StatedPool = z.output<typeof statedPoolSchema>;
+type StatedPool = z.output<typeof statedPoolSchema>;
 
 /** Plays every match's moves through the rules again, from the one at `from`. */
 export function matchFaults(
