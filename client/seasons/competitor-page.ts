@@ -7,7 +7,7 @@ import { PageElement } from '../platform/element.ts';
 import { profileOf } from './competitors.ts';
 import { LiveStandings } from './live-standings.ts';
 import { deviationList, outputTable } from './output-notes.ts';
-import { pageOf, pathName, wideTable } from './parts.ts';
+import { pageOf, pathName, seasonTable } from './parts.ts';
 import { bothBadRate, placeText, ratingText, tierTag } from './standings-tables.ts';
 
 @customElement('season-competitor')
@@ -60,7 +60,7 @@ export class SeasonCompetitor extends PageElement {
         <td>${bothBadRate(own)}</td>
       </tr>`;
     };
-    return wideTable(
+    return seasonTable(
       'Results by category',
       ['Category', 'Place', 'Rating', 'Tier', 'Won, lost, tied', 'Both bad'],
       [

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import type { OutputView, SeasonPage } from '../../shared/protocol/seasons.ts';
-import { competitorLink, nameOf, pageOf, pathName, wideTable } from './parts.ts';
+import { competitorLink, nameOf, pageOf, pathName, seasonTable } from './parts.ts';
 
 const RETRIES = {
   crash: 'After a crash',
@@ -40,7 +40,7 @@ export function outputTable(season: SeasonPage, competitor: string) {
     </tr>`;
   });
   const label = `Outputs of ${nameOf(season, competitor)}`;
-  return wideTable(label, ['Prompt', 'Tool version', 'Retry', 'Output', 'Remarks'], rows);
+  return seasonTable(label, ['Prompt', 'Tool version', 'Retry', 'Output', 'Remarks'], rows);
 }
 
 export function outputNotesPage(season: SeasonPage) {

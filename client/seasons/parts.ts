@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import type { SeasonPage } from '../../shared/protocol/seasons.ts';
 import { PATHS, type Path } from '../../shared/seasons/paths.ts';
+import { wideTable } from '../design/wide-table.ts';
 
 export function pageOf(title: string, content: unknown, introduction?: unknown) {
   return html`<div class="page">
@@ -12,21 +13,8 @@ export function pageOf(title: string, content: unknown, introduction?: unknown) 
   </div>`;
 }
 
-/** On a narrow screen it scrolls within itself, by keyboard too. */
-export function wideTable(label: string, head: unknown[], rows: unknown) {
-  return html`<div class="season-table" role="region" aria-label=${label} tabindex="0">
-    <table>
-      <thead>
-        <tr>
-          ${head.map((title) => html`<th scope="col">${title}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${rows}
-      </tbody>
-    </table>
-  </div>`;
-}
+export const seasonTable = (label: string, head: unknown[], rows: unknown) =>
+  wideTable('season-table', label, head, rows);
 
 export const pathName = (path: string) => PATHS[path as Path];
 

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SeasonPage, SeasonStandings } from '../../shared/protocol/seasons.ts';
 import { SIGNIFICANCE, type Glicko2Standing } from '../../shared/ratings/glicko2-places.ts';
-import { competitorLink, nameOf, pathName, wideTable } from './parts.ts';
+import { competitorLink, nameOf, pathName, seasonTable } from './parts.ts';
 
 const NOTHING = '–';
 
@@ -81,7 +81,7 @@ export function standingsTable(
       <td>${bothBadRate(standing)}</td>
     </tr>`;
   };
-  return wideTable(
+  return seasonTable(
     'Standings',
     head,
     repeat(rows, ({ competitor }) => competitor, row),
@@ -102,7 +102,7 @@ export function pValueTable(season: SeasonPage, { standings, pValues }: SeasonSt
           ${p < 0.001 ? '< 0.001' : p.toFixed(3)}
         </td>`;
   const ids = standings.map(({ competitor }) => competitor);
-  return wideTable(
+  return seasonTable(
     'P-values',
     ['Competitor', ...ids.map((id) => html`<bdi>${nameOf(season, id)}</bdi>`)],
     ids.map(

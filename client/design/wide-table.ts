@@ -1,0 +1,17 @@
+import { html } from 'lit';
+
+/** On a narrow screen it scrolls within itself, by keyboard too. `look` is its class. */
+export function wideTable(look: string, label: string, head: unknown[], rows: unknown) {
+  return html`<div class=${look} role="region" aria-label=${label} tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          ${head.map((title) => html`<th scope="col">${title}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  </div>`;
+}
