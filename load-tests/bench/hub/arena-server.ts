@@ -43,10 +43,12 @@ offer({
 
   async start(environment, roles) {
     arena = await startArena({ settings: readSettings(environment), ...roles });
-    // As the hub's own, but a pick that waits its turn in a storm is never timed out.
+    // As the hub's own, but with no time limit on a pick's wait in a storm, or on filling a record.
     const pool = new pg.Pool({ connectionString: environment.DATABASE_URL });
     const dialect = new PostgresDialect({ pool });
-    patientDatabase = new Kysely({ dialect, plugins: [new CamelCasePlugin()] });
+    patientDatabase = environment.DATABASE_URL
+      ? new Kysely({ dialect, plugins: [new CamelCasePlugin()] })
+      : arena.platform.database;
     return arena.url && Number(new URL(arena.url).port);
   },
 
@@ -55,7 +57,7 @@ offer({
     Hub.prototype.sendEach = baseline === 'ticks by io.emit' ? emitTick : sendEach;
   },
 
-  query: async (text) => (await sql.raw(text).execute(arena.platform.database)).rows,
+  query: async (text) => (await sql.raw(text).execute(patientDatabase)).rows,
 
   /** The longest pass of one loop in the coming milliseconds. */
   async longestPass(loop, withinMs) {
