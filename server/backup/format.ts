@@ -34,6 +34,8 @@ export type Entry = Mark | { kind: 'row'; json: string };
 export interface Summary extends Pick<Header, 'dataVersion' | 'release' | 'madeAt'> {
   rows: number;
   blobs: number;
+  /** Uploads that the rows name. Each should have a blob, here or in a bucket. */
+  seasonFiles: number;
 }
 
 export const lineOf = (mark: Header | Mark) => `${JSON.stringify(mark)}\n`;
@@ -85,16 +87,19 @@ export async function openBackup(compressed: Readable): Promise<OpenBackup> {
   const lines = linesOf(compressed);
   const header = readHeader((await lines.next()).value);
   const { dataVersion, release, madeAt } = header;
-  const summary = { dataVersion, release, madeAt, rows: 0, blobs: 0 };
+  const summary = { dataVersion, release, madeAt, rows: 0, blobs: 0, seasonFiles: 0 };
 
   async function* entries(): AsyncGenerator<Entry> {
     let last: Entry | undefined;
+    let table = '';
     for await (const json of lines) {
       last = json.startsWith('[')
         ? { kind: 'row', json }
         : markSchema.safeParse(unwrapJson(json)).data;
       if (!last) throw damaged('a line cannot be read');
+      if (last.kind === 'table') table = last.name;
       if (last.kind === 'row') summary.rows++;
+      if (last.kind === 'row' && table === 'glb_files') summary.seasonFiles++;
       if (last.kind === 'blob') summary.blobs++;
       yield last;
     }

@@ -10,8 +10,9 @@ export function backupRoutes(platform: Platform): Route[] {
     route({
       method: 'get',
       path: BACKUP_PATH,
-      summary: 'The whole arena as one file, for "blindpick restore"',
+      summary: 'Download a backup, which names the models in every fight',
       access: 'admin',
+      logged: true,
       handle: ({ response }) => writeBackup(platform, response.type('application/gzip')),
     }),
   ];

@@ -1,11 +1,15 @@
 import { sql } from 'kysely';
 import { Refusal } from '../../shared/protocol/errors.ts';
+import { ADMIN_TOKEN_VALUE } from '../platform/admin-token.ts';
 import type { Database } from '../platform/database/database.ts';
 import { refuseNewerData, storedDataVersion } from '../platform/database/migrate.ts';
 import { randomHex } from '../platform/ids.ts';
 import { sequencesOf, tablesToBackUp, type Table } from './catalogue.ts';
 
 const ROWS_AT_ONCE = { plain: 2000, bulky: 16 };
+
+/** With the token in it, a backup would let a revoked admin, or whoever finds the file, back in. */
+const WITHOUT_TOKEN = sql`where name <> ${sql.lit(ADMIN_TOKEN_VALUE)}`;
 
 interface Contents {
   dataVersion: number;
@@ -34,7 +38,9 @@ async function declareCursors(transaction: Database, held: boolean): Promise<Con
     await sql`
       declare ${sql.id(cursor)} no scroll cursor ${sql.raw(held ? 'with hold' : '')} for
       select to_json(array[${sql.join(values)}])::text as line
-      from only ${sql.id(name)}`.execute(transaction);
+      from only ${sql.id(name)} ${name === 'arena_values' ? WITHOUT_TOKEN : sql``}`.execute(
+      transaction,
+    );
   }
   return { dataVersion, tables, sequences: await sequencesOf(transaction) };
 }

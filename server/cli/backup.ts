@@ -18,6 +18,15 @@ function describe({ rows, blobs, madeAt, release, dataVersion }: Summary): strin
   return `the arena of ${localTime(madeAt)} (${contents}; ${origin})`;
 }
 
+/** On PostgreSQL a wrong DATA_DIR still finds every row, so the backup would seem complete. */
+function warnOfMissingFiles({ blobs, seasonFiles }: Summary): void {
+  if (blobs >= seasonFiles) return;
+  console.error(
+    'Season files are missing from this backup. Unless they are in a bucket, ' +
+      "back up again in the server's folder, or with its DATA_DIR.",
+  );
+}
+
 async function backup(place: string, { json }: Options): Promise<void> {
   const settings = readSettings(readEnvironment());
   const { saveBackup, sendBackup } = await import('../backup/save.ts');
@@ -28,18 +37,22 @@ async function backup(place: string, { json }: Options): Promise<void> {
   const saved = { file, ...(await saveBackup(settings, file)) };
   const bucket = settings.S3_URL ? '\nFiles in the bucket at S3_URL are not in it.' : '';
   print(saved, json, () => `Saved ${describe(saved)} to ${file}${bucket}`);
+  if (!settings.S3_URL) warnOfMissingFiles(saved);
 }
 
 async function restore(file: string, { json, check, replace = false }: Options): Promise<void> {
   const open = () => (file === '-' ? process.stdin : createReadStream(file));
   if (check) {
     const { checkBackup } = await import('../backup/format.ts');
-    return print(await checkBackup(open()), json, (held) => `It is whole: ${describe(held)}.`);
+    const held = await checkBackup(open());
+    print(held, json, () => `It is whole: ${describe(held)}.`);
+    return warnOfMissingFiles(held);
   }
   const settings = readSettings(readEnvironment());
   const { restoreBackup } = await import('../backup/restore.ts');
   const restored = await restoreBackup(settings, open(), { replace });
   print(restored, json, () => `Restored ${describe(restored)}.`);
+  if (!settings.S3_URL) warnOfMissingFiles(restored);
 }
 
 export function addBackupCommand(program: Command): void {

@@ -73,6 +73,7 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
     );
     const [{ addressTag, networkTag }] = await arena.query('select * from voter_tags');
     await arena.query(`insert into address_blocks values ('${edition.id}', '${addressTag}')`);
+    await arena.query(`insert into arena_values values ('admin-token', 'drawn-token')`);
     // More than a cursor keeps in memory.
     await arena.query(`insert into arena_values
       select n, repeat(md5(n::text), 8) from generate_series(1, 20000) n`);
@@ -83,8 +84,14 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
     const bytes = readFileSync(saved.file);
     expect(statSync(saved.file).mode & 0o077).toBe(0);
     expect(gunzipSync(bytes).toString()).not.toMatch(
-      new RegExp(`${secret}|${addressTag}|${networkTag}`),
+      new RegExp(`${secret}|${addressTag}|${networkTag}|drawn-token`),
     );
+    // The file holds its own entry in the log, as it stood before it had an outcome.
+    const download = `request = 'GET /api/v1/admin/backup'`;
+    await expect
+      .poll(() => arena.query(`select from audit_log where ${download} and outcome = 'done'`))
+      .toHaveLength(1);
+    await arena.query(`update audit_log set outcome = null where ${download}`);
     // A pick gets through while a backup is being read, and is wholly outside it.
     const during = await collect(
       (destination) => writeBackup(arena.platform, destination),
@@ -220,6 +227,7 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
     await queryAt(foreign.DATABASE_URL, 'create table invoices (id text)');
     await expect(restore(foreign, bytes, true)).rejects.toThrow("another program's tables");
 
+    await queryAt(storage.DATABASE_URL, `insert into glb_files values ('a', 1, 'b', 1, 1)`);
     const cwd = scratchFolder();
     writeFileSync(join(cwd, 'kept.gz'), bytes);
     const outcomes = await Promise.all([
@@ -227,12 +235,14 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
       blindpick(['backup'], {}, { cwd }),
       blindpick(['restore', 'missing.gz'], {}, { cwd }),
       blindpick(['restore', 'kept.gz', '--check'], {}, { cwd }),
+      blindpick(['backup', scratchFolder()], { ...storage, DATA_DIR: scratchFolder() }),
     ]);
     expect(outcomes).toMatchObject([
       { code: 1, stderr: 'kept.gz exists. Choose another name.\n' },
       { code: 1, stderr: expect.stringMatching(/^There is no arena in .*\n$/) },
       { code: 1, stderr: expect.stringMatching(/^ENOENT.*missing.gz'\n$/) },
       { code: 0, stdout: expect.stringMatching(/^It is whole/) },
+      { code: 0, stderr: expect.stringMatching(/^Season files are missing/) },
     ]);
     expect(readdirSync(cwd)).toEqual(['kept.gz']);
   });
