@@ -7,7 +7,7 @@ import { newId } from '../platform/ids.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { ModelCaller } from '../provider/caller.ts';
 import { findModel } from '../roster/store.ts';
-import { judgePrompt, topPrompts } from './store.ts';
+import { stopPrompt, topPrompts } from './store.ts';
 import { hitsWordList, WORD_LIST_REASON } from './word-list.ts';
 
 /** Candidates per place on the card, which bounds what screening can cost. */
@@ -34,7 +34,7 @@ export class Screening {
       if (passed.length === count) break;
       const finding = await this.screen(prompt, signal);
       if (finding === 'passed') passed.push(prompt);
-      else if (finding !== 'unscreened') await judgePrompt(database, prompt.id, finding);
+      else if (finding !== 'unscreened') await stopPrompt(database, prompt.id, finding);
     }
     return passed;
   }

@@ -56,8 +56,7 @@ export class PromptService {
   }
 
   async rule(id: string, approved: boolean): Promise<BoardPrompt> {
-    const judgement = { status: approved ? 'open' : 'refused', approved, reason: null } as const;
-    const prompt = await judgePrompt(this.platform.database, id, judgement);
+    const prompt = await judgePrompt(this.platform.database, id, approved);
     if (!prompt) throw new Refusal('not-found', 'There is no such prompt, or it has been used.');
     this.platform.changes.announce('prompts');
     return prompt;

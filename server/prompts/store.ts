@@ -114,10 +114,22 @@ export async function countPrompts(database: Database, status: PromptStatus): Pr
 export function judgePrompt(
   database: Database,
   id: string,
-  judgement: { status: PromptStatus; approved?: boolean; reason: string | null },
+  approved: boolean,
 ): Promise<BoardPrompt | undefined> {
+  const judgement = { status: approved ? 'open' : 'refused', approved, reason: null } as const;
   const query = database.updateTable('prompts').set(judgement).where('id', '=', id);
   return query.where('status', '<>', 'used').returning(SHOWN).executeTakeFirst();
+}
+
+/** A moderator may have ruled while the prompt was being screened, and that stands. */
+export async function stopPrompt(
+  database: Database,
+  id: string,
+  finding: { status: 'held' | 'refused'; reason: string },
+): Promise<void> {
+  const query = database.updateTable('prompts').set(finding).where('id', '=', id);
+  const open = query.where('status', '=', 'open');
+  await (finding.status === 'held' ? open.where('approved', '=', false) : open).execute();
 }
 
 /** Takes prompts off the board for a card, leaving out any that were refused meanwhile. */

@@ -72,28 +72,37 @@ it('holds a word-list hit, unseen, until a moderator rules', async () => {
 });
 
 it('screens the card once more, and lets the next prompt or a house prompt take the place', async () => {
+  const ids = {};
   const verdicts = {
     'An advert': says('REFUSE: advertising'),
+    'A brawl': says('REFUSE: gore'),
     'A mystery': failure(500),
     'A meadow': says('ALLOW'),
   };
   const models = ['lab/alder', 'lab/birch'];
   const provider = await startProvider({
     models: models.map((id) => listing(id)),
-    answer: ({ model, body }) =>
-      model === 'lab/judge' ? verdicts[body.messages[1].content] : failure(400),
+    async answer({ model, body }) {
+      const text = body.messages[1].content;
+      // A moderator's refusal while the model thinks must not turn back into a hold.
+      if (text === 'A brawl')
+        await arena.admin('POST', `/prompts/${ids[text]}`, { approved: false });
+      return model === 'lab/judge' ? verdicts[text] : failure(400);
+    },
   });
   const arena = await openArena({
     settings: { ...provider.settings, MODERATION_MODEL: 'lab/judge' },
   });
   for (const [text, approved] of [
     ['An advert'],
+    ['A brawl'],
     ['A feud', false],
     ['A cockpit', true],
     ['A mystery'],
     ['A meadow'],
   ]) {
     const { prompt } = (await arena.post('/prompts', { text })).body;
+    ids[text] = prompt.id;
     if (approved !== undefined) await arena.admin('POST', `/prompts/${prompt.id}`, { approved });
   }
   await arena.admin('POST', '/roster', { models });
