@@ -72,8 +72,10 @@ async function conclude(harness: Harness, attempt: Attempt, end: NonNullable<Att
 
     if ('failure' in end) {
       const attempts = await attemptsOf(transaction, build);
-      const failures = attempts.filter(({ model }) => model === build.model).length;
-      return failures < ATTEMPTS_PER_MODEL ? undefined : substitute(platform, transaction, build);
+      const failures = attempts.filter(({ model, failure }) => failure && model === build.model);
+      return failures.length < ATTEMPTS_PER_MODEL
+        ? undefined
+        : substitute(platform, transaction, build);
     }
     const done = { status: 'done', calls: JSON.stringify(end.calls), ...figuresOf(calls) } as const;
     await updateBuild(transaction, build, done);
