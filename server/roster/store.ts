@@ -33,7 +33,10 @@ export function findModel(database: Database, id: string): Promise<Model | undef
   return database.selectFrom('models').selectAll().where('id', '=', id).executeTakeFirst();
 }
 
-/** Each with its real fights so far, those still being built included, and its mean bill. */
+/**
+ * Each with its real fights so far, those still being built included, and its mean bill in closed
+ * editions. Moderators see each side's cost, so a later bill would tell them whose side it is.
+ */
 export function listModels(database: Database) {
   const ownBuilds = sql`
     from builds
@@ -44,7 +47,13 @@ export function listModels(database: Database) {
     .selectFrom('models')
     .selectAll()
     .select(sql<number>`(select count(*) ${ownBuilds})`.as('fights'))
-    .select(sql<number | null>`(select avg(builds.cost_usd) ${ownBuilds})`.as('meanCostUsd'))
+    .select(
+      sql<
+        number | null
+      >`(select avg(builds.cost_usd) ${ownBuilds} and editions.status = 'closed')`.as(
+        'meanCostUsd',
+      ),
+    )
     .orderBy('id')
     .execute();
 }

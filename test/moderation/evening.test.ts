@@ -138,6 +138,21 @@ it("masks names in a build's failures, and gives up a card whose last fight is p
   await expect.poll(card).toMatchObject({ status: 'abandoned', fights: [{ status: 'pulled' }] });
 });
 
+it("keeps a live fight's bills out of the roster, where they would name its sides", async () => {
+  const provider = await startProvider({ models: [listing('lab/alder'), listing('lab/birch')] });
+  const arena = await openArena({ settings: provider.settings, workers: false });
+  const bills = ({ body }) => body.models.map(({ estimatedBuildUsd }) => estimatedBuildUsd);
+  const listed = bills(
+    await arena.admin('POST', '/roster', { models: ['lab/alder', 'lab/birch'] }),
+  );
+  const fight = smallFight();
+  fight.builds.forEach((build, place) => (build.costUsd = 7 + place));
+  await arena.goLive([fight]);
+  expect(bills(await arena.admin('GET', '/roster'))).toEqual(listed);
+  await arena.goLive([smallFight()]);
+  expect(bills(await arena.admin('GET', '/roster'))).toEqual([7, 8]);
+});
+
 describeWith(['postgres'], 'a pull that races the reveal on another hub', () => {
   it('never releases a key that does not open what is live', async () => {
     const shared = { storage: await serverStorage(), workers: false };
