@@ -16,6 +16,7 @@ import { isAdmin, serverTime } from './connection.ts';
 import { decide } from './dialogs.ts';
 import { fightTools } from './fight-tools.ts';
 import { admin, smallButton } from './forms.ts';
+import './past-fights.ts';
 
 function timeAndWait(instant: string): string {
   const minutes = Math.ceil((Date.parse(instant) - serverTime.value) / MINUTE);
@@ -102,7 +103,7 @@ function editionSection(edition: EditionProgress) {
   </section>`;
 }
 
-export function cardPage({ arena: { editions, spend, blocked, nextCardAt } }: Desk) {
+export function cardPage({ arena: { editions, spend, blocked, nextCardAt }, lastRuling }: Desk) {
   const waiting = editions.filter(({ status }) => status === 'scheduled');
   const others = editions.filter(({ status }) => status !== 'scheduled').reverse();
   return html`<h1>The card</h1>
@@ -116,5 +117,6 @@ export function cardPage({ arena: { editions, spend, blocked, nextCardAt } }: De
       </div>
       ${isAdmin() ? smallButton('Build now', runNow) : nothing}
     </div>
-    ${editions.length > 0 ? [...waiting, ...others].map(editionSection) : empty('No edition is live or waiting.')}`;
+    ${editions.length > 0 ? [...waiting, ...others].map(editionSection) : empty('No edition is live or waiting.')}
+    <past-fights .lastRuling=${lastRuling}></past-fights>`;
 }

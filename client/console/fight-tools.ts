@@ -1,30 +1,44 @@
 import { html, nothing } from 'lit';
 import { SIDES } from '../../shared/editions/sides.ts';
 import type { FightNames, FightProgress } from '../../shared/protocol/operations.ts';
+import { desk } from './connection.ts';
 import { closeDialog, decide, reasonField, showDialog } from './dialogs.ts';
 import './fight-preview.ts';
 import { admin, smallButton } from './forms.ts';
 
-type Fight = Pick<FightProgress, 'id' | 'prompt' | 'status'>;
+/** The archive keeps a pulled fight's prompt to itself. */
+type Fight = Pick<FightProgress, 'id' | 'status'> & { prompt?: string };
 
-function pull({ id, prompt }: Fight): void {
+const nameOf = ({ prompt }: Fight) => (prompt ? html`<q dir="auto">${prompt}</q>` : 'The fight');
+
+function pull(fight: Fight): void {
   decide({
     title: 'Pull this fight',
-    explanation: html`<q dir="auto">${prompt}</q> leaves every screen, embed and share image, and
-      the ratings, at once. A fight that is pulled when its reveal comes cannot be put back.`,
+    explanation: html`${nameOf(fight)} leaves every screen, embed and share image, and the ratings,
+    at once. A fight that is pulled when its reveal comes cannot be put back.`,
     field: reasonField('Note, shown to the public in its place'),
     confirm: 'Pull',
-    act: ({ reason }) => admin(`/fights/${id}/pull`, { note: reason }),
+    act: ({ reason }) => admin(`/fights/${fight.id}/pull`, { note: reason }),
   });
 }
 
-function putBack({ id, prompt }: Fight): void {
+function putBack(fight: Fight): void {
   decide({
     title: 'Put this fight back',
-    explanation: html`<q dir="auto">${prompt}</q> is shown again, and its ballots count again.`,
+    explanation: html`${nameOf(fight)} is shown again, and its ballots count again.`,
     field: reasonField(),
     confirm: 'Put back',
-    act: ({ reason }) => admin(`/fights/${id}/put-back`, { reason }),
+    act: ({ reason }) => admin(`/fights/${fight.id}/put-back`, { reason }),
+  });
+}
+
+function reinstate(fight: Fight): void {
+  decide({
+    title: 'Reinstate this fight',
+    explanation: html`${nameOf(fight)} returns to the ratings, and its ballots count again.`,
+    field: reasonField(),
+    confirm: 'Reinstate',
+    act: ({ reason }) => admin('/rulings', { kind: 'reinstate', fightId: fight.id, reason }),
   });
 }
 
@@ -54,7 +68,10 @@ function unblind({ id }: Fight): void {
 export function fightTools(fight: Fight) {
   const { id, status } = fight;
   const preview = () => showDialog(html`<fight-preview .fightId=${id}></fight-preview>`);
+  const voidOnShow = status !== 'pulled' && desk.value?.voided.includes(id);
   return html`<div class="row">
+    ${voidOnShow ? html`<span class="tag warn">Void: not counted</span>` : nothing}
+    ${voidOnShow ? smallButton('Reinstate', () => reinstate(fight)) : nothing}
     ${status === 'ready' ? smallButton('Preview', preview) : nothing}
     ${smallButton('Names', () => unblind(fight))}
     ${status === 'ready' || status === 'building' ? smallButton('Pull', () => pull(fight)) : nothing}

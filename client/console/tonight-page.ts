@@ -53,10 +53,11 @@ function votingPanel(desk: Desk, contest: Contest, fight?: Contest['fights'][num
   const own = ({ fightId }: { fightId: string | null }) => fightId === (fight?.id ?? null);
   const activity = contest.activity.find(own);
   const signals = contest.signals.filter(own);
-  const tally = fight && desk.tallies[fight.id];
+  const voided = fight && desk.voided.includes(fight.id);
+  const tally = fight && !voided ? desk.tallies[fight.id] : undefined;
   const whole = contest.kind === 'season' ? 'All matchups, last two days' : 'Across fights';
   const title = fight?.prompt ?? whole;
-  const quiet = activity && activity.ballots > 0 && signals.length === 0;
+  const quiet = !voided && activity && activity.ballots > 0 && signals.length === 0;
   return html`<section class="panel voting" ?data-signals=${signals.length > 0}>
     <div class="spread">
       <h3 dir="auto">${title}</h3>

@@ -4,10 +4,8 @@ import { counted } from '../../shared/text.ts';
 
 export type Contest = Watch['contests'][number];
 
-/** A pulled fight counts for nothing, so its signals need no ruling. */
-export function openSignals({ signals, fights }: Contest): Signal[] {
-  const stands = (fightId: string | null) => !fightId || fights.some(({ id }) => id === fightId);
-  return signals.filter(({ status, fightId }) => status === 'open' && stands(fightId));
+export function openSignals({ signals }: Contest): Signal[] {
+  return signals.filter(({ status }) => status === 'open');
 }
 
 interface Verdict {

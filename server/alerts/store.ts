@@ -1,4 +1,4 @@
-import type { Generated } from 'kysely';
+import { sql, type Generated } from 'kysely';
 import type { Alert } from '../../shared/protocol/operations.ts';
 import type { Database } from '../platform/database/database.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -43,11 +43,17 @@ export async function dismissAlerts(database: Database, key?: string): Promise<n
   return (await query.returning('key').execute()).length;
 }
 
+const UNJUDGED_SIGNALS = sql`
+  select 'signal:' || id from signals where not reviewed and not exists (
+    select from ruled_ballots where contest_id = signals.contest_id and position = any(positions))`;
+
+/** The console has no button for a signal's alert: it ends once the signal is judged or erased. */
 export async function openAlerts(database: Database): Promise<Alert[]> {
   const rows = await database
     .selectFrom('alerts')
     .select(['key', 'message', 'raisedAt'])
     .where('dismissed', '=', false)
+    .where(sql<boolean>`(key not like 'signal:%' or key in (${UNJUDGED_SIGNALS}))`)
     .orderBy('raisedAt')
     .execute();
   return rows.map((row) => ({ ...row, raisedAt: row.raisedAt.toISOString() }));

@@ -9,3 +9,8 @@ export async function oldestUnexamined(database: Database, contestIds: string[])
     where position = coalesce(last_position, 0) + 1`.execute(database);
   return rows[0]?.castAt?.getTime();
 }
+
+export async function voidedFightIds(database: Database): Promise<string[]> {
+  const rows = await database.selectFrom('voidedFights').selectAll().orderBy('fightId').execute();
+  return rows.map(({ fightId }) => fightId);
+}

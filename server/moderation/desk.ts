@@ -8,8 +8,9 @@ import type { Feed } from '../platform/feed.ts';
 import type { Platform } from '../platform/platform.ts';
 import { promptQueue } from '../prompts/board.ts';
 import type { Spending } from '../provider/spending.ts';
+import { lastRulingNumber } from '../rulings/store.ts';
 import { overview } from '../signals/overview.ts';
-import { oldestUnexamined } from './desk-store.ts';
+import { oldestUnexamined, voidedFightIds } from './desk-store.ts';
 
 const BEHIND_AFTER_MS = 10 * SECOND;
 
@@ -19,6 +20,13 @@ export async function readDesk(
 ): Promise<Desk> {
   const { database, clock } = platform;
   const watch = await overview(database);
+  const voided = await voidedFightIds(database);
+  for (const contest of watch.contests) {
+    // A void fight counts for nothing, so its signals need no ruling.
+    contest.signals = contest.signals.filter(
+      ({ fightId }) => !fightId || !voided.includes(fightId),
+    );
+  }
   const fightIds = watch.contests.flatMap(({ fights }) => fights.map(({ id }) => id));
   const contestIds = watch.contests.map(({ id }) => id);
   const waitingSince = (await oldestUnexamined(database, contestIds)) ?? Infinity;
@@ -27,6 +35,8 @@ export async function readDesk(
     queue: await promptQueue(platform),
     watch,
     tallies: Object.fromEntries(await talliesOf(database, fightIds)),
+    voided,
+    lastRuling: await lastRulingNumber(database),
     detectorBehind: waitingSince < clock.now() - BEHIND_AFTER_MS,
     late: parts.schedule.value.late,
   };

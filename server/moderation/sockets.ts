@@ -12,8 +12,15 @@ import type { Gate } from '../platform/http/gate.ts';
 import { Loop } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
 import { asRefusal } from '../platform/refusals.ts';
+import type { Identify } from '../platform/visitor.ts';
 
 type ConsoleSocket = Socket<object, ConsoleNotices, object, { staff: Staff; lastDesk?: string }>;
+
+interface Parts {
+  hub: Hub;
+  gate: Gate;
+  identify: Identify;
+}
 
 const TOPICS = ['moderators', 'signals', 'rulings', 'editions', 'prompts', 'alerts'];
 
@@ -21,13 +28,18 @@ const TOPICS = ['moderators', 'signals', 'rulings', 'editions', 'prompts', 'aler
  * Each hub asks the database about its own sockets before every sending. So a revoked account,
  * a sign-out or an expired session is cut everywhere, even while Redis is away.
  */
-export function streamDesk(platform: Platform, hub: Hub, gate: Gate, read: () => Promise<Desk>) {
+export function streamDesk(
+  platform: Platform,
+  { hub, gate, identify }: Parts,
+  read: () => Promise<Desk>,
+) {
   const namespace = hub.namespace(CONSOLE_NAMESPACE);
   const sockets = namespace.sockets as Map<string, ConsoleSocket>;
+  const admit = ({ handshake, request }: ConsoleSocket) => gate.admit(handshake, identify(request));
 
   async function update(socket: ConsoleSocket, desk: Desk, text: string): Promise<void> {
     try {
-      await gate.admit(socket.handshake);
+      await admit(socket);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return void socket.disconnect(true);
@@ -46,7 +58,7 @@ export function streamDesk(platform: Platform, hub: Hub, gate: Gate, read: () =>
   });
 
   namespace.use((socket: ConsoleSocket, next) => {
-    gate.admit(socket.handshake).then(
+    admit(socket).then(
       (staff) => {
         socket.data.staff = staff;
         next();

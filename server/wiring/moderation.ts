@@ -12,8 +12,10 @@ export const moderation: Part = {
     return url ? [startWebhook(platform, url)] : [];
   },
 
-  serve({ platform, hub, gate, cards, caller: { spending }, schedule }) {
-    streamDesk(platform, hub, gate, () => readDesk(platform, { cards, spending, schedule }));
+  serve({ platform, hub, gate, identify, cards, caller: { spending }, schedule }) {
+    streamDesk(platform, { hub, gate, identify }, () =>
+      readDesk(platform, { cards, spending, schedule }),
+    );
     return accountRoutes(platform, new Accounts(platform));
   },
 };

@@ -13,6 +13,10 @@ export interface Desk {
   watch: Watch;
   /** Per watched fight, the picks that count after the rulings so far. */
   tallies: Record<string, BySide<number>>;
+  /** Fights that count for nothing, whether they were pulled or are still on show. */
+  voided: string[];
+  /** The number of the latest ruling, so that what was read before it can be read again. */
+  lastRuling: number;
   /** A ballot has waited too long to be examined, so a lack of signals proves nothing. */
   detectorBehind: boolean;
   /** A reveal time passed with no fight ready. */

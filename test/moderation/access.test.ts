@@ -3,7 +3,7 @@ import { HOUR } from '../../shared/time.ts';
 import { dumpDatabase, openArena } from '../support/arena.ts';
 import { smallFight } from '../support/builds.ts';
 import { blindpick } from '../support/cli.ts';
-import { newPerson } from '../support/client.ts';
+import { ADMIN_TOKEN, newPerson } from '../support/client.ts';
 import { describeWith } from '../support/programs.ts';
 import { serverStorage } from '../support/storage.ts';
 import { openConsole, pickMany, signedIn, stuffer } from './staff.ts';
@@ -70,6 +70,27 @@ it('refuses every admin route without the right role, and logs every attempt to 
   }
   const logged = await arena.query(`select request from audit_log where actor = 'mod'`);
   expect(logged).toEqual(expect.arrayContaining(changes.map(({ request }) => ({ request }))));
+
+  const padding = Object.fromEntries(Array.from({ length: 30 }, (_, field) => [field, 'x']));
+  await moderator.send('POST', '/prompts/x?a=b', {
+    ...padding,
+    approved: true,
+    'approved ': false,
+  });
+  const [entry] = (await arena.admin('GET', '/audit')).body.entries;
+  expect(entry.details).toEqual({ approved: 'true', id: 'x' });
+
+  const guesser = newPerson();
+  const statusWith = async (token) =>
+    (
+      await arena.send('GET', '/api/v1/admin/alerts', undefined, {
+        ...guesser,
+        authorization: `Bearer ${token}`,
+      })
+    ).status;
+  for (let guess = 0; guess < 300; guess++) expect(await statusWith(guess)).toBe(401);
+  const tokens = ['one-more', ADMIN_TOKEN, moderator.password];
+  expect(await Promise.all(tokens.map(statusWith))).toEqual([429, 200, 200]);
 });
 
 it("sends the console's events to staff alone, and takes none", async () => {
@@ -198,7 +219,10 @@ it('mints no voter from a forged header, and keeps no tag or secret after 48 hou
     union select address_tag from voter_tags union select network_tag from voter_tags`);
   const reason = `Pasted by mistake: ${secrets[0].secret}`;
   await arena.admin('POST', `/signals/${id}/block`, { blocked: true, reason });
+  const alerts = async () => (await arena.admin('GET', '/alerts')).body.alerts;
+  await expect.poll(alerts).toMatchObject([{ key: `signal:${id}` }]);
   await arena.admin('POST', `/signals/${id}/rulings`, { kind: 'exclude', reason: 'A script' });
+  expect(await alerts()).toEqual([]);
   const left = async () => {
     const kept = (await dumpDatabase(arena)) + arena.logs.join('');
     return secrets.filter(({ secret }) => kept.includes(secret)).length;

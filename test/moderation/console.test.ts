@@ -96,9 +96,17 @@ describeWith(['chromium'], 'the console', () => {
       { actor: 'mod', action: expect.stringContaining('names the models') },
     ]);
 
+    const contested = page.locator('.voting', { hasText: 'contested' });
+    await arena.admin('POST', '/rulings', { kind: 'void', fightId: fights[0].id, reason: 'Odd' });
+    await heading(page, 'Tonight looks clean');
+    expect(await contested.innerText()).toMatch(/not counted/i);
+    expect(await contested.innerText()).not.toMatch(/Counting now|No signal/i);
+    await decide(page, contested, 'Reinstate', 'A mistake');
+    await heading(page, '1 signal to judge');
+
     await crowd.getByRole('link', { name: 'Duel' }).click();
     await heading(crowd, 'A contested tower');
-    await decide(page, page.locator('.voting', { hasText: 'contested' }), 'Pull', '<i>Unfair</i>');
+    await decide(page, contested, 'Pull', '<i>Unfair</i>');
     await crowd.getByText('A moderator pulled a fight: <i>Unfair</i>').waitFor();
     expect(await crowd.locator('main').innerText()).not.toContain('contested');
     await heading(page, 'Tonight looks clean');
@@ -156,6 +164,10 @@ describeWith(['chromium'], 'the console', () => {
     await press(page, 'Delay');
     await press(page.getByRole('dialog'), 'Delay');
     await heading(page, /Reveal at 10:15/);
+    const archived = page.locator('past-fights li');
+    await decide(page, archived.first(), 'Pull', 'An old wrong');
+    await decide(page, archived.filter({ hasText: 'An old wrong' }), 'Put back', 'It was fine');
+    await page.getByText('An old wrong').waitFor({ state: 'detached' });
     await inspect('card');
 
     await open('Prompts');

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Staff } from '../../../shared/protocol/moderation.ts';
+import type { Visitor } from '../visitor.ts';
 
 /** A request, or a socket's handshake. */
 export type Caller = Pick<IncomingMessage, 'headers'>;
@@ -15,7 +16,7 @@ export interface Action {
 /** What stands before every route that is not public. */
 export interface Gate {
   /** Refuses whoever is not known. */
-  admit(caller: Caller): Promise<Staff>;
+  admit(caller: Caller, visitor: Visitor): Promise<Staff>;
   /** Logs the action, does the work, and logs how it ended. */
   record<Result>(action: Action, work: () => Result): Promise<Awaited<Result>>;
 }

@@ -54,17 +54,32 @@ const requireJson: RequestHandler = (request, _response, next) => {
   throw new Refusal('invalid', 'Send a JSON body, with "Content-Type: application/json".');
 };
 
-function actionOf({ summary }: Route, request: Request, { name }: Staff): Action {
-  const body: unknown = request.body;
-  const input = { ...request.query, ...(isRecord(body) && body), ...request.params };
-  return { actor: name, action: summary, request: `${request.method} ${request.path}`, input };
+/** As the route reads it, so that fields it ignores cannot crowd the real ones out of the log. */
+function fieldsOf(route: Route, request: Request, part: 'query' | 'body' | 'params') {
+  const given: unknown = request[part];
+  const fields = route[part] && (route[part].safeParse(given).data ?? given);
+  return isRecord(fields) ? fields : {};
+}
+
+function actionOf(route: Route, request: Request, { name }: Staff): Action {
+  const input = {
+    ...fieldsOf(route, request, 'query'),
+    ...fieldsOf(route, request, 'body'),
+    ...fieldsOf(route, request, 'params'),
+  };
+  return {
+    actor: name,
+    action: route.summary,
+    request: `${request.method} ${request.path}`,
+    input,
+  };
 }
 
 /** Roles and the audit log are seen to here, so that no route can forget either. */
 function handlersFor(route: Route, { gate, identify }: WebAppParts): RequestHandler[] {
   const admitted = new WeakMap<Request, Staff>();
   const admit: RequestHandler = async (request, _response, next) => {
-    const staff = await gate.admit(request);
+    const staff = await gate.admit(request, identify(request));
     if (route.access === 'admin' && staff.role !== 'admin') {
       await gate.record(actionOf(route, request, staff), () => {
         throw new Refusal('forbidden', 'Only an admin may do this.');
