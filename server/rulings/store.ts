@@ -4,7 +4,7 @@ import { CONTEST_TABLES } from '../ballots/store.ts';
 import type { Contest } from '../ballots/tables.ts';
 import type { Database, Json, Transaction } from '../platform/database/database.ts';
 
-export type Ruled = 'excluded' | 'dismissed';
+type Ruled = 'excluded' | 'dismissed';
 
 declare module '../platform/database/database.ts' {
   interface Tables {
@@ -28,6 +28,15 @@ export async function readRulings(
     .orderBy('number')
     .execute();
   return rows.map((row) => ({ ...row, madeAt: row.madeAt.toISOString() }));
+}
+
+export async function restoredBallotIds(database: Database, contestId: string) {
+  const restorals = await database
+    .selectFrom('rulings')
+    .select('ballotIds')
+    .where((where) => where.and({ contestId, kind: 'restore' }))
+    .execute();
+  return new Set(restorals.flatMap(({ ballotIds }) => ballotIds));
 }
 
 /** 0 if there is none. */

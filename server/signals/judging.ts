@@ -3,6 +3,7 @@ import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Database } from '../platform/database/database.ts';
 import type { Platform } from '../platform/platform.ts';
 import { makeRuling } from '../rulings/service.ts';
+import { restoredBallotIds } from '../rulings/store.ts';
 import { ballotsAt, claimHold, markReviewed, setBlocked, signalById } from './store.ts';
 
 const AUTOMATIC = 'automatic hold';
@@ -47,8 +48,12 @@ export async function holdAutomatically(platform: Platform, id: string): Promise
   if (!signal || signal.reviewed) return;
   const { contestId, heldThrough, account } = signal;
   const fresh = signal.positions.filter((position) => position > heldThrough);
-  const ballots = await ballotsAt(platform.database, contestId, fresh);
-  const ballotIds = ballots.filter(({ ruled }) => ruled === null).map(({ ballotId }) => ballotId);
+  if (fresh.length === 0) return;
+  // A signal can clear and come back, or come back as another kind, with no memory of a review.
+  const restored = await restoredBallotIds(platform.database, contestId);
+  const ballotIds = (await ballotsAt(platform.database, contestId, fresh))
+    .filter(({ ballotId, ruled }) => ruled === null && !restored.has(ballotId))
+    .map(({ ballotId }) => ballotId);
   if (ballotIds.length === 0) return;
 
   const last = fresh.reduce((most, position) => Math.max(most, position));

@@ -44,10 +44,11 @@ export function saveReport(
       .executeTakeFirst();
     if (!saved) return false;
 
-    // Ballots that were ruled on stay in their signal, so that the ruling can be undone from it.
+    // A signal stays while a ruling or a block rests on it, so that either can be undone from it.
     await sql`
       delete from signals where contest_id = ${contestId}
       and id <> all(${signals.map(({ id }) => id)}::text[])
+      and not exists (select from address_blocks where address_tag = signals.address_tag)
       and not exists (select ${RULED_POSITIONS})`.execute(transaction);
     for (const { id, day, addressTag, positions, account } of signals) {
       await sql`

@@ -7,7 +7,7 @@ import { reasonSchema } from './rulings.ts';
 const splitSchema = z.object({ for: z.number(), against: z.number() });
 
 /** What the detector found, as of its last pass. */
-export const accountSchema = z.object({
+const accountSchema = z.object({
   kind: z.enum([...GROUP_KINDS, 'favourite']),
   fightId: z.string().nullable(),
   /** In seasons only. A live edition's models are never named here. */
@@ -47,7 +47,7 @@ const timelineSchema = z.object({
 export type Timeline = z.infer<typeof timelineSchema>;
 
 /** The voting on one fight, or on the last two days of a season (`fightId` null). */
-export const activitySchema = z.object({
+const activitySchema = z.object({
   fightId: z.string().nullable(),
   ballots: z.number(),
   addresses: z.number(),

@@ -1,9 +1,9 @@
 import { MINUTE } from '../time.ts';
 import type { Vote } from './votes.ts';
 
-export const BURST_WINDOWS_MS = [5 * MINUTE, 30 * MINUTE];
-export const BURST_BALLOTS = 8;
-export const BURST_RATE = 3;
+const BURST_WINDOWS_MS = [5 * MINUTE, 30 * MINUTE];
+const BURST_BALLOTS = 8;
+const BURST_RATE = 3;
 /** The surrounding rate is taken over this many windows on each side. */
 const SURROUNDING_WINDOWS = 2;
 

@@ -6,7 +6,7 @@ import { isRagged } from './timing.ts';
 import { groupBy, splitOf, type Split, type Vote, type WatchedBallot } from './votes.ts';
 
 /** The chance that an honest edition, or an honest season's last two days, raises any signal. */
-export const FALSE_ALARM_RISK = 0.01;
+const FALSE_ALARM_RISK = 0.01;
 /** The part of that risk spent on looking across an edition's fights. */
 const ACROSS_FIGHTS = 0.1;
 

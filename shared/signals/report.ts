@@ -30,7 +30,7 @@ export interface Report {
 function signalOf(contestId: string, finding: Finding, repeats: Map<string, number>) {
   const { kind, fightId, competitor, key } = finding;
   const ballots = finding.votes.map(({ ballot }) => ballot);
-  const [day] = ballots.flatMap((ballot) => ballot.day ?? []).sort();
+  const [day] = [...countBy(ballots, (ballot) => ballot.day).keys()].sort();
   // Simulated ballots, which have no day, are nobody's doing.
   if (!day) return [];
   const tag = ballots[0]?.addressTag ?? null;

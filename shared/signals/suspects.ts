@@ -1,13 +1,15 @@
 import { chanceOf, expectedShare } from './chance.ts';
 import { GROUP_BALLOTS, GROUP_KINDS, type Group } from './groups.ts';
-import { groupBy, sizeOf, splitOf, without, type Split, type Vote } from './votes.ts';
+import { sizeOf, splitOf, without, type Split, type Vote } from './votes.ts';
 
 /** The fewest other ballots that a group can be compared with. */
-export const OTHER_BALLOTS = 10;
+const OTHER_BALLOTS = 10;
 /** A group that is unlike the loners only this mildly may just be outvoted by a stuffer. */
 const LONER_CHANCE = 0.05;
+/** Where there are no loners to ask, a group must give this share to the side that it pushes. */
+const PUSHING_SHARE = 0.75;
 
-export interface Question {
+interface Question {
   votes: Vote[];
   groups: Group[];
   /** The chance of a false signal that this question may spend, over all its groups. */
@@ -26,7 +28,15 @@ export interface Suspect extends Group {
 type Stratum = (vote: Vote) => string;
 
 function splitsOf(votes: readonly Vote[], stratum: Stratum): Map<string, Split> {
-  return new Map([...groupBy(votes, stratum)].map(([name, part]) => [name, splitOf(part)]));
+  const splits = new Map<string, Split>();
+  for (const vote of votes) {
+    const name = stratum(vote);
+    let split = splits.get(name);
+    if (!split) splits.set(name, (split = { for: 0, against: 0 }));
+    if (vote.backs) split.for++;
+    else split.against++;
+  }
+  return splits;
 }
 
 /** Sets a group beside the others in each stratum that it voted in. */
@@ -46,7 +56,8 @@ function compare(own: Map<string, Split>, othersIn: (name: string, own: Split) =
   }
   const comparable = sizeOf(others) >= OTHER_BALLOTS;
   const chance = comparable ? chanceOf(group, expected / sizeOf(group), sizeOf(others)) : null;
-  return { others, chance };
+  const pushing = (group.for > expected ? group.for : group.against) / sizeOf(group);
+  return { others, chance, pushing };
 }
 
 const NOBODY: Split = { for: 0, against: 0 };
@@ -55,7 +66,8 @@ const NOBODY: Split = { for: 0, against: 0 };
  * Takes out the groups whose split is unlike everyone else's, surest first, and looks again.
  *
  * A stuffer who outnumbers the crowd makes honest groups look odd. So a group must also be unlike
- * the loners, who belong to no group at all and whom such a stuffer cannot outvote.
+ * the loners, who belong to no group at all and whom such a stuffer cannot outvote. Without loners,
+ * a mixed group beside a one-sided one is taken for the crowd.
  */
 export function findSuspects({ votes, groups, risk, perFight }: Question): Suspect[] {
   const stratum: Stratum = perFight ? ({ ballot }) => ballot.fightId : () => '';
@@ -65,20 +77,22 @@ export function findSuspects({ votes, groups, risk, perFight }: Question): Suspe
     stratum,
   );
   // Risk is shared out by size: large groups move a result, and small ones can hardly show it.
-  const riskPerVote = risk / groups.reduce((sum, group) => sum + group.votes.length, 0);
+  // A group that is nearly everyone can never be tested, and so spends none.
+  const testable = groups.filter((group) => votes.length - group.votes.length >= OTHER_BALLOTS);
+  const riskPerVote = risk / testable.reduce((sum, group) => sum + group.votes.length, 0);
 
   const suspects: Suspect[] = [];
-  for (let [standing, open] = [votes, groups]; ;) {
+  for (let [standing, open] = [votes, testable]; ;) {
     const everyone = splitsOf(standing, stratum);
     const odd = open.flatMap((group) => {
       const allowed = riskPerVote * group.votes.length;
       const own = splitsOf(group.votes, stratum);
-      const { others, chance } = compare(own, (name, split) =>
+      const { others, chance, pushing } = compare(own, (name, split) =>
         without(everyone.get(name) ?? split, split),
       );
       if (chance === null || chance > allowed) return [];
       const besideLoners = compare(own, (name) => loners.get(name) ?? NOBODY).chance;
-      if (besideLoners !== null && besideLoners > LONER_CHANCE) return [];
+      if (besideLoners === null ? pushing < PUSHING_SHARE : besideLoners > LONER_CHANCE) return [];
       const sure = besideLoners !== null && besideLoners <= allowed;
       const rank = GROUP_KINDS.indexOf(group.kind) + (sure ? 0 : GROUP_KINDS.length);
       return { suspect: { ...group, others, chance }, sure, rank };

@@ -67,6 +67,25 @@ describe('one fight', () => {
     }
   });
 
+  it('tells the stuffer from a small crowd that itself shares a network and picks at once', () => {
+    const { people } = crowds();
+    const picks = (forA, forB, traits) => [
+      ...people(forA, 1, () => ({ elapsedMs: 500, ...traits })),
+      ...people(forB, 0, () => ({ elapsedMs: 500, ...traits })),
+    ];
+    const script = (count) => picks(count, 0, { address: 'x', network: 'x', stuffed: true });
+    const caught = (stuffed) => [{ kind: 'address', proposes: 'hold', stuffed }];
+    const [hall, campus] = [{ network: 'hall' }, { address: 'campus', network: 'campus' }];
+
+    expect(examine([...picks(10, 10, hall), ...script(15)])).toEqual(caught(15));
+    expect(examine([...picks(26, 14, campus), ...script(60)])).toEqual(caught(60));
+    expect(examine([...picks(12, 28, campus), ...script(60)])).toEqual(caught(60));
+    // Too like the crowd to be sure of, which is no reason to blame the crowd.
+    expect(examine([...picks(14, 6, hall), ...script(40)]).filter((one) => !one.stuffed)).toEqual(
+      [],
+    );
+  });
+
   it('shows one address that votes one way with hardly anyone else, but proposes no hold', () => {
     const { people, stuffer } = crowds();
     const found = examine([...people(3, 0.5), ...stuffer('user-agent rotation', 30, 'b')]);

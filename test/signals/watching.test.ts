@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { sha256Hex } from '../../shared/digest.ts';
 import { openSeason, planOf, voterAt } from '../seasons/seasons.ts';
 import { openArena } from '../support/arena.ts';
 import { smallFight } from '../support/builds.ts';
@@ -58,6 +59,11 @@ it('raises a signal that a moderator can weigh, exclude, restore, dismiss and bl
     arena.admin('POST', `/signals/${id}/block`, { blocked, reason: 'Again' });
   await block(true);
   expect(await stuff(1)).toMatchObject([{ counted: false, reason: 'blocked' }]);
+
+  // The crowd comes round to its view, and the block can still be lifted.
+  await rule(id, 'restore');
+  await Promise.all(Array.from({ length: 120 }, () => arena.pick(fightId, 'b')));
+  await expect.poll(watched).toMatchObject({ unexamined: 0, signals: [{ id, blocked: true }] });
   await block(false);
   expect(await stuff(1)).toMatchObject([{ counted: true }]);
 });
@@ -77,6 +83,15 @@ it('holds a proposed group when told to, until a moderator says otherwise', asyn
     await expect.poll(watched).toMatchObject({ signals: [{ ballots, excluded: 0 }] });
   }
   expect(await tally()).toEqual({ a: 21, b: 38 });
+});
+
+it('never holds a ballot that a moderator has restored, under whichever signal', async () => {
+  const { arena, stuff, watched, tally } = await openFight({ AUTO_HOLD: 'true' });
+  const ballotIds = (await stuff(3)).map(({ receipt }) => sha256Hex(receipt));
+  await arena.admin('POST', '/rulings', { kind: 'restore', ballotIds, reason: 'My family' });
+  await stuff(22);
+  await expect.poll(watched).toMatchObject({ signals: [{ ballots: 25, excluded: 22 }] });
+  expect(await tally()).toEqual({ a: 21, b: 12 });
 });
 
 it('shows a prompt whose upvotes come mostly from one network', async () => {

@@ -12,16 +12,18 @@ import {
 } from '../../server/signals/watch-store.ts';
 import { SECRET_HOURS } from '../../shared/ballots/counting.ts';
 import type { FoundSignal } from '../../shared/signals/report.ts';
-import { HOUR, SECOND } from '../../shared/time.ts';
+import { HOUR, MINUTE, SECOND } from '../../shared/time.ts';
 import type { DetectorApi } from './detector-thread.ts';
 
 /** Small enough that reading a page does not hold up a hub in the same process. */
 const PAGE = 2000;
+/** Only an examination drops a season's old ballots, so a quiet one's are let go after this. */
+const QUIET_MS = 10 * MINUTE;
 
 class Watcher {
   private thread: Thread<DetectorApi> | undefined;
-  /** Per contest, the last position that the thread holds. */
-  private readonly loaded = new Map<string, number>();
+  /** Per contest, the last position that the thread holds, and when it was added. */
+  private readonly loaded = new Map<string, { through: number; at: number }>();
 
   constructor(private readonly platform: Platform) {
     platform.lifetime.onEnd(() => this.thread?.stop());
@@ -36,9 +38,11 @@ class Watcher {
     for (const contest of contests) {
       if (contest.lastPosition > contest.examined) await this.examine(contest);
     }
-    // Tags must not live on in memory once their contest is over.
-    for (const id of this.loaded.keys()) {
-      if (contests.some((contest) => contest.id === id && contest.status !== 'closed')) continue;
+    // Tags must not live on in memory once they are erased from the database.
+    for (const [id, { at }] of this.loaded) {
+      const status = contests.find((contest) => contest.id === id)?.status;
+      const busy = this.platform.clock.now() - at < QUIET_MS;
+      if (status === 'live' || (status === 'open' && busy)) continue;
       this.loaded.delete(id);
       await this.detector.forget(id);
     }
@@ -50,11 +54,13 @@ class Watcher {
     // A season is examined for as far back as all its ballots still have tags.
     const since = Math.max(liveAt.getTime(), kind === 'season' ? now - SECRET_HOURS * HOUR : 0);
     let after =
-      this.loaded.get(id) ?? (kind === 'season' ? await positionBefore(database, id, since) : 0);
+      this.loaded.get(id)?.through ??
+      (kind === 'season' ? await positionBefore(database, id, since) : 0);
     while (after < lastPosition) {
       const through = Math.min(after + PAGE, lastPosition);
       await this.detector.add(id, await watchedBallots(database, id, { after, through }));
-      this.loaded.set(id, (after = through));
+      this.loaded.set(id, { through, at: now });
+      after = through;
     }
 
     const report = await this.detector.report({ id, kind, since });
