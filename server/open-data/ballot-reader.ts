@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { RulingBook, type Ruling } from '../../shared/ballots/rulings.ts';
 import { asShown, type Pairing, type PublishedBallot } from '../../shared/open-data/ballots.ts';
 import { CONTEST_TABLES } from '../ballots/store.ts';
@@ -9,26 +10,30 @@ import { readRulings } from '../rulings/store.ts';
 const PAGE_SIZE = 2000;
 
 interface Reading {
-  /** Start after this position. */
-  after?: number;
-  /** Stop at this position. */
-  through?: number;
   /** Leave out picks made after the close, so that a closed contest always reads the same. */
   untilClose?: boolean;
   /** The rulings to apply, if not all of the contest's so far. */
   rulings?: Ruling[];
 }
 
-async function pairingsOf(database: Database, { kind, id }: Contest) {
+/** By fight: all of the contest's, or only one. */
+export async function pairingsOf(database: Database, { kind, id }: Contest, only?: string) {
+  const isWanted = only === undefined ? sql<boolean>`true` : sql<boolean>`id = ${only}`;
   const rows =
     kind === 'season'
-      ? await database.selectFrom('matchups').selectAll().where('seasonId', '=', id).execute()
+      ? await database
+          .selectFrom('matchups')
+          .selectAll()
+          .where('seasonId', '=', id)
+          .where(isWanted)
+          .execute()
       : await database
           .selectFrom('fights')
           .innerJoin('builds as a', (on) => on.onRef('a.fightId', '=', 'id').on('a.side', '=', 'a'))
           .innerJoin('builds as b', (on) => on.onRef('b.fightId', '=', 'id').on('b.side', '=', 'b'))
           .select(['id', 'promptId', 'a.model as first', 'b.model as second'])
           .where('editionId', '=', id)
+          .where(isWanted)
           .execute();
   return new Map<string, Pairing>(
     rows.map((row) => [
@@ -45,26 +50,24 @@ async function pairingsOf(database: Database, { kind, id }: Contest) {
 export async function* readBallots(
   database: Database,
   contest: Contest,
-  { after = 0, through = Infinity, untilClose = false, rulings }: Reading = {},
+  { untilClose = false, rulings }: Reading = {},
 ): AsyncGenerator<PublishedBallot[], undefined> {
   const { lastPosition } = await database
     .selectFrom(CONTEST_TABLES[contest.kind])
     .select('lastPosition')
     .where('id', '=', contest.id)
     .executeTakeFirstOrThrow();
-  const last = Math.min(lastPosition, through);
-  if (last <= after) return;
   const pairings = await pairingsOf(database, contest);
   const book = new RulingBook(rulings ?? (await readRulings(database, { contestId: contest.id })));
 
-  for (let done = after; done < last; done += PAGE_SIZE) {
+  for (let done = 0; done < lastPosition; done += PAGE_SIZE) {
     const rows = await database
       .selectFrom('ballots')
       .select(['position', 'ballotId', 'fightId', 'choice', 'flipped', 'voterKey', 'reason'])
       .select('castAt')
       .where('contestId', '=', contest.id)
       .where('position', '>', done)
-      .where('position', '<=', Math.min(done + PAGE_SIZE, last))
+      .where('position', '<=', Math.min(done + PAGE_SIZE, lastPosition))
       .orderBy('position')
       .execute();
     const wanted = untilClose ? rows.filter(({ reason }) => reason !== 'closed') : rows;

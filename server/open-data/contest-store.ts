@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { PublishedBallot } from '../../shared/open-data/ballots.ts';
 import type { DataSummary } from '../../shared/protocol/open-data.ts';
 import { CONTEST_TABLES } from '../ballots/store.ts';
 import type { Contest } from '../ballots/tables.ts';
@@ -34,12 +35,19 @@ export async function dataSummary(database: Database): Promise<DataSummary> {
   return { ...duels, seasons };
 }
 
-export function placeOfBallot(database: Database, pickHash: string, ballotId: string) {
+/** It loads no ruling, so a look-up costs the same however much has been ruled. */
+export function ballotAsItStands(database: Database, pickHash: string, ballotId: string) {
   const prompt = sql<string | null>`(
     select prompt from fights where id = ballots.fight_id and status = 'ready')`;
+  const reason = sql<PublishedBallot['reason']>`coalesce(
+    reason,
+    (select 'void' from voided_fights where fight_id = ballots.fight_id),
+    (select ruled from ruled_ballots where ruled = 'excluded'
+      and contest_id = ballots.contest_id and position = ballots.position))`;
   return database
     .selectFrom('ballots')
-    .select(['contestId', 'position', prompt.as('prompt')])
+    .select(['contestId', 'position', 'fightId', 'choice', 'flipped', 'castAt'])
+    .select([prompt.as('prompt'), reason.as('reason')])
     .where((where) => where.and({ pickHash, ballotId }))
     .executeTakeFirst();
 }

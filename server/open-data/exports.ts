@@ -10,6 +10,9 @@ import { csvLines, votesCsv, type Cell } from './csv.ts';
 import { closedEditionsOf, closedFights, type ClosedFight } from './duel-store.ts';
 import { fightFile } from './fight-file.ts';
 
+/** Few enough that writing their fights out never keeps a pick waiting for long. */
+const EDITIONS_PER_PAGE = 50;
+
 export async function duelVotes(database: Database, source: Source) {
   const editions = await closedEditionsOf(database, source);
   async function* pages() {
@@ -52,11 +55,17 @@ function fightRow(fight: ClosedFight): Cell[] {
   return [whole, ...sides].flatMap((cells) => Object.values<Cell>(cells));
 }
 
-export async function fightsCsv(database: Database, source: Source): Promise<string> {
+export async function fightsCsv(database: Database, source: Source) {
   const ids = (await closedEditionsOf(database, source)).map(({ id }) => id);
-  const fights = await closedFights(database, 'fights.editionId', ids);
   const bySide = SIDES.flatMap((side) => Object.keys(BUILD_COLUMNS).map((at) => `${at}_${side}`));
-  return csvLines([[...Object.keys(FIGHT_COLUMNS), ...bySide], ...fights.map(fightRow)]);
+  async function* pages() {
+    yield csvLines([[...Object.keys(FIGHT_COLUMNS), ...bySide]]);
+    for (let done = 0; done < ids.length; done += EDITIONS_PER_PAGE) {
+      const page = ids.slice(done, done + EDITIONS_PER_PAGE);
+      yield csvLines((await closedFights(database, 'fights.editionId', page)).map(fightRow));
+    }
+  }
+  return pages();
 }
 
 export async function closedFightFile(database: Database, id: string) {

@@ -50,10 +50,18 @@ export class BundleLibrary {
     return (await find()) ?? (await this.catchUp().then(find)) ?? null;
   }
 
-  async file(chain: string, number: number, name: string) {
+  /** `beforeCatchingUp` may refuse: a bundle that is not there costs more than one that is. */
+  async file(
+    { chain, number, name }: { chain: string; number: number; name: string },
+    beforeCatchingUp: () => Promise<void>,
+  ) {
     const { database } = this.platform;
     const find = () => findBundle(database, chain, { number });
-    const bundle = (await find()) ?? (await this.catchUp().then(find));
+    let bundle = await find();
+    if (!bundle) {
+      await beforeCatchingUp();
+      bundle = await this.catchUp().then(find);
+    }
     if (bundle && name === MANIFEST_FILE) return bundle.text;
     const file = bundle?.manifest.files.find((each) => each.name === name);
     if (!file) throw new Refusal('not-found', 'No bundle has that file.');

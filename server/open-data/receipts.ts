@@ -1,10 +1,11 @@
+import { asShown } from '../../shared/open-data/ballots.ts';
 import { claimOf } from '../../shared/open-data/receipts.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { FoundBallot } from '../../shared/protocol/open-data.ts';
 import type { Database } from '../platform/database/database.ts';
 import { contestById } from '../rulings/store.ts';
-import { readBallots } from './ballot-reader.ts';
-import { findContest, placeOfBallot } from './contest-store.ts';
+import { pairingsOf } from './ballot-reader.ts';
+import { ballotAsItStands, findContest } from './contest-store.ts';
 import type { BundleLibrary } from './library.ts';
 
 /**
@@ -17,30 +18,28 @@ export async function ballotByReceipt(
   receipt: string,
 ): Promise<FoundBallot> {
   const { pickHash, ballotId } = claimOf(receipt);
-  const place = await placeOfBallot(database, pickHash, ballotId);
-  if (!place) {
+  const ballot = await ballotAsItStands(database, pickHash, ballotId);
+  if (!ballot) {
     throw new Refusal(
       'not-found',
       'No ballot here has that receipt. Check that it is complete, and from this arena.',
     );
   }
-  const { contestId, position, prompt } = place;
+  const { contestId, position, fightId, choice, reason, prompt } = ballot;
   const contest = await contestById(database, contestId);
   const state = await findContest(database, contest);
-  const pages = readBallots(database, contest, { after: position - 1, through: position });
-  const [ballot] = (await pages.next()).value ?? [];
-  if (!ballot || !state) throw new Error(`Ballot ${ballotId} cannot be read back.`);
+  const pairing = (await pairingsOf(database, contest, fightId)).get(fightId);
+  if (!pairing || !state) throw new Error(`Ballot ${ballotId} cannot be read back.`);
 
-  const { timestamp, fightId, competitors, choice, reason } = ballot;
   const closed = state.status === 'closed';
   return {
     ballotId,
-    timestamp,
+    timestamp: ballot.castAt.toISOString(),
     position,
     contest: { ...contest, sample: state.sample, closed },
     fightId,
     prompt,
-    competitors,
+    competitors: asShown(pairing.competitors, ballot.flipped),
     choice,
     counted: reason === null,
     reason,

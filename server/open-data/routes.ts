@@ -39,11 +39,11 @@ export function openDataRoutes({ database }: Platform, library: BundleLibrary): 
         number: z.coerce.number().pipe(z.int32()),
         name: nameSchema,
       }),
-      async handle({ params: { chain, number, name }, response }) {
-        const content = await library.file(chain, number, name);
+      async handle({ params, response, visitor }) {
+        const content = await library.file(params, () => limit.spend(visitor));
         // Not for ever: the file of a fight that is pulled later must leave caches soon after.
         response.set('Cache-Control', 'public, max-age=300');
-        await sendFile(response, name, content);
+        await sendFile(response, params.name, content);
       },
     }),
     route({

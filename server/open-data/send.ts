@@ -4,13 +4,11 @@ import type { Response } from 'express';
 import { isRecord } from '../../shared/json.ts';
 
 /** Open data may be read from any site's script, such as a notebook's. */
-export function shareFreely(response: Response): Response {
-  return response.set({
-    'Access-Control-Allow-Origin': '*',
-    'Cross-Origin-Resource-Policy': 'cross-origin',
-    Link: '<https://creativecommons.org/licenses/by/4.0/>; rel="license"',
-  });
-}
+const SHARED_FREELY = {
+  'Access-Control-Allow-Origin': '*',
+  'Cross-Origin-Resource-Policy': 'cross-origin',
+  Link: '<https://creativecommons.org/licenses/by/4.0/>; rel="license"',
+};
 
 /**
  * Reads no faster than the client does, and stops when it leaves. A failure on the way cuts the
@@ -21,7 +19,7 @@ export async function sendFile(
   name: string,
   content: string | AsyncIterable<string | Buffer>,
 ): Promise<void> {
-  shareFreely(response).type(extname(name));
+  response.set(SHARED_FREELY).type(extname(name));
   if (typeof content === 'string') return void response.send(content);
   if (response.req.method === 'HEAD') return void response.end();
   try {

@@ -7,7 +7,7 @@ export const DATA_LICENCE = 'CC-BY-4.0';
 export const INDEX_FILE = 'index.json';
 export const MANIFEST_FILE = 'manifest.json';
 
-export const CHAIN_KINDS = ['duels', 'season', 'league'] as const;
+const CHAIN_KINDS = ['duels', 'season', 'league'] as const;
 export type ChainKind = (typeof CHAIN_KINDS)[number];
 
 /** Chains and files are named so that they are safe as one step of a path or an address. */

@@ -20,7 +20,8 @@ export function underRulings<Fight extends TalliedFight>(
   ballots: readonly NamedBallot[],
   { from, to }: { from: Ruling[]; to: Ruling[] },
 ): Fight[] {
-  const onBallots = (rulings: Ruling[]) => new RulingBook(rulings.filter((one) => !one.fightId));
+  const onBallots = (rulings: Ruling[]) =>
+    new RulingBook(rulings.filter(({ kind }) => kind !== 'void'));
   const [before, after] = [onBallots(from), onBallots(to)];
   const moved = new Map(fights.map((fight) => [fight.id, { ...fight, picks: { ...fight.picks } }]));
   for (const { ballotId, fightId, choice } of ballots) {

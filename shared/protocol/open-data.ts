@@ -29,7 +29,7 @@ export const foundBallotSchema = z.object({
 });
 export type FoundBallot = z.infer<typeof foundBallotSchema>;
 
-/** Real duels only, and every season that has opened. Ballots are counted whether or not they count. */
+/** Real duels only, and every season that has opened. Uncounted ballots are included. */
 export const dataSummarySchema = z.object({
   closedEditions: z.number(),
   closedBallots: z.number(),

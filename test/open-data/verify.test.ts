@@ -59,6 +59,8 @@ test('an arena verifies by its address, and not if it serves anything else', asy
       ({ reason }) => reason,
     );
   expect(await reasonsIn(hub.url)).toEqual(['excluded', 'excluded']);
+  const lookUp = async (receipt) => (await hub.post('/receipts', { receipt })).body.reason;
+  expect(await Promise.all(ruledLater.map(lookUp))).toEqual(['excluded', 'excluded']);
   expect(await reasonsIn(await download(hub))).toEqual(['excluded', null]);
 
   const ballot = new RegExp(`.*${sha256Hex(receipt)}.*\n`);
@@ -66,6 +68,11 @@ test('an arena verifies by its address, and not if it serves anything else', asy
     ['/data/votes.csv', (text) => text.replace(ballot, pickB), /has choice "b"/],
     ['/data/votes.csv', (text) => text.replace(ballot, ''), /ballot \d+ of \w+ was dropped/],
     ['/data/votes.csv', (text) => text.replace('false,void', 'true,'), /has counted "true"/],
+    [
+      '/data/bundles/index.json',
+      (text) => text.replace('"withheld":[]', `"withheld":["fight-${first.fights[0].id}.json"]`),
+      /has no file, but no ruling ever pulled it/,
+    ],
     ['/data/rulings.json', (text) => text.replace('A test', 'Else'), /ruling 1 is not as/],
     [
       `/api/v1/leaderboard?through=${second.id}`,
@@ -80,7 +87,7 @@ test('an arena verifies by its address, and not if it serves anything else', asy
 
 test('every forgery of a downloaded chain fails, with its cause named', async () => {
   const hub = await openArena({ workers: false });
-  const { first, repeat } = await playStory(hub);
+  const { first, second, repeat } = await playStory(hub);
   const folder = await download(hub);
   const forge = () => new Forgery(folder);
   const { receipt } = first.picks[0][5];
@@ -94,6 +101,7 @@ test('every forgery of a downloaded chain fails, with its cause named', async ()
 
   // These leave every hash right, so only the recount can tell.
   const fightFile = `fight-${first.fights[0].id}.json`;
+  const laterId = sha256Hex(second.picks[0][0].receipt);
   const rehashed = [
     [forge().editBallot(1, receipt, pickB), /^\[tally\] duels\/1: .* a ballot was changed/],
     [forge().editBallot(1, receipt, () => []), /^\[ballot\] duels\/1: .* one was dropped/],
@@ -118,6 +126,20 @@ test('every forgery of a downloaded chain fails, with its cause named', async ()
     [
       forge().edit(2, 'standings.json', ({ standings }) => (standings[0].rating += 0.02)),
       /^\[standings\] duels\/2: .* has rating/,
+    ],
+    [
+      forge().edit(2, 'standings.json', ({ standings }) => standings.reverse()),
+      /^\[standings\] duels\/2: .* listed in another place/,
+    ],
+    [
+      forge().editBallot(1, repeat.receipt, (line) =>
+        line.replace(sha256Hex(repeat.receipt), sha256Hex(receipt)),
+      ),
+      /^\[ballot\] duels\/1: ballot 30 has the id of an earlier one/,
+    ],
+    [
+      forge().edit(1, 'rulings.json', ({ rulings }) => rulings[0].ballotIds.push(laterId)),
+      /^\[ruling\] duels\/2: an earlier bundle rules on its ballot/,
     ],
     [forge().editVotes(2, (line, at) => (at === 4 ? 'half,a,row' : line)), /votes.csv: .* line 5/],
   ];

@@ -48,8 +48,8 @@ function requireUnchanged(kept: ListedChain[], served: BundleIndex): void {
     if (!changed) continue;
     throw new Refusal(
       'conflict',
-      `The arena no longer lists ${chain}/${changed.number} as this folder has it: its record was ` +
-        'rewritten, or it is another arena. The folder is untouched. Download to a new one.',
+      `The arena no longer lists ${chain}/${changed.number} as this folder has it: its record ` +
+        'was rewritten, or it is another arena. The folder is untouched. Download to a new one.',
     );
   }
 }

@@ -15,6 +15,9 @@ const opens = (fight: OpenedFight) => commitmentOf({ ...fight, fightId: fight.id
 
 const identityOf = (fight: OpenedFight) => [fight.promptId, fight.commitment, opens(fight)];
 
+export const isPulled = (bundle: Bundle, { id, pulled }: EditionFile['fights'][number]) =>
+  pulled !== null || bundle.withheld.includes(fightFileName(id));
+
 /** Holds a fight's names to its commitment, and its builds to the hashes committed to. */
 export async function checkFight(
   bundle: Bundle,
@@ -30,11 +33,11 @@ export async function checkFight(
     audit.fault('commitment', bundle.label, `${message}: names were swapped or changed`);
   }
 
-  const name = fightFileName(id);
-  if (fight.pulled !== null || bundle.withheld.includes(name)) {
+  if (isPulled(bundle, fight)) {
     audit.notes.push(`${bundle.label}: fight ${id} was pulled, so its builds were not replayed.`);
     return;
   }
+  const name = fightFileName(id);
   const file = await bundle.json(name, fightFileSchema);
   if (!isDeepStrictEqual(identityOf(file), identityOf(fight))) {
     const message = `${name} and edition.json disagree on the fight's names, builds or prompt`;

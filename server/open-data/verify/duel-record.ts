@@ -13,6 +13,7 @@ import { recountBallots, ruledAgain } from './recount.ts';
 /** A chain so far. Of its ballots only those that some ruling names are kept, to be moved later. */
 export class DuelRecord {
   readonly rulings: Ruling[] = [];
+  private readonly book = new RulingBook();
   private readonly editions = new Set<string>();
   /** With every first ballot, before any ruling. */
   private readonly fights: TalliedFight[] = [];
@@ -23,6 +24,7 @@ export class DuelRecord {
     private readonly audit: Audit,
   ) {}
 
+  /** After the bundle's rulings. */
   async addBallots(bundle: Bundle, fights: EditionFile['fights']): Promise<void> {
     const counts = new Map(fights.map((fight) => [fight.id, { ...fight, picks: { a: 0, b: 0 } }]));
     const pairings = new Map(
@@ -31,10 +33,16 @@ export class DuelRecord {
         { promptId, competitors: bySide((side) => builds[side].model) },
       ]),
     );
-    this.editions.add(bundle.manifest.subject);
     this.fights.push(...counts.values());
     for await (const ballot of recountBallots(bundle, pairings, this.audit)) {
       const { ballotId, fightId, choice, reason, position } = ballot;
+      if (ruledAgain(ballot, this.book).reason !== reason) {
+        this.audit.fault(
+          'ruling',
+          bundle.label,
+          `an earlier bundle rules on its ballot ${position}`,
+        );
+      }
       if (choice !== 'a' && choice !== 'b') {
         this.audit.fault('ballot', bundle.label, `ballot ${position} is "${choice}" in a duel`);
       } else if (reason !== 'repeat' && reason !== 'blocked') {
@@ -45,7 +53,8 @@ export class DuelRecord {
     }
   }
 
-  addRulings({ label }: Bundle, rulings: Ruling[]): void {
+  addRulings({ label, manifest }: Bundle, rulings: Ruling[]): void {
+    this.editions.add(manifest.subject);
     for (const ruling of rulings) {
       const { number, contestId } = ruling;
       const last = this.rulings.findLast((earlier) => earlier.contestId === contestId);
@@ -55,15 +64,16 @@ export class DuelRecord {
         this.audit.fault('ruling', label, `ruling ${number} comes after ruling ${last.number}`);
       }
       this.rulings.push(ruling);
+      this.book.apply(ruling);
     }
   }
 
   /** A ballot that counted in its own bundle may have been excluded in a later one. */
   ruleOnReceipts(): void {
-    const book = new RulingBook(this.rulings);
     for (const receipt of this.audit.receipts.values()) {
       const { ballot } = receipt;
-      if (ballot && this.editions.has(ballot.contestId)) receipt.ballot = ruledAgain(ballot, book);
+      if (ballot && this.editions.has(ballot.contestId))
+        receipt.ballot = ruledAgain(ballot, this.book);
     }
   }
 

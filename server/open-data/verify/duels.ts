@@ -9,7 +9,7 @@ import { leaderboardSchema } from '../../../shared/protocol/leaderboard.ts';
 import { rateFights, type FightTally } from '../../../shared/ratings/fights.ts';
 import type { Audit } from './audit.ts';
 import type { Bundle, ChainCheck } from './bundle.ts';
-import { checkFight } from './duel-fights.ts';
+import { checkFight, isPulled } from './duel-fights.ts';
 import { DuelRecord } from './duel-record.ts';
 import { rulingsIn } from './recount.ts';
 import { checkServedVotes } from './served-votes.ts';
@@ -44,7 +44,7 @@ async function checkStandings(bundle: Bundle, tallies: FightTally[], audit: Audi
   }
 }
 
-/** Opens every commitment, counts every ballot again, and refits the standings after each edition. */
+/** Opens every commitment, counts every ballot again, and refits after each edition. */
 export const checkDuels: ChainCheck = async (bundles, audit) => {
   const rulingsOf: Ruling[][] = [];
   for (const bundle of bundles) {
@@ -52,15 +52,17 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
   }
   const ruledIds = new Set(rulingsOf.flat().flatMap(({ ballotIds }) => ballotIds));
   const record = new DuelRecord(ruledIds, audit);
+  const pulled: string[] = [];
 
   for (const [index, bundle] of bundles.entries()) {
     const recounted = await audit.within(bundle.label, async () => {
       const { fights } = await bundle.json('edition.json', editionFileSchema);
       for (const fight of fights) {
+        if (isPulled(bundle, fight)) pulled.push(fight.id);
         await audit.within(bundle.label, () => checkFight(bundle, fight, audit));
       }
-      await record.addBallots(bundle, fights);
       record.addRulings(bundle, rulingsOf[index] ?? []);
+      await record.addBallots(bundle, fights);
       const ruled = record.fightsAsRuled();
       checkPicks(bundle, fights, ruled, audit);
       return ratedTallies(ruled, record.rulings);
@@ -70,5 +72,5 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
     await audit.within(bundle.label, () => checkStandings(bundle, recounted, audit));
   }
   record.ruleOnReceipts();
-  await checkServedVotes(bundles, record.rulings, audit);
+  await checkServedVotes(bundles, { rulings: record.rulings, pulled }, audit);
 };

@@ -42,6 +42,7 @@ export async function* recountBallots(
   const { kind, subject } = bundle.manifest;
   const book = new RulingBook(await rulingsIn(bundle));
   const rule = new FirstBallotRule();
+  const ballotIds = new Set<string>();
   const file = createReadStream(bundle.pathOf('votes.csv'));
   const fault = (message: string) => audit.fault('ballot', bundle.label, message);
   let last = 0;
@@ -53,6 +54,9 @@ export async function* recountBallots(
     }
     last = position;
     audit.ballots++;
+    if (ballotIds.has(ballotId))
+      fault(`ballot ${position} has the id of an earlier one: it was copied`);
+    ballotIds.add(ballotId);
 
     const pairing = pairings.get(fightId);
     if (!pairing || ballot.contestId !== subject) {

@@ -70,7 +70,11 @@ async function closedMeanwhile(arena: RemoteArena, checked: Bundle[], ballot: Pu
 }
 
 /** Holds the `votes.csv` that most people download to the bundles and the rulings made since. */
-export async function checkServedVotes(bundles: Bundle[], published: Ruling[], audit: Audit) {
+export async function checkServedVotes(
+  bundles: Bundle[],
+  published: { rulings: Ruling[]; pulled: string[] },
+  audit: Audit,
+) {
   const { arena } = audit;
   if (!arena) return;
   const folder = DUEL_FOLDERS[bundles[0]?.manifest.sample ? 'sample' : 'crowd'];
@@ -79,9 +83,13 @@ export async function checkServedVotes(bundles: Bundle[], published: Ruling[], a
 
   const rulings = await servedRulings();
   const byNumber = new Map(rulings.map((ruling) => [ruling.number, ruling]));
-  for (const ruling of published) {
+  for (const ruling of published.rulings) {
     if (isDeepStrictEqual(byNumber.get(ruling.number), ruling)) continue;
     audit.fault('served', rulingsPath, `ruling ${ruling.number} is not as its bundle has it`);
+  }
+  for (const id of published.pulled) {
+    if (rulings.some(({ kind, fightId }) => kind === 'void' && fightId === id)) continue;
+    audit.fault('served', rulingsPath, `fight ${id} has no file, but no ruling ever pulled it`);
   }
   const difference = await firstServedDifference(bundles, { arena, path, rulings }, audit);
   if (!difference) return;

@@ -8,6 +8,7 @@ export const standingsSchema = z.array(z.looseObject({ competitor: z.string() })
 
 interface Row {
   competitor: string;
+  rating?: unknown;
 }
 
 function agree(stated: unknown, refitted: unknown): boolean {
@@ -16,7 +17,7 @@ function agree(stated: unknown, refitted: unknown): boolean {
     : JSON.stringify(stated) === JSON.stringify(refitted);
 }
 
-/** One line for each competitor whose stated row is not the refit's. Rows may be in any order. */
+/** One line for each stated row that is not the refit's. Only ties may change places. */
 export function standingsDifferences(stated: readonly Row[], refit: readonly Row[]): string[] {
   const unmatched = new Map(refit.map((row) => [row.competitor, new Map(Object.entries(row))]));
   const differences = stated.flatMap((row) => {
@@ -30,5 +31,8 @@ export function standingsDifferences(stated: readonly Row[], refit: readonly Row
     const [given, found] = [value, refitted.get(field)].map((each) => JSON.stringify(each));
     return `${row.competitor} has ${field} ${given}, but the refit gives ${found}`;
   });
-  return [...differences, ...[...unmatched.keys()].map((name) => `${name} is left out`)];
+  for (const name of unmatched.keys()) differences.push(`${name} is left out`);
+  if (differences.length > 0) return differences;
+  const moved = stated.find(({ rating }, place) => !agree(rating, refit[place]?.rating));
+  return moved ? [`${moved.competitor} is listed in another place than the refit gives`] : [];
 }

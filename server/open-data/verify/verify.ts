@@ -32,8 +32,9 @@ function receiptFault({ ballot, fightId, choice, commitment }: HeldReceipt, audi
   }
   if (ballot) {
     if (ballot.fightId === fightId && ballot.choice === choice) return undefined;
+    const kept = `"${choice}" on ${fightId}`;
     const record = `"${ballot.choice}" on ${ballot.fightId}`;
-    return `it says "${choice}" on ${fightId}, but the record says ${record}: the ballot was changed`;
+    return `it says ${kept}, but the record says ${record}: the ballot was changed`;
   }
   if (!published) {
     return `no bundle has its ballot: it was dropped, or ${fightId} has not closed yet`;
@@ -82,7 +83,7 @@ export async function verify(source: string, options: VerifyOptions = {}): Promi
   const receipts = new Map<string, HeldReceipt>(claims.map((claim) => [claim.ballotId, claim]));
   if (!/^https?:\/\//i.test(source)) return verifyFolder(source, options, new Audit(receipts));
 
-  // Each file is fetched once, so an arena cannot show one thing to the hash and another to the count.
+  // Each file is fetched once, so the hash and the count cannot be shown different things.
   const arena = new RemoteArena(source);
   const folder = await mkdtemp(join(tmpdir(), 'blindpick-verify-'));
   try {
