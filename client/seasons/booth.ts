@@ -12,7 +12,7 @@ import { preloadGlb } from '../stage/glb-view.ts';
 const TIME_TO_LOOK_MS = 10 * MINUTE;
 
 interface Kept {
-  /** Null once this voter has had every matchup today. */
+  /** Null once this voter has had all of today's matchups. */
   showing?: Showing | null;
   next?: Showing | null;
   /** Set before it is sent. A ticket takes one choice, so a retry must send the same. */
@@ -85,6 +85,8 @@ export class Booth extends Store<Kept & { error?: unknown }> {
       const answer = await api<VoteAnswer>('/seasons/ballots', { ticket: showing?.ticket, choice });
       if (this.value.showing === showing) this.change({ answer, votes: votes + 1 });
     } catch (error) {
+      // A resend was answered meanwhile, so this failure is stale.
+      if (this.value.showing !== showing || this.value.answer) return;
       if (error instanceof Refusal && !error.body.retry) {
         this.change({ showing: undefined, choice: undefined });
       }

@@ -6,7 +6,7 @@ import { competitorLink, nameOf, pathName, seasonTable } from './parts.ts';
 
 const NOTHING = '–';
 
-export const rounded = (rating: number | undefined) =>
+const rounded = (rating: number | undefined) =>
   rating === undefined ? NOTHING : String(Math.round(rating));
 
 export const ratingText = ({ rating, rd }: Glicko2Standing) =>

@@ -101,7 +101,10 @@ export class SeasonVote extends PageElement {
     const { showing, answer, error } = this.booth.value;
     const standings = html`<a href="/seasons/${this.season.id}/standings">See the standings.</a>`;
     if (showing === null) {
-      return pageOf('All done', empty(html`You have had every matchup for today. ${standings}`));
+      return pageOf(
+        'All done',
+        empty(html`You have had all your matchups for today. ${standings}`),
+      );
     }
     if (!showing && error)
       return pageOf(

@@ -23,10 +23,16 @@ export async function glbFilesIn(folder: string): Promise<string[]> {
   return paths.filter((path) => /\.glb$/i.test(path) && !/(^|[\\/])\./.test(path)).sort();
 }
 
+/** Scripts and spreadsheets write null or "" for a field that has nothing to say. */
+const withoutBlanks = (json: unknown): unknown =>
+  JSON.parse(JSON.stringify(json), (_key, value: unknown) =>
+    value === null || value === '' ? undefined : value,
+  );
+
 export async function readManifest(folder: string, problems: Problem[]) {
   const file = join(folder, MANIFEST_FILE);
   try {
-    const parsed = manifestSchema.safeParse(await readJsonFile(file, z.unknown()), {
+    const parsed = manifestSchema.safeParse(withoutBlanks(await readJsonFile(file, z.unknown())), {
       error: ({ input }) => (input === undefined ? 'is missing' : undefined),
     });
     for (const { path, message } of parsed.error?.issues ?? []) {

@@ -1,8 +1,10 @@
+import { Mutex } from 'async-mutex';
 import type { SeasonStandings } from '../../shared/protocol/seasons.ts';
 import { GLICKO2 } from '../../shared/ratings/glicko2-period.ts';
 import { PROVISIONAL, SIGNIFICANCE, STABLE } from '../../shared/ratings/glicko2-places.ts';
 import { ballotFiles } from '../open-data/ballot-files.ts';
 import {
+  findBundle,
   jsonFile,
   publishBundle,
   readBundleJson,
@@ -42,12 +44,17 @@ async function* filesOf(database: Database, season: Season): AsyncGenerator<Bund
   yield jsonFile('standings.json', standings);
 }
 
+/** Or every request that came while a bundle was being written would recount the season too. */
+const publishing = new Mutex();
+
 /** A closed season's bundle. Whoever first needs it publishes it, and it never changes again. */
 export async function bundleOf(database: Database, season: Season): Promise<StoredBundle | null> {
   const { id: subject, sample, closedAt } = season;
   if (!closedAt) return null;
   const [chain, files] = [chainOf(season), filesOf(database, season)];
-  return publishBundle(database, { kind: 'season', chain, subject, sample, closedAt, files });
+  const publish = () =>
+    publishBundle(database, { kind: 'season', chain, subject, sample, closedAt, files });
+  return (await findBundle(database, chain, { subject })) ?? publishing.runExclusive(publish);
 }
 
 export async function frozenStandings(database: Database, season: Season) {

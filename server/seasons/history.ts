@@ -1,18 +1,25 @@
 // What a submission must agree with in the seasons before it.
 import { isDeepStrictEqual } from 'node:util';
 import { slotOfEntry, type Entry } from '../../shared/seasons/manifest.ts';
-import { slotOf, type Plan } from '../../shared/seasons/plan.ts';
+import { slotOf, type Competitor, type Plan } from '../../shared/seasons/plan.ts';
 import type { Database } from '../platform/database/database.ts';
-import { outputsOf, type StoredOutput } from './output-store.ts';
+import { earlierUsesOf, outputsOf, type StoredOutput } from './output-store.ts';
 import { listSeasons, type Season } from './season-store.ts';
 
 const wording = ({ promptSet }: Plan) =>
   new Map(promptSet.prompts.map(({ id, text }) => [id, text]));
 
+function pipelineChange(then: Competitor, now: Competitor): string | undefined {
+  if (then.path !== now.path) return 'took another path';
+  return then.model && now.model && then.model !== now.model ? 'had another model' : undefined;
+}
+
 export class History {
   private constructor(
     private readonly seasons: Season[],
     private readonly reusable: Map<string, StoredOutput>,
+    /** A season that had this file in this slot. */
+    private readonly seasonOfFile: Map<string, string>,
   ) {}
 
   static async read(database: Database, entries: Entry[]): Promise<History> {
@@ -24,17 +31,21 @@ export class History {
         if (output.fileHash) reusable.set(`${id}/${slotOf(output)}`, output);
       }
     }
-    return new History(seasons, reusable);
+    const hashes = entries.flatMap(({ sha256 }) => sha256 ?? []);
+    const uses = (await earlierUsesOf(database, hashes)).map(
+      (use) => [`${slotOf(use)} ${use.fileHash}`, use.seasonId] as const,
+    );
+    return new History(seasons, reusable, new Map(uses));
   }
 
   planFaults(plan: Plan): string[] {
     const { version } = plan.promptSet;
     return this.seasons.flatMap(({ id, plan: earlier }) => {
-      const faults = plan.competitors
-        .filter((now) =>
-          earlier.competitors.some((then) => then.id === now.id && then.path !== now.path),
-        )
-        .map((now) => `${now.id} took another path in ${id}: a changed pipeline needs a new id`);
+      const faults = plan.competitors.flatMap((now) => {
+        const then = earlier.competitors.find((each) => each.id === now.id);
+        const change = then && pipelineChange(then, now);
+        return change ? `${now.id} ${change} in ${id}: a changed pipeline needs a new id` : [];
+      });
       if (
         earlier.promptSet.version === version &&
         !isDeepStrictEqual(wording(earlier), wording(plan))
@@ -51,7 +62,7 @@ export class History {
 
   reuseFault(plan: Plan, entry: Entry): string | undefined {
     const { reusedFrom: id, sha256 } = entry;
-    if (!id) return undefined;
+    if (!id) return this.freshnessFault(entry);
     const season = this.seasons.find((each) => each.id === id);
     // Closing this one would publish the output by name while the other still took votes.
     if (season?.status !== 'closed') return `there is no closed season ${id} to reuse it from`;
@@ -60,5 +71,12 @@ export class History {
     const output = this.reusedOutput(entry);
     if (!output) return `${id} has no such output`;
     return sha256 && sha256 !== output.fileHash ? `its file is not the one in ${id}` : undefined;
+  }
+
+  /** An export imported under a new id would otherwise publish old work as fresh. */
+  private freshnessFault(entry: Entry): string | undefined {
+    const id = this.seasonOfFile.get(`${slotOfEntry(entry)} ${entry.sha256}`);
+    if (!id || entry.deviation) return undefined;
+    return `its file is the one in ${id}: mark it "reusedFrom", or say why in its "deviation"`;
   }
 }

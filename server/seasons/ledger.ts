@@ -19,7 +19,9 @@ interface Count {
 }
 
 async function startCount(database: Database, season: Season, ruling: number): Promise<Count> {
-  const chooser = new MatchupChooser(await matchupsInPlay(database, season.id));
+  // A closed season's ledger stays for good, and only names the outputs of late ballots.
+  const matchups = season.status === 'open' ? await matchupsInPlay(database, season.id) : [];
+  const chooser = new MatchupChooser(matchups);
   return { ruling, position: 0, board: new Scoreboard(season.plan), chooser };
 }
 

@@ -27,6 +27,18 @@ export function outputByBlindId(database: Database, blindId: string) {
   return outputsWithFiles(database).where('blindId', '=', blindId).executeTakeFirst();
 }
 
+/** Where real seasons that have begun hold any of these files. */
+export function earlierUsesOf(database: Database, hashes: string[]) {
+  return database
+    .selectFrom('outputs')
+    .innerJoin('seasons', 'seasons.id', 'seasonId')
+    .select(['seasonId', 'competitor', 'promptId', 'fileHash'])
+    .where('fileHash', '=', sql<string>`any(${hashes}::text[])`)
+    .where('status', '<>', 'draft')
+    .where('sample', '=', false)
+    .execute();
+}
+
 /** Call it under `lockDraft`. An output takes the place of any that its slot holds. */
 export async function saveOutputs(transaction: Transaction, outputs: Output[]): Promise<void> {
   const rows = outputs.map((output) => ({

@@ -42,17 +42,19 @@ export class Voting {
     this.ballotLimit = new RateLimit('votes', platform.settings.PICKS_PER_MINUTE);
   }
 
-  /** Null once this voter has had every matchup today. */
+  /** Null once this voter has had every matchup today, or as many as one voter may. */
   async show(seasonId: string, visitor: Visitor): Promise<Showing | null> {
-    const { database, clock } = this.platform;
+    const { database, clock, settings } = this.platform;
     await this.showingLimit.spend(visitor);
     const ledger = await this.seasons.ledger(seasonId);
-    // Slightly old figures choose just as well, so nobody waits behind a replay.
+    // Slightly old figures choose just as well, so only one voter waits for a replay.
     if (!ledger.busy) await ledger.catchUp();
     if (ledger.season.status !== 'open') throw new Refusal('conflict', 'This season has closed.');
 
     const voter = await this.voterKeys.forToday(visitor);
     const shown = await matchupsShownTo(database, voter.voterKey);
+    // Each showing reads all the earlier ones, so without a cap a script could make them dear.
+    if (shown.size >= settings.SHOWINGS_PER_DAY) return null;
     for (let matchup; (matchup = ledger.choose(shown, secureRandom)); shown.add(matchup.id)) {
       const [ticket, flipped, now] = [randomUUID(), secureRandom() < 0.5, clock.now()];
       const showing = {

@@ -9,9 +9,13 @@ export const MAX_PROMPTS = 200;
 export const RETRY_GROUNDS = ['crash', 'timeout', 'empty'] as const;
 export type RetryGround = (typeof RETRY_GROUNDS)[number];
 
+/** A number is not taken for text, since JSON reads version 2.10 as 2.1. */
+const textSchema = z.string({
+  error: ({ input }) => (input === undefined ? 'is missing' : 'must be text, in quotes'),
+});
+
 export const line = (limit: number) =>
-  z
-    .string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') })
+  textSchema
     .overwrite(plainLine)
     .min(1, 'must not be empty')
     .max(limit, `must be at most ${limit} characters`);
@@ -42,8 +46,7 @@ const promptSchema = z.strictObject({
   id: slugSchema,
   category: line(60),
   // Left as it was typed, since every tool must get it word for word.
-  text: z
-    .string('must be text')
+  text: textSchema
     .max(2000, 'must be at most 2000 characters')
     .regex(/\S/, 'must not be empty')
     .regex(/^[\n\t\r\P{Cc}]*$/u, 'must not hold control characters'),

@@ -86,6 +86,7 @@ it('takes a season from a manifest to an export that holds its very files', asyn
     ...plan,
     outputs: [
       { competitor: 'Alder', prompt: 'lamp', file: '.\\downloads\\Lamp (2).glb', retry: 'Timeout' },
+      { competitor: 'birch', prompt: 'chair', failure: '', retry: null },
       { competitor: 'birch', prompt: 'lamp', failure: 'Timed out twice', retry: 'timeout' },
     ],
   };
@@ -127,14 +128,15 @@ it('takes a season from a manifest to an export that holds its very files', asyn
     { competitor: 'alder', prompt: 'chair', toolVersion: 'alder 1.0' },
     { competitor: 'alder', prompt: 'lamp', toolVersion: 'alder 1.0', retry: 'timeout' },
     { competitor: 'birch', prompt: 'chair', toolVersion: 'birch 1.0' },
-    { ...manifest.outputs[1], toolVersion: 'birch 1.0' },
+    { ...manifest.outputs[2], toolVersion: 'birch 1.0' },
   ]);
   expect((await seasonCommand(arena, 'export', 'spring', copy)).stderr).toContain('is not empty');
 });
 
 it('holds a draft to the seasons before it, and to its own earlier outputs', async () => {
   const arena = await openArena({ workers: false });
-  await openSeason(arena);
+  const withModel = (plan, model) => ((plan.competitors[2].model = model), plan);
+  await openSeason(arena, withModel(planOf(), 'lab/small'));
   const problemsOf = async (plan, outputs, more) => {
     const { body } = await arena.admin('POST', '/seasons/check', { plan, outputs, ...more });
     return body.problems.map(({ message }) => message);
@@ -146,11 +148,19 @@ it('holds a draft to the seasons before it, and to its own earlier outputs', asy
   ]);
   await arena.admin('POST', '/seasons/spring/close');
 
-  const reworded = structuredClone(summer);
+  const { sha256 } = await upload(arena, await gemGlb({ maker: 'alder' }));
+  const again = { competitor: 'alder', prompt: 'lamp', sha256 };
+  expect(await problemsOf(summer, [again])).toEqual([
+    expect.stringContaining('alder/lamp: its file is the one in spring: mark it "reusedFrom"'),
+  ]);
+  expect(await problemsOf(summer, [{ ...again, deviation: 'Made again, alike' }])).toEqual([]);
+
+  const reworded = withModel(structuredClone(summer), 'lab/large');
   reworded.promptSet.prompts[1].text = 'A brass lamp';
   reworded.competitors[1] = competitorOf('birch', { path: 'three-js' });
   expect(await problemsOf(reworded, [])).toEqual([
     'birch took another path in spring: a changed pipeline needs a new id',
+    'cedar had another model in spring: a changed pipeline needs a new id',
     'prompt set chair+lamp had other prompts in spring: give it a new version',
   ]);
   const renewed = { ...summer, promptSet: { ...reworded.promptSet, version: 'second' } };

@@ -136,7 +136,7 @@ describeWith(['chromium'], 'the season pages', () => {
     await page.getByText('Your vote is kept here.').waitFor();
     await context.setOffline(false);
     await click('Next matchup')();
-    await page.getByText('You have had every matchup for today.').waitFor();
+    await page.getByText('You have had all your matchups for today.').waitFor();
 
     await page.getByRole('link', { name: 'See the standings.' }).click();
     await page.getByText('Live: 9 counted votes.').waitFor();

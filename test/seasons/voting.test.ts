@@ -62,13 +62,14 @@ it('names nobody before the vote, and afterwards the makers of the very files sh
 });
 
 it('takes one ballot per ticket, under the key that it was issued to', async () => {
-  const arena = await openArena({ workers: false });
+  const arena = await openArena({ workers: false, settings: { SHOWINGS_PER_DAY: '3' } });
   const [voter, thief] = [voterAt(arena, 'sample'), voterAt(arena, 'sample')];
   const ballots = () => arena.query(`select * from ballots where via = 'http' order by position`);
   const [first, preloaded, stale] = await Promise.all([voter.show(), voter.show(), voter.show()]);
   expect(
     new Set([first, preloaded, stale].map(({ files }) => Object.values(files).sort().join())).size,
   ).toBe(3);
+  expect(await voter.show()).toBeNull();
 
   expect((await voter.cast(randomUUID(), 'a')).error.code).toBe('unknown-fight');
   expect((await voter.cast('sample', 'a')).error.code).toBe('invalid');

@@ -101,7 +101,7 @@ describeWith(['initdb', 'redis-server'], 'a season on two hubs', () => {
     expect(await frozenFiles(second)).toEqual(frozen);
     await Promise.all([worker, ...hubs].map((arena) => arena.stop()));
     const restarted = await openArena({ storage: first.storage, workers: false });
-    await openSeason(restarted, planOf({ id: 'summer' }));
+    await openSeason(restarted, planOf({ id: 'summer' }), (maker) => gemGlb({ maker, scale: 9 }));
     const summer = await restarted.read('/seasons/summer/standings');
     expect(summer).toMatchObject({
       ballots: 0,

@@ -15,6 +15,8 @@ export const GLB_LIMITS = {
 /** Its message reads on from the file's name. */
 export const badGlb = (fault: string) => new Refusal('invalid', fault);
 
+export const NOTHING_TO_DRAW = 'has nothing to draw: record it as a failure';
+
 export function overLimit(found: number, limit: number, unit: string): Refusal {
   const [has, most] = [found, limit].map((count) => count.toLocaleString('en'));
   return new Refusal('too-large', `has ${has} ${unit}, and the limit is ${most}`);

@@ -2,7 +2,7 @@ import { Primitive, type Document, type Node } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
 import { validateBytes } from 'gltf-validator';
 import { plainLine, shortened } from '../../../shared/text.ts';
-import { badGlb, GLB_LIMITS, overLimit } from './limits.ts';
+import { badGlb, GLB_LIMITS, NOTHING_TO_DRAW, overLimit } from './limits.ts';
 
 /** Slips that real exporters make and viewers draw past. Poor outputs must be let in. */
 const HARMLESS = [
@@ -67,7 +67,7 @@ export function measureScene(document: Document): number {
     }
     level = level.flatMap((node) => node.listChildren());
   }
-  if (!drawn) throw badGlb('has nothing to draw: record it as a failure');
+  if (!drawn) throw badGlb(NOTHING_TO_DRAW);
   if (triangles > GLB_LIMITS.triangles)
     throw overLimit(triangles, GLB_LIMITS.triangles, 'triangles');
 
