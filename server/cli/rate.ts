@@ -9,6 +9,11 @@ function positive(text: string): number {
   throw new InvalidArgumentError('It must be a number above 0.');
 }
 
+function count(text: string): number {
+  if (Number.isInteger(positive(text))) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
 const EXAMPLES = `
 The file needs a header that names the two competitors and the choice:
   competitor_a,competitor_b,choice   with a, b, tie or both_bad
@@ -27,7 +32,7 @@ export function addRateCommand(program: Command): void {
     .option('--category <name>', 'rate only the rows with this in their category column')
     .addOption(new Option('--prior <prior>', 'fights: full unless given').choices(PRIORS))
     .option('--stable-rd <rd>', 'glicko2: the highest RD that is Stable (default: 60)', positive)
-    .option('--prompts <count>', 'glicko2: how many there are (default: those seen)', positive)
+    .option('--prompts <count>', 'glicko2: how many there are (default: those seen)', count)
     .option('--p-values', "glicko2: give every pair's p-value")
     .option(
       '--field <name>',

@@ -42,7 +42,7 @@ export function keyword(text: string): string {
   return text
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[\s_.():-]/g, '');
+    .replace(/[\s_.():"-]/g, '');
 }
 
 export class Header {
@@ -106,7 +106,12 @@ export function findHeader(head: Buffer): Header {
   const known = [...SIDE_SPELLINGS.flatMap(({ a, b }) => [a, b]), ...CHOICE_SPELLINGS];
   const likeness = (row: Header) => known.filter((name) => row.has(name)).length;
   const [nearest] = rows.sort((one, other) => likeness(other) - likeness(one));
-  if (!nearest) throw new Refusal('invalid', 'it is empty.');
+  if (!nearest) {
+    const cause = head.includes('"')
+      ? 'a quote opens at its start and never closes'
+      : 'it is empty';
+    throw new Refusal('invalid', `${cause}.`);
+  }
   const seen = nearest.cells.join(nearest.separator);
   if (/[\0\ufffd]/.test(seen)) {
     throw new Refusal('invalid', 'this is not UTF-8 text. Unpack it, or save it as "CSV UTF-8".');

@@ -37,11 +37,14 @@ function remembered<Value>(read: (cell: string) => Value): (cell?: string) => Va
 /** Most ids are like this, and have nothing to tidy. */
 const PLAIN = /^[\w./:-]*$/;
 
+/** The parser leaves the quotes on a cell that has spaces after them, as in aligned columns. */
+const PADDED_QUOTES = /^"(.*)"\s+$/s;
+
 function textOf(cell = ''): string {
   if (PLAIN.test(cell)) return cell;
   // Left alone, two names that differ only in an accent would become one.
   if (cell.includes('\ufffd')) refuse(`${quoted(cell)} is not UTF-8. Save the file as "CSV UTF-8"`);
-  return unescapeCell(cell.trim()).normalize('NFC');
+  return unescapeCell(cell.replace(PADDED_QUOTES, '$1').trim()).normalize('NFC');
 }
 
 function choiceWords(header: Header): Map<string, Choice> {
@@ -75,6 +78,13 @@ function choiceReader(header: Header) {
   });
 }
 
+/** A `winner` column may hold names, and competitors may be called A and B. */
+function requireOneMeaning(cell: string, loser: string): void {
+  if (cell.trim() !== loser) return;
+  const advice = 'If it means the column, rename winner to choice';
+  refuse(`winner is ${quoted(cell)}, which is one column and the name in the other. ${advice}`);
+}
+
 function isCounted(cell: string): boolean {
   const word = keyword(cell);
   if (FALSE.includes(word)) return false;
@@ -98,6 +108,7 @@ export function rowReader(header: Header, extra: WantedFields, onName: (name: st
     category: extra.category ? required('category') : -1,
   };
   const width = header.cells.length;
+  const mayHoldNames = header.choice === 'winner';
   const [choiceOf, countedOf] = [choiceReader(header), remembered(isCounted)];
   const nameOf = remembered((cell) => {
     const name = textOf(cell);
@@ -126,10 +137,14 @@ export function rowReader(header: Header, extra: WantedFields, onName: (name: st
     const a = nameOf(cells[at.a]) || refuse(`${sides.a} is empty`);
     const b = nameOf(cells[at.b]) || refuse(`${sides.b} is empty`);
     if (a === b) refuse(`${quoted(a)} is on both sides`);
+    const choice = choiceOf(cells[at.choice]);
+    if (mayHoldNames && (choice === 'a' || choice === 'b')) {
+      requireOneMeaning(cells[at.choice] ?? '', choice === 'a' ? b : a);
+    }
     return {
       a,
       b,
-      choice: choiceOf(cells[at.choice]),
+      choice,
       fightId:
         at.fightId < 0 ? undefined : textOf(cells[at.fightId]) || refuse('fight_id is empty'),
       promptId: at.promptId < 0 ? undefined : textOf(cells[at.promptId]),

@@ -16,11 +16,7 @@ export {
   type PairPValue,
   type Tier,
 } from '../../shared/ratings/glicko2-places.ts';
-export {
-  Glicko2Table,
-  type Glicko2Options,
-  type Glicko2State,
-} from '../../shared/ratings/glicko2.ts';
+export { Glicko2Table, type Glicko2Options } from '../../shared/ratings/glicko2.ts';
 export {
   METHODS,
   rate,

@@ -17,13 +17,12 @@ export function scriptRequest(prompt: string, blenderVersion: string, seconds: n
 }
 
 /** A fence that never closes runs to the reply's end. */
-const CODE_BLOCK =
-  /^( {0,3})(`{3,})[ \t]*([\w+-]*)[^\n`]*\n([^]*?)(?:^ {0,3}\2`*[ \t\r]*$|(?![^]))/gm;
+const CODE_BLOCK = /^( {0,3})(`{3,})([^\n`]*)\n([^]*?)(?:^ {0,3}\2`*[ \t\r]*$|(?![^]))/gm;
 
 /** The longest Python block, since a reply may also quote a line or two. With no block, all of it. */
 export function scriptIn(reply: string): string {
   const blocks = [...reply.matchAll(CODE_BLOCK)]
-    .filter(([, , , language = '']) => /^(py|python3?|bpy|)$/i.test(language))
+    .filter(([, , , label = '']) => /^(py|python3?|bpy|)(?![\w+-])/i.test(label.trim()))
     .map(([, indent = '', , , code = '']) => code.replace(new RegExp(`^${indent}`, 'gm'), ''));
   return blocks.sort((one, other) => other.length - one.length)[0] ?? reply;
 }

@@ -2,8 +2,7 @@ import erfc from '@stdlib/math-base-special-erfc';
 import { compareCodeUnits } from '../text.ts';
 import type { Glicko2Rating } from './glicko2-period.ts';
 
-export const TIERS = ['stable', 'provisional', 'unranked'] as const;
-export type Tier = (typeof TIERS)[number];
+export type Tier = 'stable' | 'provisional' | 'unranked';
 
 export const PROVISIONAL = { decisive: 80, rd: 90 } as const;
 export const STABLE = { decisive: 200, rd: 60, promptShare: 0.9 } as const;

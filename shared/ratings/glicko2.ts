@@ -2,13 +2,6 @@ import { SCORE_OF_A, type RatedBallot } from './ballot.ts';
 import { afterPeriod, GLICKO2 } from './glicko2-period.ts';
 import { placed, type Glicko2Record, type Glicko2Standing } from './glicko2-places.ts';
 
-/** Plain data: a table resumed from its JSON goes on exactly as if it had never stopped. */
-export interface Glicko2State {
-  prompts: string[];
-  competitors: (Glicko2Record & { prompts: string[] })[];
-  categories: { category: string; state: Glicko2State }[];
-}
-
 export interface Glicko2Options {
   /** The highest RD that can be Stable: 60 unless given. */
   stableRd?: number;
@@ -28,19 +21,9 @@ function newcomer(competitor: string): Entry {
 
 /** Glicko-2 ratings, fed counted ballots one at a time in stored order. */
 export class Glicko2Table {
-  private readonly prompts: Set<string>;
+  private readonly prompts = new Set<string>();
   private readonly entries = new Map<string, Entry>();
   private readonly byCategory = new Map<string, Glicko2Table>();
-
-  constructor(state?: Glicko2State) {
-    this.prompts = new Set(state?.prompts);
-    for (const entry of state?.competitors ?? []) {
-      this.entries.set(entry.competitor, { ...entry, prompts: new Set(entry.prompts) });
-    }
-    for (const { category, state: own } of state?.categories ?? []) {
-      this.byCategory.set(category, new Glicko2Table(own));
-    }
-  }
 
   add(ballot: RatedBallot): void {
     this.play(ballot);
@@ -60,24 +43,9 @@ export class Glicko2Table {
     return placed(records, stableRd);
   }
 
-  categories(): string[] {
-    return [...this.byCategory.keys()].sort();
-  }
-
   /** The ratings from one category's ballots alone. */
   category(name: string): Glicko2Table {
     return this.byCategory.get(name) ?? new Glicko2Table();
-  }
-
-  toJSON(): Glicko2State {
-    return {
-      prompts: [...this.prompts],
-      competitors: [...this.entries.values()].map((own) => ({ ...own, prompts: [...own.prompts] })),
-      categories: [...this.byCategory].map(([category, own]) => ({
-        category,
-        state: own.toJSON(),
-      })),
-    };
   }
 
   /** Each ballot is one rating period, in which both sides are updated from their earlier values. */

@@ -24,7 +24,7 @@ export class PairTally {
     this.addGames(a, b, Number(choice === 'a'), Number(choice === 'b'), Number(choice === 'tie'));
   }
 
-  /** Each pair once, in name order. Plain data, from which a new tally can resume. */
+  /** Each pair once, in name order. */
   results(): PairResult[] {
     return [...this.pairs.values()]
       .flatMap((opponents) => [...opponents.values()].map((pair) => ({ ...pair })))

@@ -38,6 +38,7 @@ describe('a file as people save it', () => {
       'under a title': `sep=,\r\nVotes; all "final", 2031\r\n\r\n${CLEAN}`,
       'with empty rows': `\n${CLEAN.replaceAll('\n', '\n  \n')},,,\n,,,`,
       'with spaces': stringify(ROWS, { delimiter: ', ' }).replaceAll('\n', ' \n'),
+      'with spaces after quotes': stringify(ROWS, { delimiter: '  ,', quoted: true }),
       'with other columns, in another order': stringify(
         ROWS.map((row) => ['x\ny', ...row.toReversed(), '']),
       ),
@@ -121,6 +122,8 @@ describe('a file that cannot be read', () => {
     [`${HEADER},note\nx,y,a,"one\nx,y,b,"two\n`, 'line 2: a quote opens here and runs on'],
     [Buffer.from(`${HEADER}\nZoë,Zoé,a`, 'latin1'), /line 2: "Zo." is not UTF-8/],
     ['model_a,model_b,left,right,winner\nx,y,y,x,left', 'line 2: winner is "left"'],
+    ['left,right,winner\nA,B,A\nB,A,A', 'line 3: winner is "A", which is one column and the name'],
+    [`"Votes\n${HEADER}\nx,y,a`, 'a quote opens at its start'],
     [`${HEADER}\nx,y,\x1b[2Jz`, 'choice is "[2Jz"'],
   ])('%j', async (file, message) => {
     await expect(ballotsIn(file)).rejects.toThrow(message);

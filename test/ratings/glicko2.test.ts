@@ -13,8 +13,8 @@ const record = (rating, more) => ({
   ...more,
 });
 
-function tableOf(ballots, state) {
-  const table = new Glicko2Table(state);
+function tableOf(ballots) {
+  const table = new Glicko2Table();
   for (const ballot of ballots) table.add(ballot);
   return table;
 }
@@ -22,13 +22,6 @@ function tableOf(ballots, state) {
 describe('the table', () => {
   const inCategories = (ballots) =>
     ballots.map((ballot, at) => ({ ...ballot, category: `c${at % 2}`, promptId: `p${at % 7}` }));
-
-  it('resumes from its JSON as if it had never stopped', () => {
-    holds(anyBallots.map(inCategories), fc.nat(300), (ballots, cut) => {
-      const saved = JSON.parse(JSON.stringify(tableOf(ballots.slice(0, cut))));
-      expect(tableOf(ballots.slice(cut), saved).toJSON()).toEqual(tableOf(ballots).toJSON());
-    });
-  });
 
   it("rates a category from that category's ballots alone", () => {
     holds(anyBallots.map(inCategories), (ballots) => {

@@ -67,6 +67,10 @@ it('reports every problem of a folder at once, by file, and changes nothing', as
     ].join('\n'),
   );
 
+  const accented = Buffer.from(JSON.stringify(planOf({ title: 'Été' })), 'latin1');
+  const third = await seasonCommand(arena, 'create', folderOf({ 'manifest.json': accented }));
+  expect(third.stderr).toContain('manifest.json: not valid UTF-8 JSON');
+
   // The server trusts no client to have checked.
   expect(await upload(arena, new Uint8Array(1_200_000))).toMatchObject({ status: 413 });
   expect((await upload(arena, good.subarray(0, 100))).error.message).toMatch(/^This file is cut/);

@@ -4,6 +4,7 @@ import type { Transaction } from '../../server/platform/database/database.ts';
 import type { Platform } from '../../server/platform/platform.ts';
 import type { ModelCaller } from '../../server/provider/caller.ts';
 import { GlbFiles } from '../../server/seasons/files.ts';
+import { NOTHING_TO_DRAW } from '../../server/seasons/glb/limits.ts';
 import { saveOutputs } from '../../server/seasons/output-store.ts';
 import { scriptIn, scriptRequest } from '../../shared/blender/script.ts';
 import type { Message } from '../../shared/harness/chat.ts';
@@ -98,7 +99,7 @@ export class Generator {
       return { log, fault, fileHash: (await this.files.store(glb)).hash };
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === 'unavailable') throw error;
-      if (error.message.startsWith('has nothing to draw')) {
+      if (error.message === NOTHING_TO_DRAW) {
         return { log, fault: { ground: 'empty', cause: 'The script left nothing to draw.' } };
       }
       return {
