@@ -20,9 +20,9 @@ view.history lists every move so far, oldest first. The game's rules name the ot
 first few moves of a match are drawn at random for both seats, so start from the position given.
 
 The script is loaded afresh for each match, and its variables last from move to move. It runs in \
-QuickJS, an interpreter, with the standard built-in objects and nothing else: no console, timers, \
-files or network. Math.random is seeded. Date never advances, so bound a search by counting \
-nodes, never by time.
+QuickJS, an interpreter, with the language's own built-in objects and nothing else: no timers, \
+performance, structuredClone, files or network. What is written to console is dropped. \
+Math.random is seeded. Date never advances, so bound a search by counting nodes, never by time.
 
 Each move may use ${formatCount(limits.fuel)} steps of fuel, where a step is a function call or \
 a jump (a branch, or a turn of a loop), and ${limits.moveSeconds} seconds. Loading the script \
@@ -67,10 +67,12 @@ export function repairRequest(problem: string): string {
 Answer with the whole corrected program in one fenced code block.`;
 }
 
+const DEFINES_MOVE = /\bfunction\s+move\b|\bmove\s*=\s*(function\b|(\w+|\([^()]*\))\s*=>)/;
+
 /** The last code block that defines `move`, since models often sketch before they answer. */
 export function programIn(reply: string): string {
   // Every second piece is inside a fence, and an unclosed last one counts too.
   const blocks = reply.split(/^[ \t]*```.*$/m).filter((_, index) => index % 2 === 1);
-  const defining = blocks.findLast((block) => /\bfunction\s+move\b|\bmove\s*=/.test(block));
+  const defining = blocks.findLast((block) => DEFINES_MOVE.test(block));
   return (defining ?? blocks.at(-1) ?? reply).trim();
 }

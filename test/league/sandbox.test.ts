@@ -85,7 +85,9 @@ it.each([
     /^Error: \[2J(no){100,150}n?$/,
   ],
   ['does not parse', 'function move( {', 'crash', /SyntaxError/],
-  ['defines no move', 'const other = 1;', 'crash', /move.* not defined/],
+  ['defines no move', 'const other = 1;', 'crash', /'move' is not defined$/],
+  ['exports', `export ${FIRST}`, 'crash', /export .*plain script/],
+  ['sets module.exports', `${FIRST}; module.exports = { move };`, 'crash', /plain script/],
   ['moves illegally', player('return "8";'), 'illegal-move', /"8" is not/],
   [
     'adds to its own legal moves',
@@ -111,6 +113,24 @@ it.each([
     });
   },
 );
+
+it.each([
+  ['logs', player('console.log(view); console.time(); return view.legalMoves[0];')],
+  ['has a console of its own', `const console = 1; ${FIRST}`],
+  [
+    'is strict, and keeps state',
+    `'use strict'; let turns = 0;
+    const move = (view) => view.history.length === 2 * turns++ && view.legalMoves[0];`,
+  ],
+  [
+    'leaves a large table behind each move',
+    player(`const table = new Int32Array(2 ** 22);
+      const search = (depth) => (depth ? search(depth - 1) : table[0]);
+      return view.legalMoves[search(500)];`),
+  ],
+])('lets a player that %s play to the end', async (_, source) => {
+  expect(await play(source, FIRST)).toMatchObject({ winner: 0, reason: 'rules' });
+});
 
 it('shows a player nothing of the host, of its opponent or of an earlier match', async () => {
   let requests = 0;
@@ -145,7 +165,7 @@ it('shows a player nothing of the host, of its opponent or of an earlier match',
     throw [...lowerCase.sort(), typeof view.mark].join(' ');`);
   await play(FIRST, marker);
   expect((await play(marker, looker)).detail).toBe(
-    'It threw "decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval globalThis ' +
+    'It threw "console decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval globalThis ' +
       'isFinite isNaN move parseFloat parseInt undefined unescape undefined"',
   );
 });

@@ -192,6 +192,7 @@ it('finds the program in an answer', () => {
     `Here:\r\n\`\`\`javascript\r\n${program}\r\n\`\`\`\r\nEnjoy.`,
     `\`\`\`js\nfunction move(sketch)\n\`\`\`\n\`\`\`\n${program}\n\`\`\`\n\`\`\`sh\nrun it\n\`\`\``,
     `\`\`\`js\n${program}`,
+    `\`\`\`js\n${program}\n\`\`\`\nIt prunes so:\n\`\`\`js\nconst move = moves[0];\n\`\`\``,
   ]) {
     expect(programIn(answer)).toBe(program);
   }

@@ -5,28 +5,19 @@ import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten';
 import { isRecord } from '../../../shared/json.ts';
 import { STACK_KB, type Limits } from '../../../shared/league/limits.ts';
 import type { Offence, View } from '../../../shared/league/referee.ts';
-import { mulberry32 } from '../../../shared/random.ts';
 import { plainLine } from '../../../shared/text.ts';
+import { doorway, OWN_FILE, SWEEPER } from './scripts.ts';
 
 /** QuickJS asks whether to go on once in this many steps. */
 const STEPS_PER_CHECK = 10_000;
 const PAGES_PER_MB = 16;
 const ENGINE_MB = 16;
 const LONGEST_DETAIL = 300;
+const MODULE_ERROR = /keyword: export|'(module|exports|require)' is not defined/;
 
 const library = createRequire(import.meta.url).resolve('quickjs-emscripten');
 const wasmFile = createRequire(library).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
 const wasmModule = new WebAssembly.Module(readFileSync(wasmFile));
-
-/** Runs before the player's code. Only JSON text crosses, so the player holds nothing of ours. */
-const doorway = (seed: number) => `(() => {
-  Math.random = (${mulberry32.toString()})(${seed});
-  const { parse, stringify } = JSON;
-  return (view) => {
-    const answer = move(parse(view));
-    return stringify(typeof answer === 'string' ? answer : [typeof answer]);
-  };
-})()`;
 
 const brief = (text: string) => plainLine(text.slice(0, LONGEST_DETAIL));
 
@@ -34,8 +25,12 @@ function describeThrown(thrown: unknown): string {
   if (!isRecord(thrown) || typeof thrown.message !== 'string') {
     return `It threw ${JSON.stringify(thrown)}`;
   }
-  const parts = [thrown.name, ': ', thrown.message, ' ', thrown.stack];
-  return parts.filter((part) => typeof part === 'string').join('');
+  const { name, message, stack } = thrown;
+  const frames = typeof stack === 'string' ? stack.split('\n') : [];
+  const place = MODULE_ERROR.test(message)
+    ? '(a player is a plain script that defines function move, and no module)'
+    : frames.filter((frame) => !frame.includes(`(${OWN_FILE}:`)).join(' ');
+  return `${typeof name === 'string' ? name : 'Error'}: ${message} ${place}`;
 }
 
 /**
@@ -48,6 +43,7 @@ export class Player {
   private fuelUsed = 0;
   private loaded = false;
   private readonly call: QuickJSHandle;
+  private readonly sweep: QuickJSHandle;
 
   static async create(source: string, seed: number, limits: Limits): Promise<Player> {
     // The engine's own memory limit misses many allocations. This one cannot.
@@ -58,16 +54,18 @@ export class Player {
     const variant = newVariant(RELEASE_SYNC, { wasmModule, wasmMemory });
     const runtime = (await newQuickJSWASMModuleFromVariant(variant)).newRuntime();
     runtime.setMaxStackSize(STACK_KB * 1024);
-    return new Player(runtime.newContext(), source, seed, limits);
+    return new Player(runtime.newContext(), wasmMemory, source, seed, limits);
   }
 
   private constructor(
     private readonly context: QuickJSContext,
+    private readonly memory: WebAssembly.Memory,
     private readonly source: string,
     seed: number,
     private readonly limits: Limits,
   ) {
-    this.call = context.evalCode(doorway(seed), 'referee').unwrap();
+    this.call = context.evalCode(doorway(seed), OWN_FILE).unwrap();
+    this.sweep = context.evalCode(SWEEPER, OWN_FILE).unwrap();
     context.runtime.setInterruptHandler(() => (this.fuelUsed += STEPS_PER_CHECK) > limits.fuel);
   }
 
@@ -92,6 +90,10 @@ export class Player {
       const { error } = context.evalCode(this.source, 'player.js', { type: 'global' });
       if (error) return this.crash(error);
       this.loaded = true;
+    } else if (this.memory.buffer.byteLength > ENGINE_MB * 2 ** 20) {
+      // Only for a player that has outgrown its first memory, and not from its fuel.
+      context.callFunction(this.sweep, context.undefined).dispose();
+      this.fuelUsed = 0;
     }
     const called = context
       .newString(JSON.stringify(view))
