@@ -7,12 +7,16 @@ import type { Feed } from '../platform/feed.ts';
 import { route, type Route } from '../platform/http/route.ts';
 import { publicUrlOf, shellWith } from '../platform/http/shell.ts';
 import type { Platform } from '../platform/platform.ts';
+import { RateLimit } from '../platform/rate-limit.ts';
 import { timetableOf } from '../platform/settings.ts';
 import { atomFeed } from './atom.ts';
 import { revealCalendar } from './calendar.ts';
 import { linkTags } from './link-tags.ts';
 import type { Previews } from './previews.ts';
 import { LIVE_TITLE, titleOf, type SharedFights } from './shared-fights.ts';
+
+/** Each is written afresh, which takes the event loop far longer than it takes to ask. */
+const FEEDS_PER_MINUTE = 60;
 
 interface SharingParts {
   schedule: Feed<Schedule>;
@@ -23,6 +27,7 @@ interface SharingParts {
 export function sharingRoutes(platform: Platform, parts: SharingParts): Route[] {
   const { settings, database, clock } = platform;
   const { schedule, fights, previews } = parts;
+  const feeds = new RateLimit('requests for feeds', FEEDS_PER_MINUTE);
   const urlOf = (request: Request) => publicUrlOf(settings, request);
   return [
     route({
@@ -67,7 +72,8 @@ export function sharingRoutes(platform: Platform, parts: SharingParts): Route[] 
       path: '/feed.atom',
       summary: 'An Atom feed of the latest editions',
       access: 'public',
-      async handle({ request, response }) {
+      async handle({ request, response, visitor }) {
+        await feeds.spend(visitor);
         const { editions } = await archivePage(database);
         const live = schedule.value.edition;
         const latest = live ? [live, ...editions.filter(({ id }) => id !== live.id)] : editions;
@@ -80,7 +86,8 @@ export function sharingRoutes(platform: Platform, parts: SharingParts): Route[] 
       path: '/reveal.ics',
       summary: 'A calendar of the coming reveals',
       access: 'public',
-      async handle({ request, response }) {
+      async handle({ request, response, visitor }) {
+        await feeds.spend(visitor);
         const next = Date.parse(schedule.value.next.revealAt);
         const times = { next, now: clock.now(), timetable: timetableOf(settings) };
         response.type('text/calendar').send(await revealCalendar(urlOf(request), times));

@@ -15,7 +15,9 @@ import type { Visitor } from '../platform/visitor.ts';
 import { changeRoom, forgetRooms, markUsed, readRooms, type Room } from './store.ts';
 
 const COMMANDS_PER_MINUTE = 120;
+const NEW_ROOMS_PER_MINUTE = 10;
 const KEPT_MS = 90 * DAY;
+const KEPT_ROOMS = 50_000;
 
 interface StudioParts {
   schedule: Feed<Schedule>;
@@ -26,6 +28,7 @@ interface StudioParts {
 /** Streamers' rooms. They live in the database, so any hub can serve one, and a restart keeps it. */
 export class StudioService {
   private readonly limit = new RateLimit('studio commands', COMMANDS_PER_MINUTE);
+  private readonly newRooms = new RateLimit('new rooms', NEW_ROOMS_PER_MINUTE);
 
   constructor(
     private readonly platform: Platform,
@@ -39,12 +42,15 @@ export class StudioService {
       const [pick] = await this.parts.picks.resume([command.receipt], visitor);
       if (!pick) throw new Refusal('forbidden', 'That receipt matches no pick.');
     }
+    const roomId = roomIdOf(key);
+    const [before] = await readRooms(database, [roomId]);
+    if (before?.version === 0) await this.newRooms.spend(visitor);
     const now = clock.now();
-    const room = await changeRoom(database, roomIdOf(key), new Date(now), (direction) =>
+    const room = await changeRoom(database, roomId, new Date(now), (direction) =>
       obey(direction, command, this.parts.schedule.value, now),
     );
     // Only a new room makes the table grow, so that is when to clear out old ones.
-    if (room.version === 1) await forgetRooms(database, new Date(now - KEPT_MS));
+    if (room.version === 1) await forgetRooms(database, new Date(now - KEPT_MS), KEPT_ROOMS);
     return this.stateOf(room, new Map());
   }
 

@@ -55,6 +55,13 @@ export async function markUsed(database: Database, id: string, usedAt: Date): Pr
   await database.updateTable('studioRooms').set({ usedAt }).where('id', '=', id).execute();
 }
 
-export async function forgetRooms(database: Database, unusedSince: Date): Promise<void> {
+/** Also those past the `most` that were used last, since anyone can make a room. */
+export async function forgetRooms(database: Database, unusedSince: Date, most: number) {
+  const surplus = database
+    .selectFrom('studioRooms')
+    .select('id')
+    .orderBy('usedAt', 'desc')
+    .offset(most);
   await database.deleteFrom('studioRooms').where('usedAt', '<', unusedSince).execute();
+  await database.deleteFrom('studioRooms').where('id', 'in', surplus).execute();
 }

@@ -142,4 +142,10 @@ it('lists editions in a feed, and reveals in a calendar that follows daylight sa
   expect(starts).toHaveLength(30);
   expect(starts[0]).toBe('20310303T170000Z');
   expect(starts.slice(26, 28)).toEqual(['20310329T170000Z', '20310330T160000Z']);
+
+  const reader = newPerson();
+  const status = async (path) => (await arena.send('GET', path, undefined, reader)).status;
+  const allowed = await Promise.all(Array(60).fill('/feed.atom').map(status));
+  expect(new Set(allowed)).toEqual(new Set([200]));
+  expect([await status('/feed.atom'), await status('/reveal.ics')]).toEqual([429, 429]);
 });

@@ -54,7 +54,7 @@ it('shows a result only in the room of a real receipt, and never the receipt', a
   await expect.poll(() => heard.at(-1).result).toBeNull();
 });
 
-it('forgets a room that nobody has used for 90 days', async () => {
+it('forgets rooms that nobody uses, and limits how many there can be', async () => {
   const arena = await openArena({ workers: false });
   const configure = { action: 'configure', options: { seconds: 30 } };
   for (const key of [KEY, OTHER_KEY]) await direct(arena, key, configure);
@@ -64,6 +64,18 @@ it('forgets a room that nobody has used for 90 days', async () => {
   await direct(arena, '3'.repeat(32), configure);
   const seconds = async (key) => (await watch(arena, key))[0].direction.options.seconds;
   expect([await seconds(KEY), await seconds(OTHER_KEY)]).toEqual([30, 45]);
+
+  await arena.query(`insert into studio_rooms
+    select number, '{}', 1, (select min(used_at) from studio_rooms) - interval '1 day'
+    from generate_series(1, 50000) as number`);
+  const [founder, statuses] = [newPerson(), []];
+  for (const digit of '456789abcde') {
+    statuses.push((await direct(arena, digit.repeat(32), configure, founder)).status);
+  }
+  expect(statuses).toEqual([...Array(10).fill(200), 429]);
+  expect((await direct(arena, KEY, configure, founder)).status).toBe(200);
+  expect(await arena.query('select count(*)::int from studio_rooms')).toEqual([{ count: 50_000 }]);
+  expect(await seconds('3'.repeat(32))).toBe(30);
 
   const flooder = newPerson();
   const flood = Array.from({ length: 121 }, () => direct(arena, KEY, { action: 'blind' }, flooder));
