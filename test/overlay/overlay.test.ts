@@ -18,6 +18,8 @@ import {
 } from '../support/watching.ts';
 
 const OBS = { viewport: { width: 800, height: 600 }, flags: LOOPBACK_ONLY };
+/** The same layout from a sixteenth of the pixels, for tests that look at none of them. */
+const COARSE = { ...OBS, deviceScaleFactor: 0.25 };
 const KEY = '1'.repeat(32);
 const CARD = [markedFight('First tower'), markedFight('Second tower')];
 
@@ -93,7 +95,7 @@ describeWith(['chromium'], 'the overlay', () => {
     await direct({ action: 'configure', options: { channel: 'BlockParty', delay: 60 } });
     await direct({ action: 'open-vote' });
     const ballots = await arena.query('select count(*) from ballots');
-    const { page, errors } = await openPage(OBS);
+    const { page, errors } = await openPage(COARSE);
     await page.goto(`${onPlainHttp(arena.url)}/overlay?room=${roomIdOf(KEY)}`);
     await page.getByText('Type A or B in chat').waitFor();
     const expectVotes = (label) =>
@@ -149,8 +151,9 @@ describeWith(['chromium', 'postgres', 'redis-server'], 'the studio', () => {
     const twitch = await startTwitch();
     const [near, far] = (await openCluster({ settings: twitch.settings })).hubs;
     await near.goLive(CARD);
-    const { page: studio, context, errors } = await openPage(OBS);
-    const press = (name) => studio.getByRole('button', { name }).click();
+    const { page: studio, context, errors } = await openPage(COARSE);
+    // By keyboard, since a click first waits for frames, which software WebGL makes slow.
+    const press = (name) => studio.getByRole('button', { name }).press('Enter');
     await studio.goto(`${onPlainHttp(near.url)}/studio#${KEY}`);
     await studio.getByLabel('Twitch channel').fill('twitch.tv/BlockParty');
     await studio.keyboard.press('Tab');
@@ -168,11 +171,6 @@ describeWith(['chromium', 'postgres', 'redis-server'], 'the studio', () => {
     await studio.getByText('You are driving').waitFor();
     await press('Next fight');
     await overlay.getByText('Second tower').waitFor();
-    await overlay.locator('[data-drawn]').nth(1).waitFor();
-    await expect.poll(() => drawsOf(overlay)).toBe(0);
-    const drawn = await overlay.evaluate('draws');
-    await press('Replay');
-    await expect.poll(() => overlay.evaluate('draws')).toBeGreaterThan(drawn);
     await press('Open chat vote');
     await overlay.getByText('Type A or B in chat').waitFor();
     twitch.say(chatLine(1, 'b'));
@@ -195,6 +193,11 @@ describeWith(['chromium', 'postgres', 'redis-server'], 'the studio', () => {
     await overlay.getByText('Counting the last votes').waitFor();
     await press('Hide them');
     await expect.poll(() => overlay.content()).not.toMatch(MARKS);
+    await overlay.locator('[data-drawn]').nth(1).waitFor();
+    await expect.poll(() => drawsOf(overlay)).toBe(0);
+    const drawn = await overlay.evaluate('draws');
+    await press('Replay');
+    await expect.poll(() => overlay.evaluate('draws')).toBeGreaterThan(drawn);
     await overlay.close();
 
     await studio.setViewportSize({ width: 360, height: 740 });
@@ -206,11 +209,13 @@ describeWith(['chromium', 'postgres', 'redis-server'], 'the studio', () => {
     const [download] = await Promise.all([studio.waitForEvent('download'), press('retry file')]);
     await download.saveAs(file);
     await near.stop();
+    await studio.clock.install();
     await Promise.all([
       studio.waitForEvent('requestfailed', (request) => request.url().includes('icon.svg?')),
       studio.goto(pathToFileURL(file).href),
     ]);
     await restart(near, twitch.settings);
+    await studio.clock.fastForward(3000);
     await studio.getByText('Second tower').waitFor();
     expect(studio.url()).toBe(address);
   });

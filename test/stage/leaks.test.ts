@@ -9,6 +9,8 @@ const WARM_UP = 10;
 /** One build's grid is 470 KB, so keeping even one for each fight would go far past this. */
 const ALLOWED_GROWTH = 3_000_000;
 
+const FEW_PIXELS = { viewport: { width: 400, height: 300 }, deviceScaleFactor: 0.25 };
+
 const NOTE_CONTEXTS = `{
   globalThis.contexts = [];
   const { getContext } = HTMLCanvasElement.prototype;
@@ -32,7 +34,7 @@ describeWith(['chromium'], 'the stage', () => {
       );
       fights.push(...(await arena.goLive(card)).fights);
     }
-    const { page, context, errors } = await openPage({ viewport: { width: 400, height: 300 } });
+    const { page, context, errors } = await openPage(FEW_PIXELS);
     await context.addInitScript(NOTE_CONTEXTS);
     await page.goto(`${arena.url}/rules`);
     const inspector = await context.newCDPSession(page);
