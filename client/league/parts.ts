@@ -5,6 +5,7 @@ import type { Attempt } from '../../shared/league/records.ts';
 import type { NamedSetting } from '../../shared/league/settings.ts';
 import { formatScore, NONE, settingLabel } from '../../shared/league/wording.ts';
 import { empty } from '../design/states.ts';
+import { wideTable } from '../design/wide-table.ts';
 
 /** Draws one part of the league's pages. `id` is the last piece of the address, if it has one. */
 export type Section = (view: LeagueView, id: string) => TemplateResult;
@@ -24,21 +25,8 @@ export const heading = (title: unknown, lead: unknown) =>
     <p class="muted">${lead}</p>
   </header>`;
 
-/** Scrolls sideways by itself on a narrow screen. */
-export function table(label: string, columns: unknown[], rows: unknown) {
-  return html`<div class="league-table" role="region" aria-label=${label} tabindex="0">
-    <table>
-      <thead>
-        <tr>
-          ${columns.map((column) => html`<th scope="col">${column}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${rows}
-      </tbody>
-    </table>
-  </div>`;
-}
+export const table = (label: string, columns: unknown[], rows: unknown) =>
+  wideTable('league-table', label, columns, rows);
 
 /** Lets a name such as `lab/model` wrap at its slash, before it wraps in the middle of a word. */
 const breakable = (name: string) => name.split(/(?<=\/)/).map((part) => html`${part}<wbr />`);

@@ -4,7 +4,7 @@ import type { Database, Json } from '../platform/database/database.ts';
 import type { ChatRequest } from './client.ts';
 import type { FailureKind } from './errors.ts';
 
-export type CallOutcome = 'replied' | 'deadline' | 'interrupted' | FailureKind;
+type CallOutcome = 'replied' | 'deadline' | 'interrupted' | FailureKind;
 
 interface ModelCalls {
   /** What the call was for, such as an attempt's id. Its calls are numbered from 1. */

@@ -16,7 +16,7 @@ export interface Prices {
   outputPrice: number | null;
 }
 
-export interface CallOrder {
+interface CallOrder {
   key: CallKey;
   request: ChatRequest;
   prices: Prices | undefined;

@@ -11,7 +11,7 @@ const KEY_ALERT = 'key-refused';
 /** A pause ends by itself, so that new credit is noticed with nobody at the keyboard. */
 const PAUSE_MS = 10 * MINUTE;
 
-export interface Obstacle {
+interface Obstacle {
   kind: 'no-key' | 'key-refused' | 'spend-cap';
   message: string;
 }

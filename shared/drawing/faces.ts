@@ -13,7 +13,7 @@ import type { Footprint } from './framing.ts';
 import { Lighting, type Light } from './lighting.ts';
 
 /** Moments within a stage run from 0 to 1. These two lie safely outside it. */
-export const ALWAYS = -9;
+const ALWAYS = -9;
 export const NEVER = 9;
 /** The share of a stage that one block takes to land. */
 export const LANDING = 0.14;

@@ -33,7 +33,7 @@ export function footprintOf(grid: Grid): Footprint {
   return { centerX, centerZ, radii };
 }
 
-export interface Camera {
+interface Camera {
   position: Point;
   right: Point;
   up: Point;

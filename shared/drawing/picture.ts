@@ -4,7 +4,7 @@ import { stageFaces, type Face } from './faces.ts';
 import { FIELD_OF_VIEW, frame, type Footprint, type View } from './framing.ts';
 import { SKY_COLOR, SUN_COLOR } from './lighting.ts';
 
-export interface Polygon {
+interface Polygon {
   fill: string;
   points: [x: number, y: number][];
 }

@@ -24,7 +24,7 @@ export interface Scene {
 }
 
 /** A cue lasts for one edition: each reveal starts the card afresh. */
-export type Cue = { editionId: string } & ({ held: Scene } | { runsFrom: number });
+type Cue = { editionId: string } & ({ held: Scene } | { runsFrom: number });
 
 export interface Direction {
   options: OverlayOptions;

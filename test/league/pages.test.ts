@@ -62,6 +62,11 @@ describeWith(['chromium'], 'the league pages', () => {
     await expect.poll(() => main.innerText()).toMatch(/2 played, 0 to go[^]*Four in a row/);
     expect(await page.locator('.overall bdi').allInnerTexts()).toContain(markup);
     await follow(tab('Cost'), /Total\s+\$0\.00\s+Basis\s+estimate/);
+    await follow(tab('Releases'), /Nothing has been released/);
+    const { url } = await league.post('/release');
+    const release = page.getByRole('link', { name: 'Release 1 (JSON)' });
+    const [answer] = await Promise.all([page.waitForResponse(arena.url + url), release.click()]);
+    expect([answer.status(), answer.request().isNavigationRequest()]).toEqual([200, true]);
     expect(errors).toEqual([]);
   });
 });
