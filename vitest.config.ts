@@ -8,6 +8,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 50 } },
-    maxWorkers: 2,
+    // Tests spend half their time waiting, and loading the server anew for each file is slow.
+    maxWorkers: 4,
+    isolate: false,
   },
 });

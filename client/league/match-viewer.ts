@@ -1,7 +1,8 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Board } from '../../shared/league/board.ts';
-import type { Position, Seat } from '../../shared/league/game.ts';
+import type { Position } from '../../shared/league/game.ts';
+import type { Seat } from '../../shared/league/seats.ts';
 import { gameOf } from '../../shared/league/games/index.ts';
 import type { League, MatchReplay } from '../../shared/league/protocol.ts';
 import { isEvidence, positionsOf } from '../../shared/league/referee.ts';

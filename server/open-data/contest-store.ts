@@ -57,5 +57,6 @@ export function bundleOfContest(database: Database, contestId: string) {
     .selectFrom('bundles')
     .select(['chain', 'number', 'hash'])
     .where('subject', '=', contestId)
+    .where('chain', '<>', 'league')
     .executeTakeFirst();
 }

@@ -1,4 +1,4 @@
-import type { BySeat, Seat } from './game.ts';
+import type { BySeat, Seat } from './seats.ts';
 
 export interface Point {
   x: number;

@@ -1,11 +1,5 @@
 import type { Board } from './board.ts';
-
-/** Seat 0 moves first. */
-export type Seat = 0 | 1;
-export type BySeat<Value> = [Value, Value];
-
-export const SEATS: BySeat<Seat> = [0, 1];
-export const otherSeat = (seat: Seat): Seat => (seat === 0 ? 1 : 0);
+import type { BySeat, Seat } from './seats.ts';
 
 export interface Position {
   turn: Seat;

@@ -1,5 +1,5 @@
 import { box, type Point, type Shape } from './board.ts';
-import type { Seat } from './game.ts';
+import type { Seat } from './seats.ts';
 
 export const EMPTY = '.';
 export const MARKS = ['x', 'o'] as const;

@@ -1,4 +1,5 @@
-import { otherSeat, type Ending, type Position } from './game.ts';
+import type { Ending, Position } from './game.ts';
+import { otherSeat } from './seats.ts';
 import { EMPTY, MARKS, withMark, type Grid } from './grid.ts';
 
 export interface RowState extends Position {

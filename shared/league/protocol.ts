@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { idSchema } from '../protocol/validate.ts';
 import { plainLine } from '../text.ts';
 import type { Boards } from './boards.ts';
-import type { BySeat } from './game.ts';
+import type { BySeat } from './seats.ts';
 import { MAX_SOURCE_LENGTH, type Limits } from './limits.ts';
 import type { PoolStanding } from './pool.ts';
 import type { Attempt, Match, Target } from './records.ts';

@@ -1,6 +1,7 @@
 import { mulberry32 } from '../random.ts';
 import { plainLine } from '../text.ts';
-import { otherSeat, type Game, type Position, type Seat } from './game.ts';
+import type { Game, Position } from './game.ts';
+import { otherSeat, type Seat } from './seats.ts';
 
 export const REASONS = [
   'rules',

@@ -1,15 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { restoreBackup } from '../../server/backup/restore.ts';
+import { saveBackup } from '../../server/backup/save.ts';
 import { openBlobs } from '../../server/platform/blobs/blobs.ts';
 import { readSettings } from '../../server/platform/settings.ts';
 import { sha256Hex } from '../../shared/digest.ts';
 import { openArena } from '../support/arena.ts';
 import { describeWith } from '../support/programs.ts';
 import { freePort } from '../support/servers.ts';
-import { scratchFolder } from '../support/storage.ts';
+import { scratchFolder, serverStorage } from '../support/storage.ts';
 import { io } from './glbs.ts';
 import { download, openSeason, voterAt } from './seasons.ts';
 import { startSeaweed } from './seaweed.ts';
@@ -72,6 +74,23 @@ describeWith(['weed'], 'blobs in SeaweedFS', () => {
   });
 
   describeWith(['initdb'], 'for hubs that share no disk', () => {
+    it("takes a backup's files on a restore, and a refusal leaves the database empty", async () => {
+      const [source, target] = [await serverStorage(), await serverStorage({ empty: true })];
+      const [bytes, file] = [randomBytes(200_000), join(scratchFolder(), 'backup.gz')];
+      const hash = await blobsAt(source).put(bytes);
+      await saveBackup(readSettings(source), file);
+      const restore = (wrong) =>
+        restoreBackup(
+          readSettings({ ...target, ...seaweed.settings, ...wrong }),
+          createReadStream(file),
+          { replace: false },
+        );
+      await expect(restore({ S3_SECRET_ACCESS_KEY: 'wrong' })).rejects.toThrow('refused a file');
+      await restore();
+      expect((await buffer(await blobsAt(seaweed.settings).open(hash))).equals(bytes)).toBe(true);
+      expect(existsSync(join(target.DATA_DIR, 'blobs'))).toBe(false);
+    });
+
     it('serves on one what was imported on another', async () => {
       const options = { settings: seaweed.settings, workers: false };
       const first = await openArena(options);

@@ -2,14 +2,13 @@ import { updateOpenGeneration, type Generation } from '../../server/blender/stor
 import type { Platform } from '../../server/platform/platform.ts';
 import { callsOf, markInterrupted, type StoredCall } from '../../server/provider/call-store.ts';
 import type { ModelCaller } from '../../server/provider/caller.ts';
+import { mayRetry, retryAt } from '../../server/provider/retries.ts';
 import { findModel } from '../../server/roster/store.ts';
 import type { Message } from '../../shared/harness/chat.ts';
-import { MAX_TRIES } from '../../shared/harness/limits.ts';
 import { Refusal } from '../../shared/protocol/errors.ts';
-import { MINUTE, SECOND } from '../../shared/time.ts';
+import { MINUTE } from '../../shared/time.ts';
 
 export const REPLY_MINUTES = 20;
-const LONGEST_WAIT_MS = 10 * MINUTE;
 
 const isModelsOwn = ({ outcome }: StoredCall) => outcome === 'replied' || outcome === 'deadline';
 
@@ -46,10 +45,9 @@ export async function replyFor(
       signal,
     });
     if (isModelsOwn(call)) return call;
-    const waitMs = call.retryAt ? call.retryAt.getTime() - clock.now() : 4 ** (asked - 1) * SECOND;
-    if (call.outcome !== 'transient' || asked >= MAX_TRIES || waitMs > LONGEST_WAIT_MS) {
+    if (!mayRetry(call, asked, clock.now())) {
       throw new Refusal('provider', `The provider failed for ${model}: ${call.error}`);
     }
-    await clock.until(clock.now() + waitMs, signal);
+    await clock.until(retryAt(call, asked), signal);
   }
 }

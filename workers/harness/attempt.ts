@@ -3,15 +3,13 @@ import type { Attempt } from '../../server/editions/tables.ts';
 import type { Platform } from '../../server/platform/platform.ts';
 import { callsOf, markInterrupted, type StoredCall } from '../../server/provider/call-store.ts';
 import type { ModelCaller } from '../../server/provider/caller.ts';
+import { LONGEST_WAIT_MS, retryAt } from '../../server/provider/retries.ts';
 import { findModel } from '../../server/roster/store.ts';
 import { Conversation, type Ending } from '../../shared/harness/conversation.ts';
 import { TOOLS } from '../../shared/harness/instructions.ts';
 import { MAX_TRIES } from '../../shared/harness/limits.ts';
-import { MINUTE, SECOND } from '../../shared/time.ts';
+import { MINUTE } from '../../shared/time.ts';
 import type { Call } from '../../shared/voxels/build.ts';
-
-/** A provider that asks for a longer wait than this is as good as down. */
-const LONGEST_WAIT_MS = 10 * MINUTE;
 
 /** Undefined means that the attempt has to wait, or is no longer wanted. */
 export type AttemptEnd = { ending: Ending; calls: Call[] } | { failure: string } | undefined;
@@ -49,13 +47,10 @@ function endOf(conversation: Conversation, calls: StoredCall[], budgetMs: number
   return givenUp ? { failure: last.error ?? 'The provider failed.' } : undefined;
 }
 
-/** When the provider may be asked again: as it said, or else after 1, 4, then 16 seconds. */
 async function nextTryAt({ database }: Platform, attempt: Attempt, calls: StoredCall[]) {
   const tries = failedTries(calls);
   const last = tries.at(-1);
-  if (last?.endedAt) {
-    return last.retryAt?.getTime() ?? last.endedAt.getTime() + 4 ** (tries.length - 1) * SECOND;
-  }
+  if (last) return retryAt(last, tries.length);
   // A second attempt still owes the wait that ended the first.
   const before = calls.length === 0 ? (await attemptsOf(database, attempt)).at(-2) : undefined;
   if (before?.model !== attempt.model) return 0;

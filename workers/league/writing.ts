@@ -5,14 +5,13 @@ import type { Platform } from '../../server/platform/platform.ts';
 import { callsOf, LEAGUE_SUBJECT, markInterrupted } from '../../server/provider/call-store.ts';
 import type { StoredCall } from '../../server/provider/call-store.ts';
 import { wasBillable, type ModelCaller } from '../../server/provider/caller.ts';
+import { mayRetry, retryAt } from '../../server/provider/retries.ts';
 import type { Message, Reply } from '../../shared/harness/chat.ts';
-import { MAX_TRIES } from '../../shared/harness/limits.ts';
 import { costOfCalls } from '../../shared/league/cost.ts';
 import type { Cost } from '../../shared/league/records.ts';
-import { MINUTE, SECOND } from '../../shared/time.ts';
+import { MINUTE } from '../../shared/time.ts';
 
 const REPLY_WITHIN_MS = 45 * MINUTE;
-const LONGEST_WAIT_MS = 10 * MINUTE;
 
 export interface Workshop {
   platform: Platform;
@@ -56,18 +55,13 @@ export class Writing {
       const call = this.calls[this.read] ?? (await this.call(messages));
       if (!call) return undefined;
       this.read++;
-      const { outcome, reply, error, retryAt, endedAt } = call;
+      const { outcome, reply, error } = call;
       if (outcome === 'replied' && reply) return reply;
       if (outcome === 'key' || outcome === 'interrupted') continue;
-      const tryAt = retryAt?.getTime() ?? (endedAt?.getTime() ?? 0) + 4 ** tries * SECOND;
-      if (
-        outcome !== 'transient' ||
-        ++tries >= MAX_TRIES ||
-        tryAt - clock.now() > LONGEST_WAIT_MS
-      ) {
+      if (!mayRetry(call, ++tries, clock.now())) {
         return { fault: error ?? `No whole answer came in ${REPLY_WITHIN_MS / MINUTE} minutes.` };
       }
-      await clock.until(tryAt, this.workshop.signal);
+      await clock.until(retryAt(call, tries), this.workshop.signal);
     }
   }
 

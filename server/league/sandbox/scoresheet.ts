@@ -1,4 +1,4 @@
-import type { BySeat, Seat } from '../../../shared/league/game.ts';
+import type { BySeat, Seat } from '../../../shared/league/seats.ts';
 import type { Limits } from '../../../shared/league/limits.ts';
 import type { Result } from '../../../shared/league/referee.ts';
 

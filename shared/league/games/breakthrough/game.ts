@@ -1,4 +1,5 @@
-import { otherSeat, type Game, type Position } from '../../game.ts';
+import type { Game, Position } from '../../game.ts';
+import { otherSeat } from '../../seats.ts';
 import { boardInView, CELL_NAMES, cellsWith, EMPTY, Grid, MARKS, withMark } from '../../grid.ts';
 
 interface State extends Position {

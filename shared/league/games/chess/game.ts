@@ -1,5 +1,6 @@
 import { Chess } from 'chess.js';
-import { otherSeat, type Game, type Position } from '../../game.ts';
+import type { Game, Position } from '../../game.ts';
+import { otherSeat } from '../../seats.ts';
 import { chessBoard, rowsOf } from './board.ts';
 
 interface State extends Position {

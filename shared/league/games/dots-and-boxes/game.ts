@@ -1,6 +1,8 @@
 import { box, disc, type Point, type Shape } from '../../board.ts';
-import { endingByCount, otherSeat } from '../../game.ts';
-import type { BySeat, Game, Position, Seat } from '../../game.ts';
+import { endingByCount } from '../../game.ts';
+import { otherSeat } from '../../seats.ts';
+import type { Game, Position } from '../../game.ts';
+import type { BySeat, Seat } from '../../seats.ts';
 import { cellsWith, EMPTY, Grid, MARKS, withMark } from '../../grid.ts';
 
 interface State extends Position {

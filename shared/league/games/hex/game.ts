@@ -1,5 +1,6 @@
 import { winningLine, type Point, type Shape } from '../../board.ts';
-import { otherSeat, SEATS, type Game, type Position, type Seat } from '../../game.ts';
+import type { Game, Position } from '../../game.ts';
+import { otherSeat, SEATS, type Seat } from '../../seats.ts';
 import { boardInView, CELL_NAMES, cellsWith, EMPTY, Grid, MARKS, withMark } from '../../grid.ts';
 import type { Step } from '../../grid.ts';
 

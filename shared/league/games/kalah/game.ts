@@ -1,4 +1,5 @@
-import { endingByCount, otherSeat, SEATS, type Game } from '../../game.ts';
+import { endingByCount, type Game } from '../../game.ts';
+import { otherSeat, SEATS } from '../../seats.ts';
 import { kalahBoard } from './board.ts';
 import { pitsOf, RING, STORES, storesIn, type State } from './ring.ts';
 

@@ -1,4 +1,5 @@
-import type { BySeat, Position, Seat } from '../../game.ts';
+import type { Position } from '../../game.ts';
+import type { BySeat, Seat } from '../../seats.ts';
 
 export interface State extends Position {
   /** Seeds in the order of sowing: seat 0's pits and store, then seat 1's. */

@@ -1,6 +1,8 @@
 import { box, disc } from '../../board.ts';
-import { endingByCount, otherSeat, SEATS } from '../../game.ts';
-import type { BySeat, Game, Position, Seat } from '../../game.ts';
+import { endingByCount } from '../../game.ts';
+import { otherSeat, SEATS } from '../../seats.ts';
+import type { Game, Position } from '../../game.ts';
+import type { BySeat, Seat } from '../../seats.ts';
 import { AXES, boardInView, CELL_NAMES, cellsWith, EMPTY, Grid } from '../../grid.ts';
 import { MARKS, reversed, withMark } from '../../grid.ts';
 
