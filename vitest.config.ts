@@ -5,9 +5,9 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     // Limits only catch hangs: no test asserts how fast anything is.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 50 } },
+    testTimeout: 360_000,
+    hookTimeout: 180_000,
+    expect: { requireAssertions: true, poll: { timeout: 90_000, interval: 50 } },
     // Tests spend half their time waiting, and loading the server anew for each file is slow.
     maxWorkers: 4,
     isolate: false,

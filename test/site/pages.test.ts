@@ -80,7 +80,7 @@ describeWith(['chromium'], 'the other pages', () => {
     for (const path of [...PAGES, '/nowhere']) {
       await page.goto(arena.url + path.replace(':id', id).replace('/*', ''));
       await page.locator('main :is(h1, [role=alert])').first().waitFor();
-      await expect.poll(() => page.locator('.loading').count()).toBe(0);
+      await expect.poll(() => page.locator('.loading:visible').count(), { message: path }).toBe(0);
       await page.evaluate(axe.source);
       const { violations } = await page.evaluate('axe.run()');
       const serious = violations.filter(

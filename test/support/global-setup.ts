@@ -8,9 +8,8 @@ import { findProgram } from './find-program.ts';
 import { createDatabase, startPostgres, startRedis, TEMPLATE } from './servers.ts';
 
 /** A migrated database with the sample season in it, so that each test need not make one. */
-async function makeTemplate(url) {
-  const DATABASE_URL = await createDatabase(url, TEMPLATE);
-  const options = { settings: readSettings({ DATABASE_URL }), clock: new TestClock() };
+async function makeTemplate(storage) {
+  const options = { settings: readSettings(storage), clock: new TestClock() };
   await (await startArena({ ...options, hub: false, workers: false })).stop();
 }
 
@@ -19,7 +18,9 @@ export default async function setup({ provide }) {
   const scratch = mkdtempSync(join(tmpdir(), 'blindpick-test-'));
   const postgres = findProgram('initdb') && (await startPostgres());
   const redis = findProgram('redis-server') && (await startRedis());
-  if (postgres) await makeTemplate(postgres.url);
+  const DATA_DIR = join(scratch, 'template');
+  const DATABASE_URL = postgres && (await createDatabase(postgres.url, TEMPLATE));
+  await makeTemplate({ DATA_DIR, DATABASE_URL });
   provide('scratch', scratch);
   provide('postgresUrl', postgres?.url);
   provide('redisUrl', redis?.url);

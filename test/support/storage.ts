@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync } from 'node:fs';
+import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
 import { createDatabase, TEMPLATE } from './servers.ts';
@@ -20,5 +20,9 @@ export async function serverStorage({ empty = false } = {}) {
 }
 
 /** For tests that hold on either database: PostgreSQL where it is installed, as it starts sooner. */
-export const anyStorage = async (options) =>
-  inject('postgresUrl') ? serverStorage(options) : embeddedStorage();
+export async function anyStorage({ empty = false } = {}) {
+  if (inject('postgresUrl')) return serverStorage({ empty });
+  const storage = embeddedStorage();
+  if (!empty) cpSync(join(inject('scratch'), 'template'), storage.DATA_DIR, { recursive: true });
+  return storage;
+}
