@@ -100,8 +100,9 @@ it('takes one ballot per ticket, under the key that it was issued to', async () 
 
   // Only a worker erases secrets, and the showings go with them.
   arena.clock.advance(3 * DAY);
-  await openArena({ storage: arena.storage, clock: arena.clock, hub: false });
-  expect(await arena.query('select * from showings')).toEqual([]);
+  await arena.stop();
+  const worker = await openArena({ storage: arena.storage, clock: arena.clock, hub: false });
+  expect(await worker.query('select * from showings')).toEqual([]);
 });
 
 it('has a sample season that is marked, draws from no disk and agrees with its export', async () => {
