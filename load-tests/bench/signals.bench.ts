@@ -1,7 +1,7 @@
 import { mulberry32 } from '../../shared/random.ts';
-import { countBy } from '../../shared/signals/activity.ts';
 import { examineEdition } from '../../shared/signals/detector.ts';
 import { reportOn } from '../../shared/signals/report.ts';
+import { countBy } from '../../shared/signals/votes.ts';
 import { median, percent, printTable, verdict } from './report.ts';
 import { asBallots, simulator } from './signals/crowds.ts';
 

@@ -1,18 +1,9 @@
 import type { Activity, Timeline } from '../protocol/signals.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../time.ts';
-import type { WatchedBallot } from './votes.ts';
+import { countBy, type WatchedBallot } from './votes.ts';
 
 const MOST_STEPS = 60;
 const STEPS_MS = [5 * SECOND, 15 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR];
-
-export function countBy<Item>(items: readonly Item[], keyOf: (item: Item) => string | null) {
-  const counts = new Map<string, number>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== null) counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return counts;
-}
 
 const largest = (values: Iterable<number>) =>
   [...values].reduce((most, value) => Math.max(most, value), 0);

@@ -1,6 +1,6 @@
 import { findBursts } from './bursts.ts';
 import { isFast } from './timing.ts';
-import { groupBy, type Vote } from './votes.ts';
+import { countBy, groupBy, type Vote } from './votes.ts';
 
 export const GROUP_BALLOTS = 5;
 
@@ -16,20 +16,25 @@ export interface Group {
 }
 
 function taggedGroups(kind: 'address' | 'network', votes: readonly Vote[]): Group[] {
-  const tagged = groupBy(votes, ({ ballot }) => ballot[`${kind}Tag`]);
-  const groups: Group[] = [];
-  for (const [key, members] of tagged) {
-    if (members.length >= GROUP_BALLOTS) groups.push({ kind, key, votes: members });
-  }
-  return groups;
+  const field = `${kind}Tag` as const;
+  // Counted first, since most tags have one vote and a list for each would be mostly garbage.
+  const counts = countBy(votes, ({ ballot }) => ballot[field]);
+  const crowded = new Set<string | null>();
+  for (const [tag, count] of counts) if (count >= GROUP_BALLOTS) crowded.add(tag);
+  const tagged = groupBy(votes, ({ ballot }) =>
+    crowded.has(ballot[field]) ? ballot[field] : null,
+  );
+  return [...tagged].map(([key, members]) => ({ kind, key, votes: members }));
 }
 
 /** Votes that share an address or a network. A network with one address is only that address. */
 export function placeGroups(votes: readonly Vote[]): Group[] {
   const hasSeveralAddresses = ({ votes: members }: Group) =>
     members.some(({ ballot }) => ballot.addressTag !== members[0]?.ballot.addressTag);
-  const networks = taggedGroups('network', votes).filter(hasSeveralAddresses);
-  return [...taggedGroups('address', votes), ...networks];
+  const networks = taggedGroups('network', votes);
+  // A crowded address lies in a crowded network, so the rest need no second look.
+  const addresses = networks.flatMap((network) => taggedGroups('address', network.votes));
+  return [...addresses, ...networks.filter(hasSeveralAddresses)];
 }
 
 /** Votes that came fast, or at one time. */

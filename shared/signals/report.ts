@@ -1,9 +1,9 @@
 import { sha256Hex } from '../digest.ts';
 import type { Account, Activity } from '../protocol/signals.ts';
 import { accountOf } from './account.ts';
-import { activityOf, countBy } from './activity.ts';
+import { activityOf } from './activity.ts';
 import { examineEdition, examineSeason, type Finding } from './detector.ts';
-import { groupBy, type WatchedBallot } from './votes.ts';
+import { countBy, groupBy, type WatchedBallot } from './votes.ts';
 
 export interface Watched {
   id: string;
