@@ -34,18 +34,11 @@ async function draftWith(answers, settings) {
 
 describeWith(['blender', 'bwrap'], 'season generate', () => {
   it('makes outputs, gives one retry, and holds no fault of the provider against a model', async () => {
-    const { arena, provider, outputs, generate } = await draftWith(
-      {
-        alder: [failure(503), coded(GOOD)],
-        birch: [coded('1 / 0'), failure(404, 'No such model'), coded(GOOD)],
-        cedar: [
-          coded(`print('looping', flush=True)\nwhile True: pass`),
-          coded('pass'),
-          coded(GOOD),
-        ],
-      },
-      { BLENDER_SECONDS: '10' },
-    );
+    const { arena, provider, outputs, generate } = await draftWith({
+      alder: [failure(503), coded(GOOD)],
+      birch: [coded('1 / 0'), failure(404, 'No such model'), coded(GOOD)],
+      cedar: [says(''), coded('pass'), coded(GOOD)],
+    });
     const first = await generate();
     expect(first).toMatchObject({
       code: 1,
@@ -65,9 +58,9 @@ describeWith(['blender', 'bwrap'], 'season generate', () => {
       toolVersion: expect.stringMatching(/^alder, Blender \d/),
     });
     expect(birch).toMatchObject({ retry: 'crash', failure: null });
-    expect(cedar).toMatchObject({ retry: 'timeout', fileHash: null });
+    expect(cedar).toMatchObject({ retry: 'empty', fileHash: null });
     expect(cedar.generation.tries).toMatchObject([
-      { log: expect.stringContaining('looping'), fault: { ground: 'timeout' } },
+      { script: '', fault: { ground: 'empty' } },
       { script: 'pass\n', costUsd: 0.01, fault: { ground: 'empty' } },
     ]);
 
@@ -91,6 +84,20 @@ describeWith(['blender', 'bwrap'], 'season generate', () => {
     const [primitive] = scene.getRoot().listMeshes()[0].listPrimitives();
     expect(primitive.getIndices().getCount() / 3).toBe(2 * 12);
     expect((await arena.admin('POST', '/seasons/spring/generation')).status).toBe(409);
+  });
+
+  // Every script here hangs, so that none has to beat the short limit on a busy machine.
+  it('gives a script that hangs one retry, and then records the failure', async () => {
+    const hangs = () => [coded('while True: pass'), coded('while True: pass'), coded(GOOD)];
+    const { provider, outputs, generate } = await draftWith(
+      { alder: hangs(), birch: hangs() },
+      { BLENDER_SECONDS: '1' },
+    );
+    expect((await generate()).stdout).toContain('recorded 2 failures');
+    expect(provider.requests).toHaveLength(4);
+    expect(await outputs()).toMatchObject(
+      Array(2).fill({ retry: 'timeout', fileHash: null, failure: 'The script ran for over 1 s.' }),
+    );
   });
 
   it('stops when told to, and never pays twice for a reply', async () => {

@@ -61,6 +61,20 @@ describeWith(['blender', 'bwrap'], "Blender's sandbox", () => {
     expect({ requests, files: readdirSync(folder) }).toEqual({ requests: 1, files: ['note.txt'] });
   });
 
+  it('stops a script that is looping, and keeps what it printed', async () => {
+    const script = `print('looping', flush=True)\nwhile True: pass`;
+    const blender = new Blender(readSettings({}));
+    // A busy machine can spend the whole limit on starting Blender.
+    for (let [seconds, log] = [4, '']; !log.includes('looping'); seconds *= 2) {
+      const run = await blender.run(script, NEVER, seconds);
+      expect(run.fault).toEqual({
+        ground: 'timeout',
+        cause: `The script ran for over ${seconds} s.`,
+      });
+      log = run.log;
+    }
+  });
+
   it('stops a script at the size limit, and keeps only the end of what it prints', async () => {
     const script = `import os\nprint('x' * 100000, flush=True)\nwhile True: os.write(3, bytes(65536))`;
     const run = await new Blender(readSettings({ SEASON_GLB_MB: '1' })).run(script, NEVER);
