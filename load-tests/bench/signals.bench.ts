@@ -1,7 +1,6 @@
 import { mulberry32 } from '../../shared/random.ts';
 import { examineEdition } from '../../shared/signals/detector.ts';
 import { reportOn } from '../../shared/signals/report.ts';
-import { countBy } from '../../shared/signals/votes.ts';
 import { median, percent, printTable, verdict } from './report.ts';
 import { asBallots, simulator } from './signals/crowds.ts';
 
@@ -134,7 +133,7 @@ function sharedKeys(fights, { carrier }) {
   const rows = [2, 5, 20, 100].map((phones) => {
     const lost = Array.from({ length: fights }, () => {
       const { ballots } = asBallots(carrier(phones, 1, 0.5));
-      return 1 - countBy(ballots, ({ voterKey }) => voterKey).size / phones;
+      return 1 - new Set(ballots.map(({ voterKey }) => voterKey)).size / phones;
     });
     return {
       'Phones on one address': phones,

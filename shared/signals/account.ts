@@ -37,11 +37,11 @@ function chanceInWords(chance: number | null): string {
   return `An honest group of this size would differ this much ${odds}.`;
 }
 
-function evidenceOf(finding: Finding, repeatsByKey: Map<string, number>): string[] {
+function evidenceOf(finding: Finding, repeatsByKey: Map<string, unknown[]>): string[] {
   const { kind, votes, proposes, chance } = finding;
   const addresses = new Set(votes.map(({ ballot }) => ballot.addressTag)).size;
   const keys = new Set(votes.map(({ ballot }) => ballot.voterKey));
-  const repeats = [...keys].reduce((sum, key) => sum + (repeatsByKey.get(key) ?? 0), 0);
+  const repeats = [...keys].reduce((sum, key) => sum + (repeatsByKey.get(key)?.length ?? 0), 0);
   const [elapsed, gap] = [medianElapsedMs(votes), clockworkGapMs(votes)];
   const place = addresses === 1 ? 'one address' : `${formatCount(addresses)} addresses`;
   return [
@@ -60,7 +60,7 @@ function evidenceOf(finding: Finding, repeatsByKey: Map<string, number>): string
 }
 
 /** A finding in plain words. It names no tag, and no model of an edition, which may be live. */
-export function accountOf(finding: Finding, repeatsByKey: Map<string, number>): Account {
+export function accountOf(finding: Finding, repeatsByKey: Map<string, unknown[]>): Account {
   const { kind, fightId, proposes, votes, whole } = finding;
   const competitor = kind === 'favourite' ? null : finding.competitor;
   const group = splitOf(votes);

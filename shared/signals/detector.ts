@@ -1,9 +1,10 @@
 import { SIDES } from '../editions/sides.ts';
 import { expectedShare } from './chance.ts';
+import { groupBy } from './grouping.ts';
 import { placeGroups, timeGroups, type GroupKind } from './groups.ts';
 import { findLoneAddress, findSuspects, type Suspect } from './suspects.ts';
 import { isRagged } from './timing.ts';
-import { groupBy, splitOf, type Split, type Vote, type WatchedBallot } from './votes.ts';
+import { splitOf, type Split, type Vote, type WatchedBallot } from './votes.ts';
 
 /** The chance that an honest edition, or an honest season's last two days, raises any signal. */
 const FALSE_ALARM_RISK = 0.01;

@@ -1,6 +1,7 @@
 import { findBursts } from './bursts.ts';
+import { groupsOfAtLeast } from './grouping.ts';
 import { isFast } from './timing.ts';
-import { countBy, groupBy, type Vote } from './votes.ts';
+import type { Vote } from './votes.ts';
 
 export const GROUP_BALLOTS = 5;
 
@@ -17,13 +18,7 @@ export interface Group {
 
 function taggedGroups(kind: 'address' | 'network', votes: readonly Vote[]): Group[] {
   const field = `${kind}Tag` as const;
-  // Counted first, since most tags have one vote and a list for each would be mostly garbage.
-  const counts = countBy(votes, ({ ballot }) => ballot[field]);
-  const crowded = new Set<string | null>();
-  for (const [tag, count] of counts) if (count >= GROUP_BALLOTS) crowded.add(tag);
-  const tagged = groupBy(votes, ({ ballot }) =>
-    crowded.has(ballot[field]) ? ballot[field] : null,
-  );
+  const tagged = groupsOfAtLeast(GROUP_BALLOTS, votes, ({ ballot }) => ballot[field]);
   return [...tagged].map(([key, members]) => ({ kind, key, votes: members }));
 }
 

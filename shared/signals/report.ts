@@ -1,9 +1,10 @@
 import { sha256Hex } from '../digest.ts';
 import type { Account, Activity } from '../protocol/signals.ts';
 import { accountOf } from './account.ts';
-import { activityOf } from './activity.ts';
+import { activityOf, repeatsByKey } from './activity.ts';
 import { examineEdition, examineSeason, type Finding } from './detector.ts';
-import { countBy, groupBy, type WatchedBallot } from './votes.ts';
+import { groupBy } from './grouping.ts';
+import type { WatchedBallot } from './votes.ts';
 
 export interface Watched {
   id: string;
@@ -27,10 +28,10 @@ export interface Report {
   signals: FoundSignal[];
 }
 
-function signalOf(contestId: string, finding: Finding, repeats: Map<string, number>) {
+function signalOf(contestId: string, finding: Finding, repeats: Map<string, unknown[]>) {
   const { kind, fightId, competitor, key } = finding;
   const ballots = finding.votes.map(({ ballot }) => ballot);
-  const [day] = [...countBy(ballots, (ballot) => ballot.day).keys()].sort();
+  const [day] = [...groupBy(ballots, (ballot) => ballot.day).keys()].sort();
   // Simulated ballots, which have no day, are nobody's doing.
   if (!day) return [];
   const tag = ballots[0]?.addressTag ?? null;
@@ -47,11 +48,15 @@ function signalOf(contestId: string, finding: Finding, repeats: Map<string, numb
 export function reportOn({ id, kind, since }: Watched, ballots: WatchedBallot[]): Report {
   const findings = (kind === 'edition' ? examineEdition : examineSeason)(ballots, since);
   const flagged = new Set(findings.flatMap(({ votes }) => votes.map(({ ballot }) => ballot)));
-  const repeats = countBy(ballots, ({ first, voterKey }) => (first ? null : voterKey));
-  const parts: Iterable<[string | null, WatchedBallot[]]> =
-    kind === 'edition' ? groupBy(ballots, ({ fightId }) => fightId) : [[null, ballots]];
+  const repeats = repeatsByKey(ballots);
+  const inParts = (some: Iterable<WatchedBallot>): Map<string | null, WatchedBallot[]> =>
+    kind === 'edition' ? groupBy(some, ({ fightId }) => fightId) : new Map([[null, [...some]]]);
+  const flaggedParts = inParts(flagged);
   return {
-    activity: [...parts].map(([fightId, own]) => ({ fightId, ...activityOf(own, flagged, since) })),
+    activity: [...inParts(ballots)].map(([fightId, own]) => ({
+      fightId,
+      ...activityOf(own, flaggedParts.get(fightId) ?? [], since),
+    })),
     signals: findings.flatMap((finding) => signalOf(id, finding, repeats)),
   };
 }

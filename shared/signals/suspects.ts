@@ -27,7 +27,7 @@ export interface Suspect extends Group {
 
 type Stratum = (vote: Vote) => string;
 
-function splitsOf(votes: readonly Vote[], stratum: Stratum): Map<string, Split> {
+function splitsOf(votes: Iterable<Vote>, stratum: Stratum): Map<string, Split> {
   const splits = new Map<string, Split>();
   for (const vote of votes) {
     const name = stratum(vote);
@@ -37,6 +37,12 @@ function splitsOf(votes: readonly Vote[], stratum: Stratum): Map<string, Split> 
     else split.against++;
   }
   return splits;
+}
+
+function splitsWithout(whole: Map<string, Split>, part: Map<string, Split>): Map<string, Split> {
+  const rest = new Map(whole);
+  for (const [name, split] of part) rest.set(name, without(whole.get(name) ?? split, split));
+  return rest;
 }
 
 /** Sets a group beside the others in each stratum that it voted in. */
@@ -72,18 +78,15 @@ const NOBODY: Split = { for: 0, against: 0 };
 export function findSuspects({ votes, groups, risk, perFight }: Question): Suspect[] {
   const stratum: Stratum = perFight ? ({ ballot }) => ballot.fightId : () => '';
   const grouped = new Set(groups.flatMap((group) => group.votes));
-  const loners = splitsOf(
-    votes.filter((vote) => !grouped.has(vote)),
-    stratum,
-  );
+  let everyone = splitsOf(votes, stratum);
+  const loners = splitsWithout(everyone, splitsOf(grouped, stratum));
   // Risk is shared out by size: large groups move a result, and small ones can hardly show it.
   // A group that is nearly everyone can never be tested, and so spends none.
   const testable = groups.filter((group) => votes.length - group.votes.length >= OTHER_BALLOTS);
   const riskPerVote = risk / testable.reduce((sum, group) => sum + group.votes.length, 0);
 
   const suspects: Suspect[] = [];
-  for (let [standing, open] = [votes, testable]; ;) {
-    const everyone = splitsOf(standing, stratum);
+  for (let open = testable; ;) {
     const odd = open.flatMap((group) => {
       const allowed = riskPerVote * group.votes.length;
       const own = splitsOf(group.votes, stratum);
@@ -108,10 +111,9 @@ export function findSuspects({ votes, groups, risk, perFight }: Question): Suspe
     );
     for (const suspect of found) suspects.push(suspect);
     const taken = new Set(found.flatMap((suspect) => suspect.votes));
-    const remaining = (some: Vote[]) => some.filter((vote) => !taken.has(vote));
-    standing = remaining(standing);
+    everyone = splitsWithout(everyone, splitsOf(taken, stratum));
     open = open
-      .map((group) => ({ ...group, votes: remaining(group.votes) }))
+      .map((group) => ({ ...group, votes: group.votes.filter((vote) => !taken.has(vote)) }))
       .filter((group) => group.votes.length >= GROUP_BALLOTS);
   }
 }

@@ -41,25 +41,3 @@ export const sizeOf = (split: Split) => split.for + split.against;
 export function without(whole: Split, part: Split): Split {
   return { for: whole.for - part.for, against: whole.against - part.against };
 }
-
-/** Leaves out items that have no key. `Map.groupBy` would do, but Node 20 lacks it. */
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string | null) {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === null) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
-export function countBy<Item>(items: readonly Item[], keyOf: (item: Item) => string | null) {
-  const counts = new Map<string, number>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== null) counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return counts;
-}
