@@ -5,8 +5,7 @@ import { idSchema } from '../../shared/protocol/validate.ts';
 import { route, type Route } from '../platform/http/route.ts';
 import type { Platform } from '../platform/platform.ts';
 import { RateLimit } from '../platform/rate-limit.ts';
-import { closedEditionsOf, rulingsOn } from './duel-store.ts';
-import { closedFightFile, duelVotes, fightsCsv, seasonVotes } from './exports.ts';
+import { closedFightFile, duelVotes, fightsCsv, rulingsJson, seasonVotes } from './exports.ts';
 import { sendFile } from './send.ts';
 import { lastStandings } from './standings.ts';
 
@@ -37,10 +36,9 @@ export function exportRoutes(platform: Platform): Route[] {
     return [
       file(`${folder}/votes.csv`, `The ballots of ${editions}`, () => duelVotes(database, source)),
       file(`${folder}/fights.csv`, `The fights of ${editions}`, () => fightsCsv(database, source)),
-      file(`${folder}/rulings.json`, `Every ruling on ${editions}`, async () => {
-        const rulings = await rulingsOn(database, await closedEditionsOf(database, source));
-        return JSON.stringify({ rulings });
-      }),
+      file(`${folder}/rulings.json`, `Every ruling on ${editions}`, () =>
+        rulingsJson(database, source),
+      ),
       file(`${folder}/standings.json`, `The last published standings of ${editions}`, async () =>
         JSON.stringify(await lastStandings(platform, source)),
       ),

@@ -4,6 +4,7 @@ import { BUILD_COLUMNS, FIGHT_COLUMNS } from '../../shared/open-data/fight-colum
 import { Refusal } from '../../shared/protocol/errors.ts';
 import type { Source } from '../../shared/protocol/leaderboard.ts';
 import type { Database } from '../platform/database/database.ts';
+import { readRulings } from '../rulings/store.ts';
 import { readBallots } from './ballot-reader.ts';
 import { findContest } from './contest-store.ts';
 import { csvLines, votesCsv, type Cell } from './csv.ts';
@@ -12,6 +13,7 @@ import { fightFile } from './fight-file.ts';
 
 /** Few enough that writing their fights out never keeps a pick waiting for long. */
 const EDITIONS_PER_PAGE = 50;
+const RULINGS_PER_PAGE = 20;
 
 export async function duelVotes(database: Database, source: Source) {
   const editions = await closedEditionsOf(database, source);
@@ -66,6 +68,24 @@ export async function fightsCsv(database: Database, source: Source) {
     }
   }
   return pages();
+}
+
+export async function rulingsJson(database: Database, source: Source) {
+  const ids = new Set((await closedEditionsOf(database, source)).map(({ id }) => id));
+  async function* pieces() {
+    yield '{"rulings":[';
+    let separator = '';
+    for (let after: number | undefined = 0; after !== undefined;) {
+      const page = await readRulings(database, { after, most: RULINGS_PER_PAGE });
+      for (const ruling of page.filter(({ contestId }) => ids.has(contestId))) {
+        yield separator + JSON.stringify(ruling);
+        separator = ',';
+      }
+      after = page.at(-1)?.number;
+    }
+    yield ']}';
+  }
+  return pieces();
 }
 
 export async function closedFightFile(database: Database, id: string) {

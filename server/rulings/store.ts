@@ -18,7 +18,7 @@ declare module '../platform/database/database.ts' {
 /** In order. `after` is a ruling's number. */
 export async function readRulings(
   database: Database,
-  { contestId, after = 0 }: { contestId?: string; after?: number } = {},
+  { contestId, after = 0, most }: { contestId?: string; after?: number; most?: number } = {},
 ): Promise<Ruling[]> {
   const rows = await database
     .selectFrom('rulings')
@@ -26,6 +26,7 @@ export async function readRulings(
     .where('number', '>', after)
     .$if(contestId !== undefined, (query) => query.where('contestId', '=', contestId ?? ''))
     .orderBy('number')
+    .limit(most ?? null)
     .execute();
   return rows.map((row) => ({ ...row, madeAt: row.madeAt.toISOString() }));
 }

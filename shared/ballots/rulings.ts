@@ -36,8 +36,12 @@ export class RulingBook {
     if (kind === 'reinstate') this.voided.delete(fightId);
   }
 
+  isVoid(fightId: string): boolean {
+    return this.voided.has(fightId);
+  }
+
   reasonAgainst(ballotId: string, fightId: string): RuledReason | null {
-    if (this.voided.has(fightId)) return 'void';
+    if (this.isVoid(fightId)) return 'void';
     return this.excluded.has(ballotId) ? 'excluded' : null;
   }
 }

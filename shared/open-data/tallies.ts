@@ -36,7 +36,7 @@ export function underRulings<Fight extends TalliedFight>(
 export function ratedTallies(fights: readonly TalliedFight[], rulings: Ruling[]): FightTally[] {
   const book = new RulingBook(rulings.filter(({ fightId }) => fightId));
   return fights
-    .filter(({ id }) => book.reasonAgainst('', id) !== 'void')
+    .filter(({ id }) => !book.isVoid(id))
     .map(({ id, builds, picks }) => ({
       id,
       competitors: bySide((side) => builds[side].model),

@@ -68,6 +68,11 @@ test('an arena verifies by its address, and not if it serves anything else', asy
     ['/data/votes.csv', (text) => text.replace(ballot, pickB), /has choice "b"/],
     ['/data/votes.csv', (text) => text.replace(ballot, ''), /ballot \d+ of \w+ was dropped/],
     ['/data/votes.csv', (text) => text.replace('false,void', 'true,'), /has counted "true"/],
+    ['/data/fights.csv', (text) => text.replace('lab/', 'else/'), /has model_a "else\//],
+    ['/data/fights.csv', (text) => text.replace(/(lab\/\w+),/, '$1,9'), /has picks_a "9\d+"/],
+    ['/data/fights.csv', (text) => text.replace(',void,', ',counted,'), /has status "counted"/],
+    ['/data/fights.csv', (text) => text.replace(/\n.*/, ''), /fight \w+ was dropped/],
+    ['/data/fights.csv', (text) => text.replace(/\n.*/, '$&$&'), /is listed twice/],
     [
       '/data/bundles/index.json',
       (text) => text.replace('"withheld":[]', `"withheld":["fight-${first.fights[0].id}.json"]`),

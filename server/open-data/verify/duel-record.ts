@@ -1,11 +1,7 @@
 import { RulingBook, type Ruling } from '../../../shared/ballots/rulings.ts';
 import { bySide } from '../../../shared/editions/sides.ts';
 import type { EditionFile } from '../../../shared/open-data/duel-files.ts';
-import {
-  underRulings,
-  type NamedBallot,
-  type TalliedFight,
-} from '../../../shared/open-data/tallies.ts';
+import { underRulings, type NamedBallot } from '../../../shared/open-data/tallies.ts';
 import type { Audit } from './audit.ts';
 import type { Bundle } from './bundle.ts';
 import { recountBallots, ruledAgain } from './recount.ts';
@@ -16,7 +12,7 @@ export class DuelRecord {
   private readonly book = new RulingBook();
   private readonly editions = new Set<string>();
   /** With every first ballot, before any ruling. */
-  private readonly fights: TalliedFight[] = [];
+  private readonly fights: EditionFile['fights'] = [];
   private readonly ruledBallots: NamedBallot[] = [];
 
   constructor(
@@ -77,7 +73,7 @@ export class DuelRecord {
     }
   }
 
-  fightsAsRuled(): TalliedFight[] {
-    return underRulings(this.fights, this.ruledBallots, { from: [], to: this.rulings });
+  fightsUnder(rulings: Ruling[]): EditionFile['fights'] {
+    return underRulings(this.fights, this.ruledBallots, { from: [], to: rulings });
   }
 }

@@ -12,7 +12,7 @@ import type { Bundle, ChainCheck } from './bundle.ts';
 import { checkFight, isPulled } from './duel-fights.ts';
 import { DuelRecord } from './duel-record.ts';
 import { rulingsIn } from './recount.ts';
-import { checkServedVotes } from './served-votes.ts';
+import { checkServed, servedRulings } from './served.ts';
 import { standingsDifferences } from './standings.ts';
 
 const standingsFileSchema = leaderboardSchema.pick({ standings: true });
@@ -50,8 +50,10 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
   for (const bundle of bundles) {
     rulingsOf.push((await audit.within(bundle.label, () => rulingsIn(bundle))) ?? []);
   }
-  const ruledIds = new Set(rulingsOf.flat().flatMap(({ ballotIds }) => ballotIds));
-  const record = new DuelRecord(ruledIds, audit);
+  const { arena } = audit;
+  const rulings = arena && (await audit.within('rulings', () => servedRulings(arena, bundles)));
+  const ruledIds = [...rulingsOf.flat(), ...(rulings ?? [])].flatMap(({ ballotIds }) => ballotIds);
+  const record = new DuelRecord(new Set(ruledIds), audit);
   const pulled: string[] = [];
 
   for (const [index, bundle] of bundles.entries()) {
@@ -63,7 +65,7 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
       }
       record.addRulings(bundle, rulingsOf[index] ?? []);
       await record.addBallots(bundle, fights);
-      const ruled = record.fightsAsRuled();
+      const ruled = record.fightsUnder(record.rulings);
       checkPicks(bundle, fights, ruled, audit);
       return ratedTallies(ruled, record.rulings);
     });
@@ -72,5 +74,7 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
     await audit.within(bundle.label, () => checkStandings(bundle, recounted, audit));
   }
   record.ruleOnReceipts();
-  await checkServedVotes(bundles, { rulings: record.rulings, pulled }, audit);
+  if (!arena || !rulings) return;
+  const published = { rulings: record.rulings, pulled, fights: record.fightsUnder(rulings) };
+  await checkServed(bundles, { arena, rulings }, published, audit);
 };

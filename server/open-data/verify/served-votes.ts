@@ -1,13 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
-import { isDeepStrictEqual } from 'node:util';
-import { RulingBook, type Ruling } from '../../../shared/ballots/rulings.ts';
+import type { RulingBook } from '../../../shared/ballots/rulings.ts';
 import { voteRow, type PublishedBallot, type VoteRow } from '../../../shared/open-data/ballots.ts';
-import { DUEL_FOLDERS } from '../../../shared/open-data/duel-files.ts';
 import type { Audit } from './audit.ts';
 import type { Bundle } from './bundle.ts';
-import { ruledAgain, rulingsFileSchema } from './recount.ts';
-import { bytesOf, type RemoteArena } from './remote.ts';
+import { ruledAgain } from './recount.ts';
+import { bytesOf } from './remote.ts';
+import type { ServedFile } from './served-file.ts';
 import { readVotesFile } from './votes-file.ts';
 
 async function* ballotsIn(bundles: Bundle[]): AsyncGenerator<PublishedBallot, undefined> {
@@ -29,13 +28,11 @@ function differenceOf(served: PublishedBallot, bundled: PublishedBallot, book: R
 }
 
 /** The first way in which a served `votes.csv` is not these bundles' ballots under the rulings. */
-async function firstServedDifference(
+export async function servedVotesDifference(
   bundles: Bundle[],
-  served: { arena: RemoteArena; path: string; rulings: Ruling[] },
+  { arena, path, book, closedMeanwhile }: ServedFile,
   { receipts }: Audit,
 ): Promise<string | undefined> {
-  const { arena, path } = served;
-  const book = new RulingBook(served.rulings);
   const expected = ballotsIn(bundles);
   const rows = readVotesFile(Readable.from(bytesOf(await arena.get(path))), path);
   try {
@@ -48,7 +45,7 @@ async function firstServedDifference(
       }
       const bundled = (await expected.next()).value;
       if (!bundled) {
-        const isNew = await closedMeanwhile(arena, bundles, ballot);
+        const isNew = await closedMeanwhile(ballot.contestId);
         return isNew ? undefined : `${nameOf(ballot)} is in no bundle`;
       }
       const difference = differenceOf(ballot, bundled, book);
@@ -60,40 +57,4 @@ async function firstServedDifference(
   } finally {
     await expected.return(undefined);
   }
-}
-
-async function closedMeanwhile(arena: RemoteArena, checked: Bundle[], ballot: PublishedBallot) {
-  const { chains } = await arena.index();
-  const chain = chains.find((each) => each.chain === checked[0]?.manifest.chain);
-  const newer = chain?.bundles.slice(checked.length) ?? [];
-  return newer.some(({ subject }) => subject === ballot.contestId);
-}
-
-/** Holds the `votes.csv` that most people download to the bundles and the rulings made since. */
-export async function checkServedVotes(
-  bundles: Bundle[],
-  published: { rulings: Ruling[]; pulled: string[] },
-  audit: Audit,
-) {
-  const { arena } = audit;
-  if (!arena) return;
-  const folder = DUEL_FOLDERS[bundles[0]?.manifest.sample ? 'sample' : 'crowd'];
-  const [path, rulingsPath] = [`${folder}/votes.csv`, `${folder}/rulings.json`];
-  const servedRulings = async () => (await arena.json(rulingsPath, rulingsFileSchema)).rulings;
-
-  const rulings = await servedRulings();
-  const byNumber = new Map(rulings.map((ruling) => [ruling.number, ruling]));
-  for (const ruling of published.rulings) {
-    if (isDeepStrictEqual(byNumber.get(ruling.number), ruling)) continue;
-    audit.fault('served', rulingsPath, `ruling ${ruling.number} is not as its bundle has it`);
-  }
-  for (const id of published.pulled) {
-    if (rulings.some(({ kind, fightId }) => kind === 'void' && fightId === id)) continue;
-    audit.fault('served', rulingsPath, `fight ${id} has no file, but no ruling ever pulled it`);
-  }
-  const difference = await firstServedDifference(bundles, { arena, path, rulings }, audit);
-  if (!difference) return;
-  const ruledMeanwhile = (await servedRulings()).length > rulings.length;
-  const advice = ruledMeanwhile ? ' (a ruling was made during this check: run it again)' : '';
-  audit.fault('served', path, difference + advice);
 }

@@ -1,5 +1,4 @@
-import { pipeline, type Readable } from 'node:stream';
-import { CsvError, parse } from 'csv-parse';
+import type { Readable } from 'node:stream';
 import { CHOICES } from '../../../shared/ballots/choices.ts';
 import {
   VOTE_COLUMNS,
@@ -9,6 +8,7 @@ import {
 import { Refusal } from '../../../shared/protocol/errors.ts';
 import { reasonsSchema } from '../../../shared/protocol/open-data.ts';
 import { unescapeCell } from '../../../shared/ratings/cells.ts';
+import { csvRows } from './csv-rows.ts';
 
 function ballotOf(row: VoteRow, refuse: (cause: string) => never): PublishedBallot {
   const choice = CHOICES.find((each) => each === row.choice);
@@ -32,24 +32,12 @@ function ballotOf(row: VoteRow, refuse: (cause: string) => never): PublishedBall
 
 /** Reads back a `votes.csv` exactly as an arena writes it. `name` is for its refusals. */
 export async function* readVotesFile(source: Readable, name: string) {
-  const refuse = (cause: string): never => {
-    throw new Refusal('invalid', `${name}: ${cause}`);
-  };
-  const columns = (header: string[]) => {
-    const missing = Object.keys(VOTE_COLUMNS).find((column) => !header.includes(column));
-    return missing ? refuse(`the column ${missing} is missing`) : header;
-  };
-  // A failure of either stream reaches the loop below.
-  const rows = pipeline(source, parse({ columns }), () => undefined) as AsyncIterable<VoteRow>;
   let number = 1;
-  const refuseRow = (cause: string) => refuse(`row ${number}: ${cause}`);
-  try {
-    for await (const row of rows) {
-      number++;
-      yield ballotOf(row, refuseRow);
-    }
-  } catch (error) {
-    if (error instanceof CsvError) refuse(error.message);
-    throw error;
+  const refuse = (cause: string): never => {
+    throw new Refusal('invalid', `${name}: row ${number}: ${cause}`);
+  };
+  for await (const row of csvRows(source, name, Object.keys(VOTE_COLUMNS) as (keyof VoteRow)[])) {
+    number++;
+    yield ballotOf(row, refuse);
   }
 }
