@@ -20,13 +20,6 @@ export async function readDesk(
 ): Promise<Desk> {
   const { database, clock } = platform;
   const watch = await overview(database);
-  const voided = await voidedFightIds(database);
-  for (const contest of watch.contests) {
-    // A void fight counts for nothing, so its signals need no ruling.
-    contest.signals = contest.signals.filter(
-      ({ fightId }) => !fightId || !voided.includes(fightId),
-    );
-  }
   const fightIds = watch.contests.flatMap(({ fights }) => fights.map(({ id }) => id));
   const contestIds = watch.contests.map(({ id }) => id);
   const waitingSince = (await oldestUnexamined(database, contestIds)) ?? Infinity;
@@ -35,7 +28,7 @@ export async function readDesk(
     queue: await promptQueue(platform),
     watch,
     tallies: Object.fromEntries(await talliesOf(database, fightIds)),
-    voided,
+    voided: await voidedFightIds(database),
     lastRuling: await lastRulingNumber(database),
     detectorBehind: waitingSince < clock.now() - BEHIND_AFTER_MS,
     late: parts.schedule.value.late,

@@ -16,7 +16,9 @@ async function editionPreview(
   const tallies = await fightTallies(database, sample ? 'sample' : 'crowd');
   const ballots = await ballotsAt(database, id, positions);
   const standings = (included: boolean) => {
-    const moved = new Map(tallies.map((tally) => [tally.id, structuredClone(tally)]));
+    const moved = new Map(
+      tallies.map(({ picks, ...fight }) => [fight.id, { ...fight, picks: { ...picks } }]),
+    );
     for (const { fightId, choice, ruled } of ballots) {
       const picks = moved.get(fightId)?.picks;
       const change = Number(included) - Number(ruled !== 'excluded');

@@ -87,6 +87,10 @@ export async function readSignals(database: Database, contestIds: string[]): Pro
         then address_tag in (select address_tag from address_blocks) end`.as('blocked'),
     ])
     .where('contestId', '=', sql<string>`any(${contestIds}::text[])`)
+    // A void fight counts for nothing, so its signals need no ruling.
+    .where(
+      sql<boolean>`not exists (select from voided_fights where fight_id = account->>'fightId')`,
+    )
     .orderBy('ballots', 'desc')
     .orderBy('id')
     .execute();

@@ -68,6 +68,16 @@ it('raises a signal that a moderator can weigh, exclude, restore, dismiss and bl
   expect(await stuff(1)).toMatchObject([{ counted: true }]);
 });
 
+it('lists no signal on a fight while that fight is pulled', async () => {
+  const { arena, fightId, stuff, open } = await openFight();
+  await stuff(25);
+  await expect.poll(open).toMatchObject([{ ballots: 25 }]);
+  await arena.admin('POST', `/fights/${fightId}/pull`, { note: 'It drew a real person.' });
+  expect(await open()).toEqual([]);
+  await arena.admin('POST', `/fights/${fightId}/put-back`, { reason: 'A mistake' });
+  expect(await open()).toMatchObject([{ ballots: 25 }]);
+});
+
 it('holds a proposed group when told to, until a moderator says otherwise', async () => {
   const { arena, stuff, watched, tally, rule } = await openFight({ AUTO_HOLD: 'true' });
   await stuff(25);
