@@ -84,6 +84,23 @@ it('starts no new turn past the daily cap, and goes on the next day', async () =
   });
 });
 
+it('does not pay again for a build that finished while its fight was pulled', async () => {
+  let finish;
+  const duel = await startDuel([new Promise((resolve) => (finish = resolve))], { CARD_SIZE: '2' });
+  const { arena, asked } = duel;
+  await expect.poll(asked).toHaveLength(2);
+  const [{ fightId }] = await arena.query(`select * from builds where model = '${SUBJECT}'`);
+  await arena.admin('POST', `/fights/${fightId}/pull`, { note: 'A doubtful prompt' });
+  finish(complete);
+  await expect.poll(() => arena.query(`select from leases where name like 'build:%'`)).toEqual([]);
+
+  await arena.admin('POST', `/fights/${fightId}/put-back`, { reason: 'A mistake' });
+  await expect
+    .poll(() => arena.query(`select status from fights where id = '${fightId}'`))
+    .toEqual([{ status: 'ready' }]);
+  expect(asked()).toHaveLength(2);
+});
+
 it("takes over a dead worker's build once its lease lapses, without paying for finished turns", async () => {
   const stalled = streamed([delta({ content: 'Hm' })], null);
   const duel = await startDuel([calls([build(tower(7))]), stalled, calls([FINISH])]);

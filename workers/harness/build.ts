@@ -64,11 +64,13 @@ async function conclude(harness: Harness, attempt: Attempt, end: NonNullable<Att
   const { platform, caller, signal } = harness;
   const calls = await caller.settledCalls(attempt.id, signal);
   const trouble = await changeSchedule(platform.database, async (transaction) => {
+    const [build] = await wantedBuilds(transaction, attempt);
+    // The attempt stays open, so a pulled fight that is put back reuses the turns it paid for.
+    if (!build) return undefined;
     const now = platform.clock.now();
     const outcome = 'failure' in end ? end : { ending: end.ending };
     const ours = await endAttempt(transaction, attempt.id, { endedAt: new Date(now), ...outcome });
-    const [build] = await wantedBuilds(transaction, attempt);
-    if (!ours || !build) return undefined;
+    if (!ours) return undefined;
 
     if ('failure' in end) {
       const attempts = await attemptsOf(transaction, build);
