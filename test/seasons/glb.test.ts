@@ -61,6 +61,15 @@ function textured(document, image) {
   return document;
 }
 
+/** Only their headers say so, which is all that the limit reads. */
+function withLargestTextures(document, count) {
+  const image = signedPng(8192).plain;
+  image.writeUInt32BE(8192, 20);
+  image.writeUInt32BE(crc32(image.subarray(12, 29)), 29);
+  while (count-- > 0) document.createTexture().setImage(image).setMimeType('image/png');
+  return document;
+}
+
 it("leaves nothing of the maker in a voter's copy, and all that is drawn", async () => {
   const { plain, signed } = signedPng();
   const document = textured(gem({ maker: MAKER }), signed);
@@ -187,6 +196,7 @@ it.each([
     'has 8,193 pixels along one side of a texture',
     io.writeBinary(textured(gem(), signedPng(8193).signed)),
   ],
+  ['has 335,544,320 pixels in all its textures', io.writeBinary(withLargestTextures(gem(), 5))],
 ])('refuses with "%s"', async (fault, fileOrChange) => {
   const file = typeof fileOrChange === 'function' ? edited(good, fileOrChange) : await fileOrChange;
   await expect(prepareGlb(file)).rejects.toThrow(fault);

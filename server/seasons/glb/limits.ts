@@ -10,6 +10,7 @@ export const GLB_LIMITS = {
   nodes: 50_000,
   nodeDepth: 200,
   textureSide: 8192,
+  texturePixels: 4 * 8192 ** 2,
 };
 
 /** Its message reads on from the file's name. */

@@ -51,6 +51,21 @@ function copiesOf(node: Node): number {
   return instances?.listAttributes()[0]?.getCount() ?? 1;
 }
 
+function checkTextures(document: Document): void {
+  let pixels = 0;
+  for (const texture of document.getRoot().listTextures()) {
+    const [width, height] = texture.getSize() ?? [0, 0];
+    const side = Math.max(width, height);
+    if (side > GLB_LIMITS.textureSide) {
+      throw overLimit(side, GLB_LIMITS.textureSide, 'pixels along one side of a texture');
+    }
+    pixels += width * height;
+  }
+  if (pixels > GLB_LIMITS.texturePixels) {
+    throw overLimit(pixels, GLB_LIMITS.texturePixels, 'pixels in all its textures');
+  }
+}
+
 /** Refuses a scene that is empty or too heavy to draw, and gives its triangles as drawn. */
 export function measureScene(document: Document): number {
   let [triangles, drawn] = [0, false];
@@ -70,12 +85,6 @@ export function measureScene(document: Document): number {
   if (!drawn) throw badGlb(NOTHING_TO_DRAW);
   if (triangles > GLB_LIMITS.triangles)
     throw overLimit(triangles, GLB_LIMITS.triangles, 'triangles');
-
-  for (const texture of document.getRoot().listTextures()) {
-    const side = Math.max(...(texture.getSize() ?? [0]));
-    if (side > GLB_LIMITS.textureSide) {
-      throw overLimit(side, GLB_LIMITS.textureSide, 'pixels along one side of a texture');
-    }
-  }
+  checkTextures(document);
   return triangles;
 }
