@@ -85,11 +85,12 @@ export async function storeBatch(
   contest: Contest,
   casts: Cast[],
 ): Promise<Outcome[]> {
-  const precedents = await readPrecedents(database, contest, {
-    pickHashes: casts.map(({ pickHash }) => pickHash),
-    voterKeys: [...new Set(casts.flatMap(({ voter }) => voter?.voterKey ?? []))],
-    fightIds: [...new Set(casts.map(({ fightId }) => fightId))],
-  });
+  const picks = casts.map(({ pickHash, fightId, voter }) => ({
+    pickHash,
+    fightId,
+    voterKey: voter?.voterKey ?? null,
+  }));
+  const precedents = await readPrecedents(database, contest, picks);
   const { status, liveAt, pulledFights } = precedents;
   if (!liveAt) return casts.map(notRevealed);
 

@@ -10,7 +10,7 @@ export interface Precedents {
   liveAt: Date | null;
   /** Stored under the same pick ids. */
   ballots: Pick<Ballot, 'pickHash' | 'ballotId' | 'reason'>[];
-  /** The same voters' ballots that counted. */
+  /** The same voters' ballots on the same fights that counted. */
   firstBallots: Pick<Ballot, 'fightId' | 'voterKey'>[];
   blockedTags: string[];
   pulledFights: string[];
@@ -24,20 +24,23 @@ export interface Precedents {
 export async function readPrecedents(
   database: Database,
   contest: Contest,
-  { pickHashes, voterKeys, fightIds }: Record<'pickHashes' | 'voterKeys' | 'fightIds', string[]>,
+  picks: Pick<Ballot, 'pickHash' | 'fightId' | 'voterKey'>[],
 ): Promise<Precedents> {
+  const column = (name: keyof (typeof picks)[number]) =>
+    sql`${picks.map((pick) => pick[name])}::text[]`;
+  const fightIds = [...new Set(picks.map(({ fightId }) => fightId))];
   const { rows } = await sql<Precedents>`
     select status, live_at,
       (select coalesce(json_agg(json_build_object(
           'pickHash', pick_hash, 'ballotId', ballot_id, 'reason', reason)), '[]')
-        from unnest(${pickHashes}::text[]) wanted, lateral (
+        from unnest(${column('pickHash')}) wanted, lateral (
           select pick_hash, ballot_id, reason from ballots where pick_hash = wanted offset 0) found
       ) as ballots,
       (select coalesce(json_agg(json_build_object(
           'fightId', fight_id, 'voterKey', voter_key)), '[]')
-        from unnest(${voterKeys}::text[]) wanted, lateral (
+        from unnest(${column('fightId')}, ${column('voterKey')}) wanted (fight, voter), lateral (
           select fight_id, voter_key from ballots
-          where voter_key = wanted and reason is null offset 0) found
+          where fight_id = fight and voter_key = voter and reason is null offset 0) found
       ) as first_ballots,
       array(select address_tag from address_blocks) as blocked_tags,
       array(select id from fights where id = any(${fightIds}::text[]) and status <> 'ready')

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Database } from '../platform/database/database.ts';
 import { saveTags } from '../voters/store.ts';
 import type { Voter } from '../voters/voter-keys.ts';
@@ -34,12 +35,10 @@ export function findShowing(database: Database, ticketHash: string) {
     .selectAll('showings')
     .select(['seasonId', 'promptId', 'first', 'second', 'addressTag', 'networkTag'])
     .select((query) => [
-      query
-        .selectFrom('ballots')
-        .select(({ fn }) => fn.max('castAt').as('castAt'))
-        .whereRef('ballots.voterKey', '=', 'showings.voterKey')
-        .where('reason', 'is', null)
-        .as('lastBallotAt'),
+      sql<Date | null>`(
+        select max((
+          select cast_at from ballots where pick_hash = own.ticket_hash and reason is null))
+        from showings own where own.voter_key = showings.voter_key)`.as('lastBallotAt'),
       query.exists(query.selectFrom('ballots').where('pickHash', '=', ticketHash)).as('used'),
     ])
     .where('ticketHash', '=', ticketHash)

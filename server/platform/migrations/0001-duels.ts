@@ -147,7 +147,7 @@ create table ballots (
   elapsed_ms integer,
   primary key (contest_id, position)
 );
-create unique index ballots_first on ballots (voter_key, fight_id) where reason is null;
+create unique index ballots_first on ballots (fight_id, voter_key) where reason is null;
 
 create table tallies (
   fight_id text primary key references fights,
