@@ -8,6 +8,7 @@ import { validate } from '../../shared/protocol/validate.ts';
 import { SECOND } from '../../shared/time.ts';
 import { Loop } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
+import { RateLimit } from '../platform/rate-limit.ts';
 import { asRefusal } from '../platform/refusals.ts';
 import type { Identify } from '../platform/visitor.ts';
 import { Connection } from './connection.ts';
@@ -34,12 +35,18 @@ export class Hub {
     private readonly platform: Platform,
     private readonly identify: Identify,
   ) {
-    const { redis, log } = platform;
+    const { redis, log, settings } = platform;
+    const arrivals = new RateLimit('connections', settings.REQUESTS_PER_MINUTE);
     this.fanOut = new FanOut(log);
     this.server = new Server({
       serveClient: false,
       maxHttpBufferSize: MAX_FRAME_BYTES,
       wsEngine: FairWebSocketServer,
+      allowRequest: (request, decide) =>
+        void arrivals.spend(identify(request)).then(
+          () => decide(null, true),
+          ({ message }: Error) => decide(message, false),
+        ),
       // Widgets connect from any site, and from opaque origins. No credentials are allowed.
       cors: { origin: '*' },
       ...(redis && { adapter: createAdapter(redis.publisher, redis.subscriber) }),

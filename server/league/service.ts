@@ -96,7 +96,8 @@ export class LeagueService {
     );
     const pools = await poolsOf(database, league);
     const importing = pending.filter(({ origin }) => origin === 'imported').length;
-    const obstacle = pending.length > importing ? await this.spending.leagueObstacle() : undefined;
+    const obstacle =
+      pending.length > importing ? await this.spending.obstacleShortOfReserve() : undefined;
     return {
       league,
       pending: pending.length,

@@ -62,6 +62,7 @@ const settingsSchema = z.object({
     .number('must be an amount in dollars, such as 25')
     .min(0, 'must not be negative')
     .default(25),
+  DUEL_RESERVE_PERCENT: whole(0, 100).default(60),
   BUILD_CALLS: whole(1, 50).default(10),
   BUILD_TURNS: whole(1, 200).default(24),
   BUILD_MINUTES: whole(1, 600).default(45),

@@ -83,16 +83,17 @@ export async function markInterrupted(database: Database, subject: string): Prom
     .execute();
 }
 
-/** Subjects that begin with this are paid for from the leagues' share of the daily cap. */
+/** Calls whose subjects begin so are paid for from what the duels' reserve leaves of the cap. */
 export const LEAGUE_SUBJECT = 'league:';
+export const SEASON_SUBJECT = 'season:';
 
 export function spentSince(database: Database, since: number) {
   const cost = sql`sum(coalesce(cost_usd, estimated_usd))`;
-  const byLeagues = sql`starts_with(subject, ${LEAGUE_SUBJECT})`;
+  const notDuels = sql`subject ^@ any(${[LEAGUE_SUBJECT, SEASON_SUBJECT]}::text[])`;
   return database
     .selectFrom('modelCalls')
     .select(sql<number>`coalesce(${cost}, 0)`.as('total'))
-    .select(sql<number>`coalesce(${cost} filter (where ${byLeagues}), 0)`.as('leagues'))
+    .select(sql<number>`coalesce(${cost} filter (where ${notDuels}), 0)`.as('unreserved'))
     .where('startedAt', '>=', new Date(since))
     .executeTakeFirstOrThrow();
 }

@@ -33,20 +33,22 @@ export class Spending {
       const message = 'The provider refused the key or its credit, so model calls are paused.';
       return { kind: 'key-refused', message };
     }
-    // Calls in flight can take the leagues past their share. The duels do not pay for that.
-    const { total, leagues } = await this.spentToday();
-    const overshoot = Math.max(0, leagues - this.leagueShare);
+    // Calls in flight can take leagues and seasons past their share. The duels do not pay for that.
+    const { total, unreserved } = await this.spentToday();
+    const overshoot = Math.max(0, unreserved - this.unreservedUsd);
     if (total - overshoot < settings.DAILY_SPEND_USD) return undefined;
     const cap = formatCost(settings.DAILY_SPEND_USD);
     return { kind: 'spend-cap', message: `Today's spending has reached DAILY_SPEND_USD (${cap}).` };
   }
 
-  /** Leagues stop at their share of the cap, so that the rest is always there for the duels. */
-  async leagueObstacle(): Promise<Obstacle | undefined> {
+  /** For leagues and seasons, which stop short of the part of the cap that is kept for duels. */
+  async obstacleShortOfReserve(): Promise<Obstacle | undefined> {
     const obstacle = await this.obstacle();
-    if (obstacle || (await this.spentToday()).leagues < this.leagueShare) return obstacle;
-    const share = `LEAGUE_SPEND_PERCENT of DAILY_SPEND_USD (${formatCost(this.leagueShare)})`;
-    return { kind: 'spend-cap', message: `Today's spending on leagues has reached ${share}.` };
+    if (obstacle || (await this.spentToday()).unreserved < this.unreservedUsd) return obstacle;
+    const message =
+      `Leagues and seasons have spent the ${formatCost(this.unreservedUsd)} a day ` +
+      'that DUEL_RESERVE_PERCENT leaves them of DAILY_SPEND_USD.';
+    return { kind: 'spend-cap', message };
   }
 
   /** For a caller with work waiting: being stopped by the cap then deserves an alert. */
@@ -75,9 +77,9 @@ export class Spending {
     this.platform.changes.announce('editions');
   }
 
-  private get leagueShare(): number {
-    const { DAILY_SPEND_USD, LEAGUE_SPEND_PERCENT } = this.platform.settings;
-    return (DAILY_SPEND_USD * LEAGUE_SPEND_PERCENT) / 100;
+  private get unreservedUsd(): number {
+    const { DAILY_SPEND_USD, DUEL_RESERVE_PERCENT } = this.platform.settings;
+    return (DAILY_SPEND_USD * (100 - DUEL_RESERVE_PERCENT)) / 100;
   }
 
   private spentToday() {

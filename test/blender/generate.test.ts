@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Spending } from '../../server/provider/spending.ts';
 import { io } from '../seasons/glbs.ts';
 import { competitorOf, download, planOf, seasonCommand } from '../seasons/seasons.ts';
 import { openArena } from '../support/arena.ts';
@@ -98,6 +99,19 @@ describeWith(['blender', 'bwrap'], 'season generate', () => {
     expect(await outputs()).toMatchObject(
       Array(2).fill({ retry: 'timeout', fileHash: null, failure: 'The script ran for over 1 s.' }),
     );
+  });
+
+  it("stops short of the duels' reserve", async () => {
+    const { arena, provider, outputs, generate } = await draftWith(
+      { alder: [says(''), says('')], birch: [says(''), says('')] },
+      { DAILY_SPEND_USD: '1', DUEL_RESERVE_PERCENT: '99' },
+    );
+    expect((await generate()).stdout).toMatch(/2 stopped: .* \$0.01.* DUEL_RESERVE_PERCENT/);
+    expect(provider.requests.length).toBeLessThanOrEqual(2);
+    expect([await outputs(), await new Spending(arena.platform).obstacle()]).toEqual([
+      [],
+      undefined,
+    ]);
   });
 
   it('stops when told to, and never pays twice for a reply', async () => {

@@ -107,7 +107,7 @@ it("stops at its share of the day's cap, and goes on after a restart without pay
   await league.post('/generate', { models: ['dear'] });
   await expect
     .poll(league.progress)
-    .toMatchObject({ pending: 1, blocked: expect.stringMatching(/LEAGUE_SPEND_PERCENT.*\$10/) });
+    .toMatchObject({ pending: 1, blocked: expect.stringMatching(/\$10.*DUEL_RESERVE_PERCENT/) });
   const duels = new Spending(arena.platform);
   expect([await duels.today(), await duels.obstacle()]).toEqual([30, undefined]);
   await arena.stop();

@@ -1,6 +1,11 @@
 import { updateOpenGeneration, type Generation } from '../../server/blender/store.ts';
 import type { Platform } from '../../server/platform/platform.ts';
-import { callsOf, markInterrupted, type StoredCall } from '../../server/provider/call-store.ts';
+import {
+  callsOf,
+  markInterrupted,
+  SEASON_SUBJECT,
+  type StoredCall,
+} from '../../server/provider/call-store.ts';
 import type { ModelCaller } from '../../server/provider/caller.ts';
 import { mayRetry, retryAt } from '../../server/provider/retries.ts';
 import { findModel } from '../../server/roster/store.ts';
@@ -23,7 +28,7 @@ export async function replyFor(
   signal: AbortSignal,
 ): Promise<StoredCall> {
   const { database, clock, settings } = platform;
-  const subject = `${id}:${tries.length + 1}`;
+  const subject = `${SEASON_SUBJECT}${id}:${tries.length + 1}`;
   await markInterrupted(database, subject);
   const earlier = await callsOf(database, subject);
   const stored = earlier.find(isModelsOwn);
@@ -32,7 +37,7 @@ export async function replyFor(
   const listed = await findModel(database, model);
   const tokens = Math.min(settings.BLENDER_OUTPUT_TOKENS, listed?.maxOutputTokens ?? Infinity);
   for (let asked = 1; ; asked++) {
-    const obstacle = await caller.spending.obstacle();
+    const obstacle = await caller.spending.obstacleShortOfReserve();
     if (obstacle) throw new Refusal('unavailable', obstacle.message);
     if (!(await updateOpenGeneration(database, id, { status: 'running' }))) {
       throw new Refusal('conflict', 'It is no longer wanted.');

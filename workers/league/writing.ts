@@ -23,7 +23,7 @@ export interface Workshop {
 /** While a duel is being built, the provider's rate limit is all its own. */
 export async function mayCallModels({ database }: Platform, caller: ModelCaller) {
   if ((await wantedBuilds(database)).length > 0) return false;
-  return (await caller.spending.leagueObstacle()) === undefined;
+  return (await caller.spending.obstacleShortOfReserve()) === undefined;
 }
 
 /** One attempt's calls to its model. Those already stored are read again, not paid for again. */

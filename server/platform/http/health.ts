@@ -28,6 +28,7 @@ export function healthRoutes({ database, lifetime }: Platform): Route[] {
       path: '/healthz',
       summary: '200 while the process is alive',
       access: 'public',
+      unlimited: true,
       handle: () => ({ ok: true }),
     }),
     route({
@@ -35,6 +36,7 @@ export function healthRoutes({ database, lifetime }: Platform): Route[] {
       path: '/readyz',
       summary: '200 while picks can be stored',
       access: 'public',
+      unlimited: true,
       async handle() {
         if (!lifetime.signal.aborted && (await writable())) return { ok: true };
         throw new Refusal('unavailable', 'This hub cannot store picks just now.');

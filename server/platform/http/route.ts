@@ -14,6 +14,8 @@ interface RouteShape {
   access: 'public' | 'moderator' | 'admin';
   /** Puts a read in the audit log, where every other staff request goes anyway. */
   logged?: true;
+  /** Exempts a public route from the limit on each address's requests. */
+  unlimited?: true;
   status?: number;
   maxBodyBytes?: number;
   /** The answer's shape, for the API description. */

@@ -9,6 +9,7 @@ import { isRecord } from '../../../shared/json.ts';
 import { Refusal } from '../../../shared/protocol/errors.ts';
 import type { Staff } from '../../../shared/protocol/moderation.ts';
 import type { Platform } from '../platform.ts';
+import { RateLimit } from '../rate-limit.ts';
 import { asRefusal } from '../refusals.ts';
 import type { Identify } from '../visitor.ts';
 import type { Action, Gate } from './gate.ts';
@@ -75,8 +76,12 @@ function actionOf(route: Route, request: Request, { name }: Staff): Action {
   };
 }
 
-/** Roles and the audit log are seen to here, so that no route can forget either. */
-function handlersFor(route: Route, { gate, identify }: WebAppParts): RequestHandler[] {
+/** Roles, the rate limit and the audit log are seen to here, so that no route can forget one. */
+function handlersFor(
+  route: Route,
+  { gate, identify }: WebAppParts,
+  requests: RateLimit,
+): RequestHandler[] {
   const admitted = new WeakMap<Request, Staff>();
   const admit: RequestHandler = async (request, _response, next) => {
     const staff = await gate.admit(request, identify(request));
@@ -86,6 +91,10 @@ function handlersFor(route: Route, { gate, identify }: WebAppParts): RequestHand
       });
     }
     admitted.set(request, staff);
+    next();
+  };
+  const count: RequestHandler = async (request, _response, next) => {
+    if (!route.unlimited) await requests.spend(identify(request));
     next();
   };
   const answer: RequestHandler = async (request, response) => {
@@ -100,7 +109,7 @@ function handlersFor(route: Route, { gate, identify }: WebAppParts): RequestHand
   const limit = route.maxBodyBytes ?? MAX_BODY_BYTES;
   return [
     // Access comes first, so that a stranger's large body is never read.
-    ...(route.access === 'public' ? [] : [admit]),
+    route.access === 'public' ? count : admit,
     ...(route.body ? [requireJson, express.json({ limit })] : []),
     answer,
   ];
@@ -108,8 +117,10 @@ function handlersFor(route: Route, { gate, identify }: WebAppParts): RequestHand
 
 export function createWebApp(platform: Platform, parts: WebAppParts): Express {
   const app = express().use(securityHeaders(platform), compression());
+  const requests = new RateLimit('requests', platform.settings.REQUESTS_PER_MINUTE);
   for (const route of [...parts.routes, openApiRoute(parts.routes)]) {
-    app[route.method](route.path.replace(/\{(\w+)\}/g, ':$1'), ...handlersFor(route, parts));
+    const path = route.path.replace(/\{(\w+)\}/g, ':$1');
+    app[route.method](path, ...handlersFor(route, parts, requests));
   }
   app.use(siteRouter(parts.pages));
   app.use(() => {

@@ -4,7 +4,6 @@ import { whole } from './fields.ts';
 
 export const leagueSettings = {
   LEAGUE_THREADS: whole(1, 256).default(Math.max(1, availableParallelism() - 1)),
-  LEAGUE_SPEND_PERCENT: whole(0, 100).default(40),
   LEAGUE_OUTPUT_TOKENS: whole(1000, 1_000_000).default(64_000),
   LEAGUE_FUEL: whole(100_000, 1e10).default(DEFAULT_LIMITS.fuel),
   LEAGUE_MOVE_SECONDS: whole(1, 600).default(DEFAULT_LIMITS.moveSeconds),
