@@ -1,8 +1,14 @@
 import { html } from 'lit';
+import './wide-table.css';
 
 /** On a narrow screen it scrolls within itself, by keyboard too. `look` is its class. */
 export function wideTable(look: string, label: string, head: unknown[], rows: unknown) {
-  return html`<div class=${look} role="region" aria-label=${label} tabindex="0">
+  return html`<div
+    class="wide-table scrolls-sideways ${look}"
+    role="region"
+    aria-label=${label}
+    tabindex="0"
+  >
     <table>
       <thead>
         <tr>

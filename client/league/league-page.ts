@@ -6,6 +6,7 @@ import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { api } from '../platform/api.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
+import { showSections } from '../platform/section-menus.ts';
 import { Store } from '../platform/store.ts';
 import { costSection, healthSection } from './codegen.ts';
 import { gameSection, gamesSection } from './games.ts';
@@ -22,9 +23,9 @@ import './tables.css';
 /** By the address's second part. Those with a `tab` are in the menu. */
 const SECTIONS = new Map<string, { tab?: string; draw: Section }>([
   ['', { tab: 'Overall', draw: overallSection }],
-  ['settings', { tab: 'By setting', draw: settingsSection }],
+  ['settings', { tab: 'Detail', draw: settingsSection }],
   ['games', { tab: 'Games', draw: (view, id) => (id ? gameSection : gamesSection)(view, id) }],
-  ['health', { tab: 'Codegen health', draw: healthSection }],
+  ['health', { tab: 'Health', draw: healthSection }],
   ['cost', { tab: 'Cost', draw: costSection }],
   ['releases', { tab: 'Releases', draw: releasesSection }],
   ['method', { tab: 'Method', draw: methodSection }],
@@ -77,8 +78,22 @@ export class LeaguePage extends PageElement {
     return (id === 'current' && this.leagues.value[0]?.id) || id;
   }
 
+  private get view(): LeagueView | undefined {
+    return views.get(this.leagueId) ?? this.fetched.value;
+  }
+
+  protected override updated(): void {
+    const league = this.view?.league;
+    if (!league) return;
+    const [, here = ''] = this.path.split('/');
+    const links = [...SECTIONS].flatMap(([name, { tab }]) =>
+      tab ? { title: tab, href: pathTo(league, name), current: name === here } : [],
+    );
+    showSections('/league/*', links);
+  }
+
   override render() {
-    const view = views.get(this.leagueId) ?? this.fetched.value;
+    const { view } = this;
     const [, name = '', id = ''] = this.path.split('/');
     if (!view) {
       const { error } = this.fetched;
@@ -88,7 +103,6 @@ export class LeaguePage extends PageElement {
       </div>`;
     }
     const { league } = view;
-    const tabs = [...SECTIONS].filter(([, { tab }]) => tab);
     return html`<div class="page league">
       <div class="page-head">
         <div class="titled">
@@ -103,9 +117,6 @@ export class LeaguePage extends PageElement {
           }
         </p>
       </div>
-      <nav class="league-tabs" aria-label="League">
-        ${tabs.map(([each, { tab }]) => html`<a href=${pathTo(league, each)} aria-current=${each === name ? 'page' : 'false'}>${tab}</a>`)}
-      </nav>
       ${SECTIONS.get(name)?.draw(view, id) ?? empty('The league has no such page.')}
       ${this.others(league)}
     </div>`;

@@ -102,7 +102,7 @@ export class EffortPlot extends PageElement {
           >`,
       )}`;
     const unknown = this.models.filter(({ standing }) => standing).length - points.length;
-    return html`<div class="plot">
+    return html`<div class="keyed-plot">
         ${chart(x, y, `Rating against ${measure.name}. The list gives each model's figures.`, marks)}
         <ol class="plot-key">
           ${points.map(

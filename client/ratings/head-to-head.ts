@@ -35,7 +35,7 @@ export function headToHead({ models, rivalries }: Comparison) {
   };
   return html`<section class="panel chart-panel">
     <h2>Head to head</h2>
-    <div class="head-to-head" role="region" aria-label="Head to head" tabindex="0">
+    <div class="head-to-head scrolls-sideways" role="region" aria-label="Head to head" tabindex="0">
       <table>
         <thead>
           <tr>

@@ -4,6 +4,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { FIGHTS_TO_LEAVE_SAMPLE, type FightStanding } from '../../shared/ratings/fights.ts';
 import { counted } from '../../shared/text.ts';
+import { intervalsBetween } from '../design/interval.ts';
 import { empty, loading, sampleTag } from '../design/states.ts';
 import { PageElement } from '../platform/element.ts';
 import { leaderboard, movement } from './leaderboard.ts';
@@ -38,13 +39,12 @@ export class StandingsTable extends PageElement {
     const figures = [1000, ...standings.flatMap(({ low, rating, high }) => [low, rating, high])];
     const least = Math.floor(Math.min(...figures) / AXIS_STEP - 0.1) * AXIS_STEP;
     const most = Math.ceil(Math.max(...figures) / AXIS_STEP + 0.1) * AXIS_STEP;
-    const along = (rating: number) => `${(100 * (rating - least)) / (most - least)}%`;
+    const { along, plot } = intervalsBetween(least, most);
 
     const row = (standing: FightStanding, index: number) => {
       const { competitor, rating, low, high, fights, provisional } = standing;
       const above = standings[index - 1];
       const overlaps = above && above.low <= high && low <= above.high;
-      const plot = `--low: ${along(low)}; --at: ${along(rating)}; --high: ${along(high)}`;
       return html`<li class="standing" ?data-provisional=${provisional}>
         <span class="rank"
           >${index + 1}${overlaps ? html`<abbr title="Overlaps the one above">≈</abbr>` : nothing}</span
@@ -54,7 +54,7 @@ export class StandingsTable extends PageElement {
           ${provisional ? html`<span class="tag">Provisional</span>` : nothing}
         </span>
         <span class="rating">${movementMark(standing)} <b>${Math.round(rating)}</b></span>
-        <span class="interval" .style=${plot} aria-hidden="true"></span>
+        ${plot(low, rating, high)}
         <span class="detail muted"
           >${Math.round(low)}–${Math.round(high)} · ${counted(fights, 'fight')}</span
         >

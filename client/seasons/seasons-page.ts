@@ -5,6 +5,7 @@ import type { SeasonList, SeasonPage } from '../../shared/protocol/seasons.ts';
 import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { api } from '../platform/api.ts';
 import { PageElement } from '../platform/element.ts';
+import { showSections } from '../platform/section-menus.ts';
 import { competitorList } from './competitors.ts';
 import './competitor-page.ts';
 import './gallery.ts';
@@ -23,8 +24,13 @@ const tabsOf = ({ status }: SeasonPage): Record<string, string> => ({
     ? { vote: 'Vote', standings: 'Standings' }
     : { standings: 'Results', gallery: 'Gallery' }),
   competitors: 'Competitors',
-  outputs: 'Output notes',
+  outputs: 'Notes',
+  method: 'Method',
+  all: 'All',
 });
+
+const nameLine = ({ title, sample }: SeasonPage) =>
+  html`<p class="page season-name"><bdi>${title}</bdi>${sample ? sampleTag : nothing}</p>`;
 
 function sectionOf(season: SeasonPage, section: string, item: string): TemplateResult {
   if (section === 'vote') return html`<season-vote .season=${season}></season-vote>`;
@@ -68,27 +74,31 @@ export class SeasonsPage extends PageElement {
           failed(error, () => this.loaded.run()),
         ),
       complete: ({ list, season }) => {
-        const [first = '', asked = '', item = ''] = this.path.split('/');
-        if (first === 'all') return [this.bar(season, first), seasonListPage(list)];
-        if (first === 'method') return [this.bar(season, first), methodPage(season, list.contact)];
-        const home = season.status === 'open' ? 'vote' : 'standings';
-        const section = asked === '' || asked === 'vote' ? home : asked;
-        return [this.bar(season, section), sectionOf(season, section, item)];
+        const section = this.sectionIn(season);
+        if (section === 'all') return seasonListPage(list);
+        if (section === 'method') return methodPage(season, list.contact);
+        // The vote must fit one screen, so it has no line to spare for the season's name.
+        const name = section === 'vote' ? nothing : nameLine(season);
+        return [name, sectionOf(season, section, this.path.split('/')[2] ?? '')];
       },
     });
   }
 
-  private bar(season: SeasonPage, current: string) {
-    const link = (name: string, path: string, title: string) =>
-      html`<a href="/seasons/${path}" aria-current=${name === current ? 'page' : 'false'}
-        >${title}</a
-      >`;
-    return html`<div class="season-bar">
-      <p><bdi>${season.title}</bdi>${season.sample ? sampleTag : nothing}</p>
-      <nav aria-label="Season">
-        ${Object.entries(tabsOf(season)).map(([name, title]) => link(name, `${season.id}/${name}`, title))}
-        ${link('method', 'method', 'Method')} ${link('all', 'all', 'All seasons')}
-      </nav>
-    </div>`;
+  protected override updated(): void {
+    const season = this.loaded.value?.season;
+    if (!season) return;
+    const links = Object.entries(tabsOf(season)).map(([name, title]) => ({
+      title,
+      href: ARENA_WIDE.includes(name) ? `/seasons/${name}` : `/seasons/${season.id}/${name}`,
+      current: name === this.sectionIn(season),
+    }));
+    showSections('/seasons/*', links);
+  }
+
+  private sectionIn({ status }: SeasonPage): string {
+    const [first = '', asked = ''] = this.path.split('/');
+    if (ARENA_WIDE.includes(first)) return first;
+    if (asked !== '' && asked !== 'vote') return asked;
+    return status === 'open' ? 'vote' : 'standings';
   }
 }

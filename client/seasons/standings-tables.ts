@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SeasonPage, SeasonStandings } from '../../shared/protocol/seasons.ts';
 import { SIGNIFICANCE, type Glicko2Standing } from '../../shared/ratings/glicko2-places.ts';
+import { intervalsBetween } from '../design/interval.ts';
 import { competitorLink, nameOf, pathName, seasonTable } from './parts.ts';
 
 const NOTHING = '–';
@@ -30,14 +31,9 @@ export function placeText({ place }: Glicko2Standing, all: Glicko2Standing[]) {
 function rangePlots(rows: Glicko2Standing[]) {
   const least = Math.min(...rows.map(({ conservative }) => conservative));
   const most = Math.max(...rows.map(({ rating, rd }) => rating + 2 * rd));
-  const share = (value: number) => `${(100 * (value - least)) / (most - least)}%`;
+  const { plot } = intervalsBetween(least, most);
   return ({ rating, rd, conservative }: Glicko2Standing) =>
-    html`<span
-      class="range"
-      role="img"
-      aria-label="${rounded(conservative)} to ${rounded(rating + 2 * rd)}"
-      .style=${`--low: ${share(conservative)}; --at: ${share(rating)}; --high: ${share(rating + 2 * rd)}`}
-    ></span>`;
+    plot(conservative, rating, rating + 2 * rd);
 }
 
 /** `fit` is left out for a category, which has no Bradley-Terry fit of its own. */
@@ -74,7 +70,7 @@ export function standingsTable(
         <small>${pathName(path)}${failures > 0 ? ` · ${failures} failed` : nothing}</small>
       </th>
       <td class="score">${ratingText(standing)}</td>
-      <td class="plot">${plot(standing)}</td>
+      <td class="likely">${plot(standing)}</td>
       <td>${tierTag(standing)}</td>
       ${fit ? html`<td>${rounded(fitted.get(competitor))}</td>` : nothing}
       <td>${wins} · ${losses} · ${ties}</td>

@@ -6,7 +6,7 @@ import { SIDES, type Side } from '../../shared/editions/sides.ts';
 import type { SeasonPage, Showing } from '../../shared/protocol/seasons.ts';
 import { counted } from '../../shared/text.ts';
 import { icon } from '../design/icons.ts';
-import { empty, failed, loading } from '../design/states.ts';
+import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { promptHeading } from '../editions/prompt-heading.ts';
 import { messageOf } from '../platform/api.ts';
 import { arena } from '../platform/arena.ts';
@@ -122,6 +122,7 @@ export class SeasonVote extends PageElement {
       <div class="duel-head">
         ${promptHeading(showing.prompt.text)}
         <div class="duel-tools">
+          ${this.season.sample ? sampleTag : nothing}
           <span class="tag"><bdi>${showing.prompt.category}</bdi></span>
           ${wireframeSwitch(this.wireframe, this.toggleWireframe)}
         </div>

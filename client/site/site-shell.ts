@@ -9,6 +9,7 @@ import { empty, failed, loading } from '../design/states.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
 import { place } from '../platform/router.ts';
+import { sectionMenus } from '../platform/section-menus.ts';
 import { contestOf, pages, type Menu } from './pages.ts';
 import './site-shell.css';
 
@@ -21,6 +22,7 @@ const notFound = () =>
 @customElement('site-shell')
 export class SiteShell extends PageElement {
   private readonly place = this.watch(place);
+  private readonly menus = this.watch(sectionMenus);
   private readonly crowd = this.watch(crowd);
   private readonly connection = this.watch(arena.status);
   private readonly script = new Task(this, {
@@ -47,12 +49,11 @@ export class SiteShell extends PageElement {
       online: [formatCount(this.crowd.value.viewers), ' watching'],
       offline: ['Offline', ', reconnecting…'],
     }[status];
-    const inDuel = contestOf(this.place.value.page) === '/';
     return html`
       <header class="masthead">
         <a class="brand" href="/"><img src="/icon.svg" alt="" /><span>blindpick</span></a>
         <nav class="contest-menu" aria-label="Contests">${this.links('contests')}</nav>
-        ${inDuel ? html`<nav class="duel-menu" aria-label="The duel">${this.links('duel')}</nav>` : nothing}
+        ${this.sectionMenu()}
         <p class="presence" data-status=${status}>${brief}<span>${rest}</span></p>
       </header>
       <main tabindex="-1">${this.page()}</main>
@@ -77,6 +78,17 @@ export class SiteShell extends PageElement {
           location.reload(),
         ),
     });
+  }
+
+  private sectionMenu() {
+    const contest = contestOf(this.place.value.page);
+    if (!contest) return nothing;
+    const links =
+      this.menus.value[contest]?.map(
+        ({ title, href, current }) =>
+          html`<a href=${href} aria-current=${current ? 'page' : 'false'}>${title}</a>`,
+      ) ?? (contest === '/' ? this.links('duel') : nothing);
+    return html`<nav class="section-menu scrolls-sideways" aria-label="Sections">${links}</nav>`;
   }
 
   private links(menu: Menu) {

@@ -26,19 +26,23 @@ describeWith(['chromium'], 'the league pages', () => {
         ({ impact }) => impact === 'serious' || impact === 'critical',
       );
       const width = await page.evaluate('document.documentElement.scrollWidth');
-      expect({ url: page.url(), faults, width }).toEqual({
+      const menu = await page
+        .locator('.section-menu')
+        .evaluate((it) => it.scrollWidth - it.clientWidth);
+      expect({ url: page.url(), faults, width, hiddenMenu: menu }).toEqual({
+        hiddenMenu: 0,
         url: page.url(),
         faults: [],
         width: 360,
       });
     }
-    const tab = (name) => page.locator('.league-tabs a', { hasText: name });
+    const tab = (name) => page.locator('.section-menu a', { hasText: name });
 
     await page.goto(`${arena.url}/league`);
     await main.locator('.tag.sample').waitFor();
     await page.evaluate(axe.source);
-    await follow(tab('By setting'), /sample\/copycat[^]*Provisional[^]*1 failed/i);
-    await follow(tab('Codegen health'), /First pass\s+88%/);
+    await follow(tab('Detail'), /sample\/copycat[^]*Provisional[^]*1 failed/i);
+    await follow(tab('Health'), /First pass\s+88%/);
     await follow(tab('Method'), /relative to the field[^]*function move/);
     await tab('Games').click();
     await follow(page.getByRole('link', { name: /^Connect Four/ }), /Matches played\s+42/);

@@ -142,14 +142,18 @@ describeWith(['chromium'], 'the season pages', () => {
     await page.getByText('Live: 9 counted votes.').waitFor();
     await voterAt(arena).vote('a');
     await page.getByText('Live: 10 counted votes.').waitFor();
+    await page.setViewportSize({ width: 1440, height: 900 });
+    const table = page.getByRole('region', { name: 'Standings' });
+    expect(await table.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+    expect((await table.locator('.interval').first().boundingBox()).width).toBeGreaterThan(100);
     await page.setViewportSize({ width: 360, height: 640 });
     expect(await faultsOf(page)).toEqual([]);
     for (const [link, words] of [
       ['The alder tool', 'attests that it followed'],
       ['Competitors', 'Editability'],
-      ['Output notes', 'birch 1.0'],
+      ['Notes', 'birch 1.0'],
       ['Method', 'perceived quality only'],
-      ['All seasons', 'Sample season'],
+      ['All', 'Sample season'],
     ]) {
       await page.getByRole('link', { name: link, exact: true }).click();
       await page.getByText(words).first().waitFor();

@@ -1,0 +1,15 @@
+import { html } from 'lit';
+import './interval.css';
+
+/** Draws a rating and its range, on an axis that the rows of one table share. */
+export function intervalsBetween(least: number, most: number) {
+  const along = (rating: number) => `${(100 * (rating - least)) / (most - least)}%`;
+  const plot = (low: number, rating: number, high: number) =>
+    html`<span
+      class="interval"
+      role="img"
+      aria-label="${Math.round(low)} to ${Math.round(high)}"
+      .style=${`--low: ${along(low)}; --at: ${along(rating)}; --high: ${along(high)}`}
+    ></span>`;
+  return { along, plot };
+}
