@@ -5,9 +5,11 @@ import { referee } from '../../../shared/league/referee.ts';
 import { giveWay } from '../give-way.ts';
 import { Player } from './player.ts';
 import { Scoresheet, type MatchOrder, type PlayedMatch } from './scoresheet.ts';
+import { ownThreadId } from './thread-time.ts';
 
 const { memory, background } = workerData as { memory: SharedArrayBuffer; background: boolean };
 const scoresheet = new Scoresheet(memory);
+scoresheet.threadId = ownThreadId();
 if (background) giveWay();
 
 // The engine reads its clock and zone from this thread's. Fixed here, no player can get round it.

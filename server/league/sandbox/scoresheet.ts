@@ -18,8 +18,8 @@ export interface PlayedMatch extends Result {
   thinkingMs: number;
 }
 
-const [LENGTH, THINKING] = [0, 1];
-const HEADER_BYTES = 8;
+const [LENGTH, THINKING, THREAD] = [0, 1, 2];
+const HEADER_BYTES = 12;
 const MOVE_BYTES = 64 * 1024;
 
 /**
@@ -31,7 +31,7 @@ export class Scoresheet {
   private readonly text: Buffer;
 
   constructor(readonly memory = new SharedArrayBuffer(HEADER_BYTES + MOVE_BYTES)) {
-    this.header = new Int32Array(memory, 0, 2);
+    this.header = new Int32Array(memory, 0, 3);
     this.text = Buffer.from(memory, HEADER_BYTES);
   }
 
@@ -45,7 +45,16 @@ export class Scoresheet {
   }
 
   clear(): void {
-    this.header.fill(0);
+    this.header.fill(0, 0, THREAD);
+  }
+
+  /** The system's id for the thread that plays, or 0 if it is not known. */
+  get threadId(): number {
+    return Atomics.load(this.header, THREAD);
+  }
+
+  set threadId(id: number) {
+    Atomics.store(this.header, THREAD, id);
   }
 
   /** Whose code is running, if anyone's. */

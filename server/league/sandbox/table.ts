@@ -5,10 +5,13 @@ import { plainLine } from '../../../shared/text.ts';
 import { SECOND } from '../../../shared/time.ts';
 import { packagePath } from '../../platform/package-path.ts';
 import { Scoresheet, type MatchOrder, type PlayedMatch } from './scoresheet.ts';
+import { processorMsOf } from './thread-time.ts';
 
 const LOOK_EVERY_MS = 250;
 /** How long the referee's own code may stand still, starting the thread included. */
 const HOST_PATIENCE_MS = 60 * SECOND;
+/** A move that is kept waiting this many times its limit is given up, as the machine's fault. */
+const SLOWEST = 20;
 const IDLE_MS = 30 * SECOND;
 
 /** One thread that plays one match at a time, and the watchdog that kills it if it sticks. */
@@ -64,18 +67,26 @@ export class Table {
     });
   }
 
-  /** Counts its own looks rather than reading a clock, so a suspended machine blames nobody. */
+  /**
+   * A player is charged the processor time that it had, so a busy machine blames nobody. Where that
+   * is not known, looks are counted rather than a clock read, so a suspended one does not either.
+   */
   private watch({ limits }: MatchOrder, stop: (result: Result) => void): NodeJS.Timeout {
     let [seen, stillMs] = ['', 0];
+    let ranBefore: number | undefined;
     return setInterval(() => {
-      const { thinking, moves } = this.scoresheet;
+      const { thinking, moves, threadId } = this.scoresheet;
       const now = `${thinking} ${moves.length}`;
-      [seen, stillMs] = [now, now === seen ? stillMs + LOOK_EVERY_MS : 0];
-      if (thinking === undefined) {
-        if (stillMs >= HOST_PATIENCE_MS) stop(this.hostFault('The referee stopped answering'));
-      } else if (stillMs >= limits.moveSeconds * SECOND) {
+      const ranMs = processorMsOf(threadId);
+      if (now === seen) stillMs += LOOK_EVERY_MS;
+      else [seen, stillMs, ranBefore] = [now, 0, ranMs];
+      const thoughtMs = ranMs && ranBefore ? ranMs - ranBefore : stillMs;
+      const limitMs = limits.moveSeconds * SECOND;
+      if (thinking !== undefined && thoughtMs >= limitMs) {
         const detail = `It took over ${limits.moveSeconds} s`;
         stop(forfeit(thinking, { reason: 'timeout', detail }, moves));
+      } else if (stillMs >= HOST_PATIENCE_MS + (thinking === undefined ? 0 : SLOWEST * limitMs)) {
+        stop(this.hostFault('The referee stopped answering'));
       }
     }, LOOK_EVERY_MS);
   }
