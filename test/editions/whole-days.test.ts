@@ -93,7 +93,7 @@ async function playThreeDays(open) {
         next
       );
     };
-    await expect.poll(ready, { timeout: 90_000 }).toBeTruthy();
+    await expect.poll(ready).toBeTruthy();
     const { id, fights } = ready();
     const sealed = await Promise.all(fights.map(hub.replay));
     expect((await hub.pick(fights[0].id, 'a')).error.code).toBe('not-revealed');
@@ -162,10 +162,10 @@ async function playThreeDays(open) {
   expect(logs + (await dumpDatabase(hub))).not.toContain(API_KEY);
 }
 
-const THREE_DAYS = ['runs three days, from prompts to crowd ratings', { timeout: 300_000 }];
+const THREE_DAYS = 'runs three days, from prompts to crowd ratings';
 
 describe('one process on the embedded database', () => {
-  it(...THREE_DAYS, () =>
+  it(THREE_DAYS, () =>
     playThreeDays(async (options) => {
       const arena = await openArena({ ...options, storage: embeddedStorage() });
       return { hubs: [arena], worker: arena };
@@ -174,5 +174,5 @@ describe('one process on the embedded database', () => {
 });
 
 describeWith(['initdb', 'redis-server'], 'two hubs and a worker on PostgreSQL and Redis', () => {
-  it(...THREE_DAYS, () => playThreeDays((options) => openCluster({ ...options, empty: true })));
+  it(THREE_DAYS, () => playThreeDays((options) => openCluster({ ...options, empty: true })));
 });

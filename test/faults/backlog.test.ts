@@ -24,7 +24,7 @@ describeWith(['initdb', 'redis-server'], 'a database that takes no commits', () 
         socket.emit('pick', pick, (answer) => answers.push(answer));
       }
     }
-    await expect.poll(() => answers.length, { timeout: 90_000 }).toBe(PICKS_EACH);
+    await expect.poll(() => answers.length).toBe(PICKS_EACH);
     await expect.poll(() => hub.metric('open_requests')).toBe(MAX_WAITING);
     expect(answers).toMatchObject(
       Array(PICKS_EACH).fill({ error: { code: 'unavailable', retry: true, retryAfterMs: 2000 } }),

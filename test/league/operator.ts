@@ -23,9 +23,7 @@ export function operate(arena, id) {
       (await league.post('/import', { game: 'connect-four', model, source, ...more })).id,
     /** Waits until nothing is left to do, and gives the boards. */
     async settled(also = { toPlay: 0 }) {
-      await expect
-        .poll(league.progress, { timeout: 90_000 })
-        .toMatchObject({ pending: 0, settled: true, ...also });
+      await expect.poll(league.progress).toMatchObject({ pending: 0, settled: true, ...also });
       return league.view();
     },
   };

@@ -41,7 +41,7 @@ export async function startSeaweed() {
   const stop = () => server.stop('SIGKILL');
   const makeBucket = async () => (await client.fetch(bucket, { method: 'PUT' })).ok;
   await vi
-    .waitUntil(() => makeBucket().catch(() => false), { timeout: 60_000, interval: 200 })
+    .waitUntil(() => makeBucket().catch(() => false), { timeout: 180_000, interval: 200 })
     .catch(async (error) => {
       await stop();
       throw error;

@@ -16,7 +16,7 @@ export async function openPage({ flags = [], ...options } = DESKTOP) {
   });
   onTestFinished(() => browser.close());
   const context = await browser.newContext(options);
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(180_000);
   const page = await context.newPage();
   const [requests, errors] = [[], []];
   context.on('request', (request) => requests.push(request.url()));

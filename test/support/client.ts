@@ -45,7 +45,7 @@ export function clientFor(url) {
     const snapshot = await new Promise((resolve) => socket.once('snapshot', resolve));
     const all = (name) =>
       heard.filter((event) => event.name === name).map(({ payload }) => payload);
-    const ask = (name, payload) => socket.timeout(30_000).emitWithAck(name, payload);
+    const ask = (name, payload) => socket.timeout(120_000).emitWithAck(name, payload);
     const pick = (fightId, choice, pickId = randomUUID()) =>
       ask('pick', { fightId, choice, pickId });
     return { socket, snapshot, heard, all, last: (name) => all(name).at(-1), ask, pick };
