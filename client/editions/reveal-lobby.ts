@@ -31,7 +31,11 @@ export class RevealLobby extends PageElement {
       ${overdue ? nothing : html`<count-down until=${next.revealAt}></count-down>`}
       <p class="lede">
         <strong>${formatCount(viewers)} watching.</strong>
-        ${overdue ? 'The reveal comes as soon as they are done.' : `Everyone sees the builds at ${clockTime(next.revealAt)}.`}
+        ${
+          overdue
+            ? 'The reveal comes as soon as they are done.'
+            : `Everyone sees the builds at ${clockTime(next.revealAt)}.`
+        }
         Two AI models, one prompt, no names until you pick.
       </p>
       <ol class="bill" aria-label="On the card">

@@ -36,7 +36,9 @@ export const healthSection: Section = ({ rows, health }) => {
   return html`<section>
     ${heading(
       'Codegen health',
-      'How often a program worked at once, worked after a repair, or never did, out of n such attempts. Slow programs and faults of the provider or the arena are counted apart. An imported program gets no repair.',
+      'How often a program worked at once, worked after a repair, or never did, out of n ' +
+        'such attempts. Slow programs and faults of the provider or the arena are counted ' +
+        'apart. An imported program gets no repair.',
     )}
     ${summary(HEALTH_COLUMNS, healthFigures(health))}
     ${table('Codegen health', ['Model and setting', ...HEALTH_COLUMNS], lines)}
@@ -63,7 +65,8 @@ export const costSection: Section = ({ rows, cost }) => {
   return html`<section>
     ${heading(
       'Cost of a program',
-      'Writing and repairs together. Repeats of one model, game and setting are averaged first, so that each counts once. The total is everything paid, faults included.',
+      'Writing and repairs together. Repeats of one model, game and setting are averaged ' +
+        'first, so that each counts once. The total is everything paid, faults included.',
     )}
     ${
       cost.total === null

@@ -107,7 +107,11 @@ export class LeaguePage extends PageElement {
       <div class="page-head">
         <div class="titled">
           <h1><bdi>${league.name}</bdi></h1>
-          ${league.sample ? sampleTag : html`<span class="tag" data-status=${league.status}>${STATUS[league.status]}</span>`}
+          ${
+            league.sample
+              ? sampleTag
+              : html`<span class="tag" data-status=${league.status}>${STATUS[league.status]}</span>`
+          }
         </div>
         <p>
           ${

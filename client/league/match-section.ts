@@ -41,7 +41,10 @@ export class MatchDetails extends PageElement {
           <match-viewer with-moves .league=${league} .match=${match}></match-viewer>
         </section>
         <section>
-          ${heading('Play it yourself', "Save each program's source under its id. This then gives the same moves, with no server.")}
+          ${heading(
+            'Play it yourself',
+            "Save each program's source under its id. This then gives the same moves, with no server.",
+          )}
           <pre class="listing wrapped">${commandFor(league, match)}</pre>
         </section>
       `,

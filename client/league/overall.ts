@@ -37,7 +37,10 @@ export const overallSection: Section = (view) => {
   return html`
     <div class="league-split">
       <section>
-        ${heading('Overall', `The mean chance, out of 100, of beating the field, over three reasoning settings. ${progress}`)}
+        ${heading(
+          'Overall',
+          `The mean chance, out of 100, of beating the field, over three reasoning settings. ${progress}`,
+        )}
         <ol class="overall">
           ${repeat(
             overall,

@@ -49,7 +49,10 @@ export class ProgramDetails extends PageElement {
     const trouble = attempt.problem ?? attempt.quarantine;
     return html`
       <section>
-        ${heading(html`<bdi>${attempt.model}</bdi>`, html`${game} · ${settingLabel(attempt)} · ${attempt.origin} · <code>${attempt.id}</code>`)}
+        ${heading(
+          html`<bdi>${attempt.model}</bdi>`,
+          html`${game} · ${settingLabel(attempt)} · ${attempt.origin} · <code>${attempt.id}</code>`,
+        )}
         ${trouble ? html`<p class="notice">${trouble}</p>` : nothing}
         ${facts([
           ['Score', formatScore(standing?.score ?? null)],
@@ -63,7 +66,14 @@ export class ProgramDetails extends PageElement {
           ['Cost', costLabel(attempt)],
         ])}
       </section>
-      ${standing ? [this.badge(standing), html`<match-list .league=${league} .pool=${pool} program=${attempt.id}></match-list>`] : nothing}
+      ${
+        standing
+          ? [
+              this.badge(standing),
+              html`<match-list .league=${league} .pool=${pool} program=${attempt.id}></match-list>`,
+            ]
+          : nothing
+      }
       <section>
         ${heading('Source', html`Save it, and play against it with <code>blindpick league play</code>.`)}
         ${this.source()}

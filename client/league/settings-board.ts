@@ -59,7 +59,11 @@ export const settingsSection: Section = ({ league, rows }) => {
     'Timeouts',
   ];
   return html`<section>
-    ${heading('By model and setting', 'Headline counts each failed attempt as 0. Playable leaves failures out. Each game shows its headline.')}
+    ${heading(
+      'By model and setting',
+      'Headline counts each failed attempt as 0. Playable leaves failures out. ' +
+        'Each game shows its headline.',
+    )}
     ${table(
       'Models and settings',
       columns,

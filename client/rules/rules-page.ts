@@ -20,12 +20,17 @@ export class RulesPage extends RulesBasedPage {
       [
         cardTime,
         'The card',
-        `The board's top ${counted(cardSize, 'prompt')} each get a fight, the older first on a tie. They are screened once more${moderationModel ? ', by a moderation model too' : ''}, and house prompts fill any gap.`,
+        `The board's top ${counted(cardSize, 'prompt')} each get a fight, the older first on ` +
+          'a tie. They are screened once ' +
+          `more${moderationModel ? ', by a moderation model too' : ''}, and house prompts fill ` +
+          'any gap.',
       ],
       [
         'Then',
         'The builds',
-        `Two models are drawn for each fight. Each has ${counted(limits.buildCalls, 'stage')} and ${counted(limits.minutes, 'minute')} to build the prompt from blocks.`,
+        'Two models are drawn for each fight. Each has ' +
+          `${counted(limits.buildCalls, 'stage')} and ${counted(limits.minutes, 'minute')} to ` +
+          'build the prompt from blocks.',
       ],
       [
         revealTime,
@@ -35,7 +40,8 @@ export class RulesPage extends RulesBasedPage {
       [
         'After',
         'Your pick',
-        'Pick the better build. Only then do you see the names, time, tokens, cost, blocks and the split. Picks count until the next edition goes live.',
+        'Pick the better build. Only then do you see the names, time, tokens, cost, blocks ' +
+          'and the split. Picks count until the next edition goes live.',
       ],
     ] as const;
     return html`<div class="page narrow prose">

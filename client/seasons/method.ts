@@ -10,7 +10,11 @@ const entering = (contact: string | null) =>
       A season fixes its prompts and its roster before the first vote. Any tool whose output Blender
       can use may enter, and entry is free. Each model of a family enters by itself, a product
       enters as that product, and a changed pipeline is a new entry.
-      ${contact ? html`Requests and corrections go to <bdi>${contact}</bdi>.` : "Send requests and corrections to this arena's operator."}
+      ${
+        contact
+          ? html`Requests and corrections go to <bdi>${contact}</bdi>.`
+          : "Send requests and corrections to this arena's operator."
+      }
     </p>
     <ul>
       <li>Every tool gets the prompt word for word, on its default settings.</li>
