@@ -9,8 +9,9 @@ import { describeState, followBuilds } from './edition-progress.ts';
 import { readJsonFile } from './files.ts';
 import { localTime } from './output.ts';
 
-// The server checks the rest. A build may name a build file in place of listing its calls.
-const editionFileSchema = z.object({
+// Strict, or a misspelt `revealAt` would mean now. The server checks the rest.
+// A build may name a build file in place of listing its calls.
+const editionFileSchema = z.strictObject({
   revealAt: z.string().optional(),
   fights: z.array(
     z.looseObject({ builds: z.array(z.looseObject({ file: z.string().optional() })) }),

@@ -4,15 +4,26 @@ import { Refusal } from '../../shared/protocol/errors.ts';
 import { validate } from '../../shared/protocol/validate.ts';
 import { plainLine } from '../../shared/text.ts';
 
+export const notUtf8 = (file: string) =>
+  new Refusal('invalid', `${file} is not UTF-8 text. Save it as UTF-8.`);
+
 /** Any fault is reported with the file's name. */
-export async function readJsonFile<Schema extends z.ZodType>(file: string, schema: Schema) {
+export async function readTextFile(file: string): Promise<string> {
   try {
     // Fatal, or a file in another encoding would lose its accents without a word.
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    if (error instanceof TypeError) throw notUtf8(file);
+    throw new Refusal('invalid', `${file}: ${plainLine((error as Error).message)}`);
+  }
+}
+
+export async function readJsonFile<Schema extends z.ZodType>(file: string, schema: Schema) {
+  const text = await readTextFile(file);
+  try {
     return validate(schema, JSON.parse(text));
   } catch (error) {
-    const unreadable = error instanceof SyntaxError || error instanceof TypeError;
-    const kind = unreadable ? 'not valid UTF-8 JSON: ' : '';
+    const kind = error instanceof SyntaxError ? 'not valid JSON: ' : '';
     throw new Refusal('invalid', `${file}: ${kind}${plainLine((error as Error).message)}`);
   }
 }

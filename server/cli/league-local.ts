@@ -1,5 +1,4 @@
 // The league commands that need no server. Each loads the games only when it runs.
-import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
@@ -11,6 +10,7 @@ import { validate } from '../../shared/protocol/validate.ts';
 import { counted } from '../../shared/text.ts';
 import { whole } from '../platform/settings/fields.ts';
 import { leagueSettings } from '../platform/settings/league.ts';
+import { notUtf8, readTextFile } from './files.ts';
 import { print } from './output.ts';
 
 const loadGames = () => import('../../shared/league/games/index.ts');
@@ -25,9 +25,8 @@ const playSchema = z.object({
 });
 
 export async function readProgram(file: string): Promise<string> {
-  const source = new TextDecoder().decode(await readFile(file));
-  if (source.includes('\0'))
-    throw new Refusal('invalid', `${file} is not UTF-8 text. Save it as UTF-8.`);
+  const source = await readTextFile(file);
+  if (source.includes('\0')) throw notUtf8(file);
   if (source.length <= MAX_SOURCE_LENGTH) return source;
   throw new Refusal('too-large', `${file} is over ${formatCount(MAX_SOURCE_LENGTH)} characters.`);
 }

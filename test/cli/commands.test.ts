@@ -132,11 +132,16 @@ describe('operator commands', () => {
       model: `lab/take-${take}`,
       file: samplePath(`robot-${take}.json`),
     }));
-    await run(
-      'edition',
-      'import',
-      fileWith('edition.json', JSON.stringify({ fights: [{ builds }] })).path,
-    );
+    const importWith = (more) => {
+      const { path } = fileWith('edition.json', JSON.stringify({ fights: [{ builds }], ...more }));
+      return run('edition', 'import', path);
+    };
+    // Taken for no time at all, it would reveal the edition at once.
+    expect(await importWith({ reveal_at: '2040-01-01T18:00:00Z' })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('reveal_at'),
+    });
+    await importWith({});
     expect((await arena.read('/edition')).fights).toMatchObject([
       { prompt: 'A robot watering a flower' },
     ]);

@@ -69,7 +69,7 @@ it('reports every problem of a folder at once, by file, and changes nothing', as
 
   const accented = Buffer.from(JSON.stringify(planOf({ title: 'Été' })), 'latin1');
   const third = await seasonCommand(arena, 'create', folderOf({ 'manifest.json': accented }));
-  expect(third.stderr).toContain('manifest.json: not valid UTF-8 JSON');
+  expect(third.stderr).toContain('manifest.json is not UTF-8 text');
 
   // The server trusts no client to have checked.
   expect(await upload(arena, new Uint8Array(1_200_000))).toMatchObject({ status: 413 });
