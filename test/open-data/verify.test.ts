@@ -27,7 +27,7 @@ async function download(hub) {
 async function lyingAt(hub, path, change) {
   const server = createServer(async (request, response) => {
     const text = await (await fetch(hub.url + request.url)).text();
-    response.end(request.url === path ? change(text) : text);
+    response.end(request.url === path ? change(text, response) : text);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => void server.close());
@@ -88,6 +88,14 @@ test('an arena verifies by its address, and not if it serves anything else', asy
   for (const [path, change, cause] of lies) {
     expect(await faultsOf(await lyingAt(hub, path, change))).toMatch(cause);
   }
+
+  const busyFor = (times) =>
+    lyingAt(hub, '/data/votes.csv', (text, response) => {
+      if (times-- > 0) response.writeHead(429, { 'retry-after': '0' });
+      return text;
+    });
+  expect(await faultsOf(await busyFor(3))).toBe('');
+  expect(await faultsOf(await busyFor(4))).toContain('answered 429');
 });
 
 test('every forgery of a downloaded chain fails, with its cause named', async () => {

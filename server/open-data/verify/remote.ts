@@ -1,11 +1,16 @@
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { z } from 'zod';
 import { INDEX_FILE, type BundleIndex } from '../../../shared/open-data/bundles.ts';
 import { Refusal } from '../../../shared/protocol/errors.ts';
+import { SECOND } from '../../../shared/time.ts';
 import { parseIndex, parseJson } from './folder.ts';
 
 /** For files whose size no manifest gives. A century of daily bundles lists in a tenth of it. */
 export const MAX_JSON_BYTES = 256 * 1024 * 1024;
+
+/** A long chain has more files than an arena lets one address fetch in a minute. */
+const RATE_LIMIT = { waits: 3, longestSeconds: 60 };
 
 const causeOf = (error: unknown) => {
   const { cause = error } = error as Error;
@@ -39,12 +44,17 @@ export class RemoteArena {
     this.base = origin + pathname.replace(/\/data(\/.*)?$|\/+$/, '');
   }
 
-  async get(path: string): Promise<Response> {
+  async get(path: string, waitsLeft = RATE_LIMIT.waits): Promise<Response> {
     const response = await fetch(this.base + path).catch((error: unknown) => {
       throw new Refusal('unavailable', `Cannot reach ${this.base}: ${causeOf(error)}`);
     });
     if (response.ok) return response;
     await response.body?.cancel();
+    const seconds = Number(response.headers.get('retry-after') ?? Infinity);
+    if (response.status === 429 && waitsLeft > 0 && seconds <= RATE_LIMIT.longestSeconds) {
+      await delay(seconds * SECOND);
+      return this.get(path, waitsLeft - 1);
+    }
     throw new Refusal('unavailable', `${this.base}${path} answered ${response.status}.`);
   }
 
