@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Choice } from '../../shared/ballots/choices.ts';
+import { asShown, type SidedRow } from '../../shared/open-data/ballots.ts';
 import type { Glicko2Standing } from '../../shared/ratings/glicko2-places.ts';
 import { Scoreboard, type Results } from '../../shared/seasons/scoreboard.ts';
 import type { Database } from '../platform/database/database.ts';
@@ -31,16 +32,14 @@ export async function* firstBallots(
   for (let done = after; done < through; done += PAGE_SIZE) {
     const page = sql`contest_id = ${seasonId}
       and position > ${done} and position <= ${Math.min(done + PAGE_SIZE, through)}`;
-    const { rows } = await sql<FirstBallot>`
-      select position, fight_id, prompt_id, choice,
-        case when flipped then second else first end as a,
-        case when flipped then first else second end as b,
+    const { rows } = await sql<FirstBallot & SidedRow>`
+      select position, fight_id, prompt_id, choice, first as a, second as b, flipped,
         position in (select position from ruled_ballots where ${page} and ruled = 'excluded')
           as excluded
       from ballots join matchups on matchups.id = fight_id
       where ${page} and reason is null and fight_id not in (select fight_id from voided_fights)
       order by position`.execute(database);
-    yield rows;
+    yield rows.map((row) => ({ ...row, ...asShown(row, row.flipped) }));
   }
 }
 

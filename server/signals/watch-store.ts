@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { asShown, type SidedRow } from '../../shared/open-data/ballots.ts';
 import type { Activity, Watch } from '../../shared/protocol/signals.ts';
 import { GROUP_BALLOTS } from '../../shared/signals/groups.ts';
 import type { WatchedBallot } from '../../shared/signals/votes.ts';
@@ -35,17 +36,16 @@ export async function watchedBallots(
   contestId: string,
   { after, through }: { after: number; through: number },
 ): Promise<WatchedBallot[]> {
-  const { rows } = await sql<WatchedBallot>`
+  const { rows } = await sql<Omit<WatchedBallot, 'competitors'> & SidedRow>`
     with pairs as (
-      select fights.id, a.model as first, b.model as second from fights
+      select fights.id, a.model as a, b.model as b from fights
       join builds a on a.fight_id = fights.id and a.side = 'a'
       join builds b on b.fight_id = fights.id and b.side = 'b'
       where edition_id = ${contestId}
       union all select id, first, second from matchups where season_id = ${contestId})
     select position, fight_id, choice, reason is null as first, voter_key, elapsed_ms,
       (extract(epoch from cast_at) * 1000)::float8 as cast_at, day, address_tag, network_tag,
-      case when flipped then json_build_object('a', second, 'b', first)
-        else json_build_object('a', first, 'b', second) end as competitors
+      a, b, flipped
     from ballots join pairs on pairs.id = fight_id left join lateral (
       -- The offset makes the planner probe the index, not hash every tag for each page.
       select day, address_tag, network_tag from voter_tags
@@ -53,7 +53,10 @@ export async function watchedBallots(
     where contest_id = ${contestId} and position > ${after} and position <= ${through}
       and voter_key is not null
     order by position`.execute(database);
-  return rows;
+  return rows.map(({ a, b, flipped, ...ballot }) => ({
+    ...ballot,
+    competitors: asShown({ a, b }, flipped),
+  }));
 }
 
 /** The position of the last ballot before an instant, read from the end of the record. */

@@ -58,6 +58,9 @@ export function voteRow(ballot: PublishedBallot): VoteRow {
   };
 }
 
+/** A pairing's competitors as stored, with whether a ballot's voter saw them the other way round. */
+export type SidedRow = BySide<string> & { flipped: boolean };
+
 export function asShown({ a, b }: BySide<string>, flipped: boolean): BySide<string> {
   return flipped ? { a: b, b: a } : { a, b };
 }
