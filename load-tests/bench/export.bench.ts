@@ -13,9 +13,11 @@ import { figure, printTable, verdict } from './report.ts';
 
 /** Flat means that ten times the ballots take at most this much more memory. */
 const FLAT = 1.25;
+const MAIN = packagePath('dist/server/cli/main.js');
+const run = promisify(execFile);
 
 async function withHub(settings, use) {
-  const args = [packagePath('dist/server/cli/main.js'), 'serve', '--no-workers'];
+  const args = [MAIN, 'serve', '--no-workers'];
   const options = { cwd: settings.DATA_DIR, env: { PATH: process.env.PATH, ...settings } };
   const hub = await launch(process.execPath, args, /Blindpick is at (\S+)/, options);
   try {
@@ -25,21 +27,31 @@ async function withHub(settings, use) {
   }
 }
 
-/** On a hub of its own. Processor time, unlike the clock's, holds on a busy machine. */
-function measure(settings, work) {
-  return withHub(settings, async (hub) => {
-    const usage = { peakMb: 0, cpuSeconds: 0 };
-    const sample = async () => {
-      const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=,time=', '-p', hub.pid]);
-      const [kilobytes, time] = stdout.trim().split(/\s+/);
-      usage.peakMb = Math.max(usage.peakMb, kilobytes / 1024);
-      usage.cpuSeconds = time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
-    };
-    const timer = setInterval(sample, 500);
-    const result = await work(hub).finally(() => clearInterval(timer));
-    await sample();
-    return { ...result, ...usage };
-  });
+/** Of one process, until the work ends. Processor time holds on a busy machine. */
+async function usageOf(pid, work) {
+  const usage = { peakMb: 0, cpuSeconds: 0 };
+  const sample = async () => {
+    const { stdout } = await run('ps', ['-o', 'rss=,time=', '-p', pid]).catch(() => ({}));
+    // The process has ended.
+    if (!stdout) return;
+    const [kilobytes, time] = stdout.trim().split(/\s+/);
+    usage.peakMb = Math.max(usage.peakMb, kilobytes / 1024);
+    usage.cpuSeconds = time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+  };
+  const timer = setInterval(sample, 500);
+  const result = await work.finally(() => clearInterval(timer));
+  await sample();
+  return { ...result, ...usage };
+}
+
+/** On a hub of its own. */
+const measure = (settings, work) => withHub(settings, (hub) => usageOf(hub.pid, work(hub)));
+
+/** It throws unless the record verifies. */
+async function verifying(hub, ballots) {
+  const running = run(process.execPath, [MAIN, 'verify', hub.url, '--chain', 'duels']);
+  const { peakMb, cpuSeconds } = await usageOf(String(running.child.pid), running);
+  printTable([{ Ballots: ballots, 'verify, peak MB': peakMb, 'verify, CPU s': cpuSeconds }]);
 }
 
 /** Asked again if need be, since `fetch` gives up on an answer after five minutes. */
@@ -61,12 +73,21 @@ async function download(url) {
 /** Written straight into the record, as wide as real ones. Picking them would take hours. */
 async function growTo(database, edition, from, to) {
   await database.query(
-    `insert into ballots (contest_id, position, ballot_id, pick_hash, fight_id, choice, voter_key, cast_at, via)
-     select $1, n, key || key, n, ($2::text[])[n % 3 + 1], (array['a', 'b'])[n % 2 + 1], key, now(), 'simulated'
+    `insert into ballots (contest_id, position, ballot_id, pick_hash, fight_id, choice, voter_key,
+       cast_at, via)
+     select $1, n, key || key, n, ($2::text[])[n % 3 + 1], (array['a', 'b'])[n % 2 + 1], key,
+       now(), 'simulated'
      from generate_series($3::integer, $4) as n, md5(n::text) as key`,
     [edition.id, edition.fights.map(({ id }) => id), from + 1, to],
   );
   await database.query('update editions set last_position = $2 where id = $1', [edition.id, to]);
+  await database.query(
+    `insert into tallies
+     select fight_id, count(*) filter (where choice = 'a'), count(*) filter (where choice = 'b')
+     from ballots where contest_id = $1 group by fight_id
+     on conflict (fight_id) do update set a = excluded.a, b = excluded.b`,
+    [edition.id],
+  );
   await database.query('truncate bundles, bundle_files, bundle_pieces');
   await database.query('analyze ballots');
 }
@@ -111,6 +132,7 @@ export default async function ({ quick }) {
       await growTo(database, edition, stored, ballots);
       stored = ballots;
       rows.push(await exportsOf(settings, ballots));
+      if (rows.length === 1) await withHub(settings, (hub) => verifying(hub, ballots));
     }
     printTable(rows);
     // At the quick sizes the heap is still growing to its working size.

@@ -1,9 +1,7 @@
 // What ten times the ballots cost `blindpick rate`, with the same fights and competitors.
+import { METHODS } from '../../shared/ratings/methods.ts';
 import { ballotFile, runRate } from './ratings/runs.ts';
 import { printTable, verdict } from './report.ts';
-
-/** `reference-field` sums its ballots with the same code as `bradley-terry`. */
-const METHODS = ['fights', 'glicko2', 'bradley-terry'];
 
 /** Allows for noise, and for a heap that takes a while to reach its working size. */
 const SLACK = 1.25;

@@ -52,7 +52,7 @@ export async function measureLink(rig, { connections, quick }) {
     'Blindpick, sending the key': await startBlindpick(rig, { connections, storage }),
   };
   const reveals = Object.values(servers).map(({ reveal }) => reveal);
-  const heard = await inTurns(quick ? 1 : 5, reveals);
+  const heard = await inTurns(quick ? 1 : 15, reveals);
   printTable(
     Object.keys(servers).map((name, at) => ({
       Server: name,

@@ -21,7 +21,7 @@ export async function measureReveal(rig, { connections, quick }) {
     'nginx + Nchan': await startNchan(rig, { connections }),
     Blindpick: await startBlindpick(rig, { connections, storage }),
   };
-  const rounds = quick ? 1 : connections < 10_000 ? 3 : 9;
+  const rounds = quick ? 1 : connections < 10_000 ? 9 : 25;
   const reveals = Object.values(servers).map(({ reveal }) => reveal);
   const heard = await inTurns(rounds, reveals);
   const [stock, nchan, own] = heard;
