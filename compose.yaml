@@ -76,6 +76,7 @@ services:
     image: postgres:17
     environment:
       POSTGRES_USER: blindpick
+      POSTGRES_INITDB_ARGS: --locale=C
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env, to letters and digits}
     volumes:
       - postgres:/var/lib/postgresql/data
