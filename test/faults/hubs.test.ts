@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { openPage } from '../support/browser.ts';
 import { smallFight } from '../support/builds.ts';
+import { startCaddy } from '../support/caddy.ts';
 import { startNginx } from '../support/nginx.ts';
 import { describeWith } from '../support/programs.ts';
 import { serverStorage } from '../support/storage.ts';
@@ -80,6 +81,22 @@ describeWith(['initdb', 'redis-server', 'nginx'], 'two hubs behind round-robin n
     const last = await staying.goLive(FULL_CARD);
     await Promise.all(crowds.map((crowd) => crowd.storm(last.fights)));
     await expectNothingLost({ viewers: crowds.flatMap(({ viewers }) => viewers) }, last, site);
+  });
+});
+
+describeWith(['initdb', 'redis-server', 'caddy'], 'two hubs behind Caddy', () => {
+  it('spreads WebSockets over both, and keeps long polling to one', async () => {
+    const { hubs } = await startCluster(await serverStorage());
+    const site = await startCaddy(hubs.map(({ url }) => url));
+    const [{ id }] = (await hubs[0].goLive([smallFight()])).fights;
+    const viewersPerHub = () => Promise.all(hubs.map((hub) => hub.metric('viewers')));
+
+    await gatherCrowd([site.url], 4);
+    expect(await viewersPerHub()).toEqual([2, 2]);
+    const polling = await gatherCrowd([site.url], 4, { transports: ['polling'] });
+    await polling.storm([{ id }]);
+    expect(polling.acknowledged()).toBe(4);
+    expect(Math.min(...(await viewersPerHub()))).toBe(2);
   });
 });
 

@@ -1,0 +1,26 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { packagePath } from '../../server/platform/package-path.ts';
+import { clientFor } from './client.ts';
+import { findProgram } from './find-program.ts';
+import { freePort, launch } from './servers.ts';
+
+/** Caddy on deploy/Caddyfile itself. On plain http, so that it asks nobody for a certificate. */
+export async function startCaddy(hubUrls) {
+  const folder = mkdtempSync(join(tmpdir(), 'blindpick-caddy-'));
+  const url = `http://127.0.0.1:${await freePort()}`;
+  const site = readFileSync(packagePath('deploy/Caddyfile'), 'utf8')
+    .replace(/^\{$/m, '{\n\tadmin off')
+    .replace('{$PUBLIC_URL} {', '$&\n\tbind 127.0.0.1');
+  writeFileSync(join(folder, 'Caddyfile'), site);
+  const hubs = hubUrls.map((hubUrl) => new URL(hubUrl).host).join(' ');
+  const options = { cwd: folder, env: { HOME: folder, PUBLIC_URL: url, HUBS: hubs } };
+  const caddy = await launch(findProgram('caddy'), ['run'], /serving initial config/, options);
+  onTestFinished(async () => {
+    await caddy.stop('SIGKILL');
+    rmSync(folder, { recursive: true, force: true });
+  });
+  return clientFor(url);
+}
