@@ -2,7 +2,7 @@ import { mean, share, sum } from './averages.ts';
 import { summariseCost, type CostSummary } from './cost.ts';
 import { healthOf, type Health } from './health.ts';
 import type { ProgramStanding } from './pool.ts';
-import { isWorking, type Attempt, type Outcome } from './records.ts';
+import { isActive, isWorking, type Attempt, type Outcome } from './records.ts';
 import type { NamedSetting } from './settings.ts';
 
 /** What a row still lacks, while it is Provisional. */
@@ -43,10 +43,11 @@ type Standings = Map<string, ProgramStanding>;
 
 function scoresIn(game: string, attempts: Attempt[], standings: Standings): GameScores {
   const { counts } = healthOf(attempts);
-  const scores = attempts.filter(isWorking).map(({ id }) => standings.get(id)?.score ?? null);
+  const working = attempts.filter(isWorking);
+  const scores = working.map(({ id }) => standings.get(id)?.score ?? null);
   const playable = mean(scores);
-  // A failure beside a program that has yet to play is not a score of 0.
-  const waiting = scores.length > 0 && playable === null;
+  // A failure beside a program that has yet to play is not a score of 0. One in quarantine never will.
+  const waiting = working.some(isActive) && playable === null;
   const headline = waiting ? null : mean([...scores, ...Array<number>(counts.failed).fill(0)]);
   return { game, headline, playable, counts };
 }

@@ -57,6 +57,12 @@ describe('a row', () => {
     expect(scored).toMatchObject({ playable: 50, headline: 50 });
   });
 
+  it('keeps the 0 of a failure beside a program that was quarantined before any result', () => {
+    const attempts = row('m', 'baseline', [[50], [null, 'failed']]);
+    attempts[1].quarantine = 'It timed out.';
+    expect(boards(attempts).rows[0]).toMatchObject({ playable: 50, headline: 25 });
+  });
+
   it('is Provisional until it has tried every game, works in half, and is at its checkpoints', () => {
     expect(only([[50], [50], [50], ['infrastructure']])).toMatchObject({
       rank: null,
