@@ -4,6 +4,7 @@ import { attemptsOf, buildsOf } from '../editions/build-store.ts';
 import type { Attempt } from '../editions/tables.ts';
 import type { Database } from '../platform/database/database.ts';
 import { callsOf } from '../provider/call-store.ts';
+import { publicFailure } from '../provider/errors.ts';
 import type { ClosedFight } from './duel-store.ts';
 
 export function openingOf({ id, promptId, commitment, nonce, builds }: ClosedFight): OpenedFight {
@@ -16,7 +17,7 @@ export function openingOf({ id, promptId, commitment, nonce, builds }: ClosedFig
 
 /** Field by field: a provider's call ids and error bodies are the operator's own business. */
 async function transcriptOf(database: Database, attempt: Attempt) {
-  const { model, limits, startedAt, endedAt, ending, failure } = attempt;
+  const { model, limits, startedAt, endedAt, ending } = attempt;
   // Every request repeats the conversation so far, so the last one stands for them all.
   const last = await database
     .selectFrom('modelCalls')
@@ -25,7 +26,10 @@ async function transcriptOf(database: Database, attempt: Attempt) {
     .orderBy('number', 'desc')
     .limit(1)
     .executeTakeFirst();
-  const turns = (await callsOf(database, attempt.id)).map((call) => ({
+  const calls = await callsOf(database, attempt.id);
+  const fromProvider = calls.find(({ error }) => error === attempt.failure)?.error;
+  const failure = fromProvider ? publicFailure(fromProvider) : attempt.failure;
+  const turns = calls.map((call) => ({
     startedAt: call.startedAt,
     endedAt: call.endedAt,
     outcome: call.outcome,

@@ -32,6 +32,12 @@ export function providerError(error: unknown, status?: number, retryAfter?: stri
   return new ProviderError(kindOf(effective), text, retryAfter);
 }
 
+/** A provider's own words can name the operator's account or hosts, so only the status is told. */
+export function publicFailure(error: string): string {
+  const [status] = /^\d{3}\b/.exec(error) ?? [];
+  return status ? `The provider answered ${status}.` : 'The provider failed.';
+}
+
 /** `Retry-After` is a number of seconds or an HTTP date. */
 export function retryInstant(retryAfter: string | undefined, now: number): number | undefined {
   if (retryAfter === undefined) return undefined;

@@ -53,7 +53,7 @@ it('puts each kind of attempt in its column, at its cost', async () => {
       cost: { usd: expect.closeTo(0.004, 9), basis: 'price', pricesOf: '2031-03-03' },
     },
     stuck: { outcome: 'too-slow', repairs: 0, cost: { usd: 0, basis: 'report' } },
-    down: { outcome: 'infrastructure', problem: '503 Overloaded.', cost: null },
+    down: { outcome: 'infrastructure', problem: 'The provider answered 503.', cost: null },
   });
   expect(health).toMatchObject({
     n: 3,

@@ -9,7 +9,7 @@ import { openArena, openCluster } from '../support/arena.ts';
 import { tower } from '../support/builds.ts';
 import { blindpick } from '../support/cli.ts';
 import { describeWith } from '../support/programs.ts';
-import { build, calls, FINISH } from '../support/provider.ts';
+import { build, calls, failure, FINISH } from '../support/provider.ts';
 import { embeddedStorage } from '../support/storage.ts';
 import { idsOf, MODELS, play, playStory, rule } from './story.ts';
 
@@ -155,8 +155,9 @@ test("a pulled fight's ballots are published, and its prompt and builds never ag
   expect(verdict.notes).toHaveLength(2);
 });
 
-test("a fight's file has the transcript of each build", async () => {
-  const { arena, outcome } = await startDuel([calls([build(tower(5))]), calls([FINISH])]);
+test("a fight's file has the transcript of each attempt, without a provider's words", async () => {
+  const refusal = failure(403, 'The key of account-7 is capped.');
+  const { arena, outcome } = await startDuel([refusal, calls([build(tower(5))]), calls([FINISH])]);
   const { fightId, side } = await outcome();
   await expect
     .poll(() => arena.query(`select from fights where id = '${fightId}' and status = 'ready'`))
@@ -168,7 +169,9 @@ test("a fight's file has the transcript of each build", async () => {
   const { body, text } = await get(arena, `fights/${fightId}.json`);
   expect((await get(arena, `bundles/duels/1/fight-${fightId}.json`)).text).toBe(text);
   expect(body.builds[side]).toMatchObject({ model: SUBJECT, blocks: 5, calls: [tower(5)] });
-  const [{ lastRequest, turns }] = body.builds[side].transcripts;
+  const [refused, { lastRequest, turns }] = body.builds[side].transcripts;
+  expect(refused.failure).toBe('The provider answered 403.');
+  expect(text).not.toContain('account-7');
   expect(lastRequest.messages[0].content).toContain(body.prompt);
   expect(lastRequest.messages.at(-1).role).toBe('tool');
   expect(turns.map(({ reply }) => reply.toolCalls[0].name)).toEqual(['build', 'finish']);

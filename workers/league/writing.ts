@@ -5,6 +5,7 @@ import type { Platform } from '../../server/platform/platform.ts';
 import { callsOf, LEAGUE_SUBJECT, markInterrupted } from '../../server/provider/call-store.ts';
 import type { StoredCall } from '../../server/provider/call-store.ts';
 import { wasBillable, type ModelCaller } from '../../server/provider/caller.ts';
+import { publicFailure } from '../../server/provider/errors.ts';
 import { mayRetry, retryAt } from '../../server/provider/retries.ts';
 import type { Message, Reply } from '../../shared/harness/chat.ts';
 import { costOfCalls } from '../../shared/league/cost.ts';
@@ -50,7 +51,7 @@ export class Writing {
 
   /** Undefined if the attempt has to wait, or is no longer wanted. */
   async nextReply(messages: Message[]): Promise<Reply | { fault: string } | undefined> {
-    const { clock } = this.workshop.platform;
+    const { clock, log } = this.workshop.platform;
     for (let tries = 0; ;) {
       const call = this.calls[this.read] ?? (await this.call(messages));
       if (!call) return undefined;
@@ -59,7 +60,10 @@ export class Writing {
       if (outcome === 'replied' && reply) return reply;
       if (outcome === 'key' || outcome === 'interrupted') continue;
       if (!mayRetry(call, ++tries, clock.now())) {
-        return { fault: error ?? `No whole answer came in ${REPLY_WITHIN_MS / MINUTE} minutes.` };
+        if (!error)
+          return { fault: `No whole answer came in ${REPLY_WITHIN_MS / MINUTE} minutes.` };
+        log.warn({ program: this.attempt.id, cause: error }, 'The provider failed.');
+        return { fault: publicFailure(error) };
       }
       await clock.until(retryAt(call, tries), this.workshop.signal);
     }
