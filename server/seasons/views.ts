@@ -16,7 +16,7 @@ function byId<Item extends { id: string }>(items: Item[], id: string): Item {
   return item;
 }
 
-/** Random, and new in each season, so that not even a closed season's gallery gives it away. */
+/** Random and new in each season, so the address says nothing of who made it. */
 export const blindUrl = ({ blindId }: StoredOutput) => `/api/v1/outputs/${blindId}.glb`;
 
 export function summaryOf({ id, status, plan, sample, liveAt, closedAt }: Season): SeasonSummary {

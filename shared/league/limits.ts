@@ -2,7 +2,7 @@
 export interface Limits {
   /** Steps for each move: the engine counts one for a function call or a jump. */
   fuel: number;
-  /** The wall-clock limit on a move, for loops inside built-in functions, which use no fuel. */
+  /** The watchdog's limit on a move, for loops inside built-in functions, which use no fuel. */
   moveSeconds: number;
   memoryMb: number;
   /** A match that reaches this many moves, both seats together, is drawn. */
