@@ -8,6 +8,7 @@ import { addFightCommands } from './edition-fights.ts';
 import { describeState, followBuilds } from './edition-progress.ts';
 import { readJsonFile } from './files.ts';
 import { localTime } from './output.ts';
+import { asIsoTime } from './written-time.ts';
 
 // Strict, or a misspelt `revealAt` would mean now. The server checks the rest.
 // A build may name a build file in place of listing its calls.
@@ -34,7 +35,7 @@ async function readEditionFile(file: string, revealAt: string | undefined) {
     }
   }
   const wanted = revealAt ?? edition.revealAt ?? 'now';
-  return { fights: edition.fights, revealAt: wanted === 'now' ? LONG_AGO : wanted };
+  return { fights: edition.fights, revealAt: wanted === 'now' ? LONG_AGO : asIsoTime(wanted) };
 }
 
 export function addEditionCommand(program: Command): void {
