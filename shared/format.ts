@@ -1,3 +1,5 @@
+import { DAY, HOUR } from './time.ts';
+
 export const UNKNOWN = 'unknown';
 
 export function formatDuration(milliseconds: number | null): string {
@@ -14,4 +16,9 @@ export function formatCost(dollars: number | null): string {
 
 export function formatCount(count: number | null): string {
   return count === null ? UNKNOWN : count.toLocaleString('en');
+}
+
+/** A wait in days, once its hours no longer fit two digits. */
+export function daysIfFar(waitMs: number): string | undefined {
+  return waitMs >= 100 * HOUR ? `${formatCount(Math.round(waitMs / DAY))} days` : undefined;
 }

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import { SIDES, type Side } from '../../shared/editions/sides.ts';
-import { formatCost } from '../../shared/format.ts';
+import { daysIfFar, formatCost } from '../../shared/format.ts';
 import type { Desk } from '../../shared/protocol/console.ts';
 import {
   MAX_DELAY_MINUTES,
@@ -20,6 +20,8 @@ import './past-fights.ts';
 
 function timeAndWait(instant: string): string {
   const minutes = Math.ceil((Date.parse(instant) - serverTime.value) / MINUTE);
+  const days = daysIfFar(minutes * MINUTE);
+  if (days) return `${clockTime(instant)}, in ${days}`;
   const hours = minutes >= 60 ? `${Math.floor(minutes / 60)} h ` : '';
   return `${clockTime(instant)}, ${minutes > 0 ? `in ${hours}${minutes % 60} min` : 'overdue'}`;
 }

@@ -1,5 +1,6 @@
 import { html } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
+import { daysIfFar } from '../../shared/format.ts';
 import { SECOND } from '../../shared/time.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
@@ -19,6 +20,8 @@ export class CountDown extends PageElement {
 
   override render() {
     const left = Math.max(0, Math.ceil((Date.parse(this.until) - arena.now()) / SECOND));
+    const days = daysIfFar(left * SECOND);
+    if (days) return html`<span role="timer">${days}</span>`;
     const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(
       (part) => html`<b>${String(Math.floor(part)).padStart(2, '0')}</b>`,
     );
