@@ -53,12 +53,15 @@ describeWith(['initdb', 'redis-server'], 'a worker killed in mid-build', () => {
         turn === 1 && stalling ? streamed([delta({ content: 'So' })], null) : calls([turns[turn]]),
     });
     const storage = await serverStorage();
-    const settings = { ...provider.settings, CARD_SIZE: '1' };
+    // A process runs on the real clock. In this zone it is about 09:00, far from a card or a reveal.
+    const hoursBehind = ((new Date().getUTCHours() + 3) % 24) - 12;
+    const TIME_ZONE = `Etc/GMT${hoursBehind < 0 ? '' : '+'}${hoursBehind}`;
+    const settings = { ...provider.settings, CARD_SIZE: '1', TIME_ZONE };
     const clock = new TestClock(Date.now());
     const hub = await openArena({ storage, settings, clock, workers: false });
     const doomed = await startProcess(['worker'], { ...storage, ...settings });
     await hub.admin('POST', '/roster', { models: ['lab/alder', 'lab/birch'] });
-    await hub.admin('POST', '/editions/run', { reveal: true });
+    await hub.admin('POST', '/editions/run', { revealWhenBuilt: true });
     const viewer = await hub.connect();
 
     const halfHeard = `select generation_id as id from model_calls
