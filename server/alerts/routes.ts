@@ -18,7 +18,7 @@ export function alertRoutes({ database, changes }: Platform): Route[] {
       path: '/api/v1/admin/alerts/dismiss',
       summary: 'Dismiss an alert, or all of them',
       access: 'moderator',
-      body: z.object({ key: z.string().max(200).overwrite(plainLine).optional() }),
+      body: z.strictObject({ key: z.string().max(200).overwrite(plainLine).optional() }),
       async handle({ body }) {
         const dismissed = await dismissAlerts(database, body.key);
         changes.announce('alerts');

@@ -47,7 +47,7 @@ export function editionAdminRoutes(platform: Platform, parts: Parts): Route[] {
       path: '/api/v1/admin/editions/run',
       summary: "Make today's card now, and end any pause in model calls",
       access: 'admin',
-      body: z.object({ revealWhenBuilt: z.boolean().default(false) }),
+      body: z.strictObject({ revealWhenBuilt: z.boolean().default(false) }),
       answer: z.object({ id: z.string() }),
       async handle({ body }) {
         await parts.spending.resume();

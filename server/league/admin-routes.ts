@@ -74,7 +74,7 @@ export function leagueAdminRoutes({ leagues, entries, releases, views }: Parts):
     }),
     route({
       ...at('post', '/release', 'Refits every game, and publishes the result'),
-      body: z.object({ newField: z.boolean().default(false) }),
+      body: z.strictObject({ newField: z.boolean().default(false) }),
       handle: async ({ params, body }) => releases.release(await find(params), body.newField),
     }),
     route({

@@ -114,6 +114,16 @@ it('describes its routes, and refuses every admin route without the token', asyn
   }
 });
 
+it('refuses a misspelt option, rather than act on its default', async () => {
+  const arena = await openArena({ workers: false });
+  for (const path of ['/editions/run', '/alerts/dismiss', '/leagues/sample/release']) {
+    expect(await arena.admin('POST', path, { misspelt: true })).toMatchObject({
+      status: 400,
+      body: { error: errorOf('invalid', 'misspelt') },
+    });
+  }
+});
+
 it('refuses a bad import whole, naming the cause', async () => {
   const arena = await openArena();
   const emptyFight = smallFight();
