@@ -11,7 +11,8 @@ import { drainOnEnd } from './platform/http/drain.ts';
 import { listen } from './platform/http/listen.ts';
 import type { Route } from './platform/http/route.ts';
 import { createWebApp } from './platform/http/web-app.ts';
-import { openPlatform, type Platform, type PlatformOptions } from './platform/platform.ts';
+import { openPlatform, withoutTimeLimit } from './platform/platform.ts';
+import type { Platform, PlatformOptions } from './platform/platform.ts';
 import { visitorIdentifier } from './platform/visitor.ts';
 import { Screening } from './prompts/screening.ts';
 import { ModelCaller } from './provider/caller.ts';
@@ -96,6 +97,9 @@ export async function startArena(options: ArenaOptions): Promise<Arena> {
     const cards = new CardMaker(platform, new Screening(platform, caller));
     const services = { platform, caller, cards };
     for (const part of PARTS) await part.prepare?.(services);
+    await withoutTimeLimit(platform, async (patient) => {
+      for (const part of PARTS) await part.seed?.(patient);
+    });
     if (options.workers) await startWorkers(services);
     const url = options.hub ? await startHub(services) : undefined;
     return { url, platform, stop };

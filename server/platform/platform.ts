@@ -56,3 +56,10 @@ export async function openPlatform(options: PlatformOptions): Promise<Platform> 
   const changes = new Changes(redis);
   return { settings, clock, log, database, redis, changes, lifetime, activity: new Activity() };
 }
+
+/** For a step of the start, which may have to wait for another process that is taking it. */
+export function withoutTimeLimit(platform: Platform, work: (patient: Platform) => Promise<void>) {
+  const { settings, log } = platform;
+  if (!settings.DATABASE_URL) return work(platform);
+  return withPatientDatabase(settings, log, (database) => work({ ...platform, database }));
+}

@@ -15,7 +15,7 @@ import type { Part } from './part.ts';
 
 /** From the prompt board to a sealed edition. */
 export const editions: Part = {
-  prepare: ({ platform }) => keepSampleSeason(platform),
+  seed: keepSampleSeason,
 
   async work({ platform, caller, cards }) {
     // A restart is how a new key arrives, so it deserves a try at once.

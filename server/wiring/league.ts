@@ -10,7 +10,7 @@ import { LeagueViews } from '../league/views.ts';
 import type { Part } from './part.ts';
 
 export const league: Part = {
-  prepare: ({ platform }) => keepSampleLeague(platform),
+  seed: keepSampleLeague,
   work: ({ platform, caller }) => [startLeagueWork(platform, caller)],
 
   async serve({ platform, hub, caller }) {

@@ -33,6 +33,8 @@ export interface HubServices extends Services {
 export interface Part {
   /** In every process, before anything is served. */
   prepare?(services: Services): Promise<void>;
+  /** Stores what a new install starts with. Every process runs it, and may find it done. */
+  seed?(platform: Platform): Promise<void>;
   /** Each loop has made its first pass by the time the process is ready. */
   work?(services: Services): Loop[] | Promise<Loop[]>;
   serve?(services: HubServices): Route[] | Promise<Route[]>;

@@ -10,7 +10,7 @@ import type { Part } from './part.ts';
 
 /** Blind votes on GLB outputs. Each hub counts for itself, so voting needs no worker. */
 export const seasons: Part = {
-  prepare: ({ platform }) => keepSampleGlbSeason(platform),
+  seed: keepSampleGlbSeason,
 
   serve({ platform, hub, voterKeys }) {
     const files = new GlbFiles(platform);

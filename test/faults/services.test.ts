@@ -1,5 +1,7 @@
+import pg from 'pg';
 import { createClient } from 'redis';
 import { expect, it, onTestFinished } from 'vitest';
+import { openArena } from '../support/arena.ts';
 import { describeWith } from '../support/programs.ts';
 import { queryAt, startPostgres, startRedis } from '../support/servers.ts';
 import { embeddedStorage, serverStorage } from '../support/storage.ts';
@@ -67,13 +69,28 @@ async function freeze(postgres) {
 }
 
 describeWith(['initdb', 'redis-server'], 'PostgreSQL', () => {
+  it('lets a starting process wait, past its time limit, for one that stores the samples', async () => {
+    const storage = await serverStorage({ empty: true });
+    const other = new pg.Client(storage.DATABASE_URL);
+    await other.connect();
+    await other.query(`select pg_advisory_lock(hashtext('schedule'))`);
+    const settings = { DATABASE_TIMEOUT_SECONDS: '1' };
+    const starting = openArena({ storage, settings, hub: false, workers: false });
+    const overdue = `select from pg_stat_activity where datname = current_database()
+      and wait_event = 'advisory' and clock_timestamp() - query_start > '1.5 seconds'`;
+    const waiting = expect.poll(() => queryAt(storage.DATABASE_URL, overdue)).toHaveLength(1);
+    await Promise.race([waiting, starting]).finally(() => other.end());
+    await starting;
+    expect(await queryAt(storage.DATABASE_URL, 'select from editions')).not.toHaveLength(0);
+  });
+
   it('crashes, restarts and freezes in a storm, and no pick is falsely acknowledged', async () => {
     const postgres = await startPostgres();
     onTestFinished(() => postgres.remove());
     const { hubs, worker, query } = await startCluster({
       ...embeddedStorage(),
       DATABASE_URL: postgres.url,
-      DATABASE_TIMEOUT_SECONDS: '3',
+      DATABASE_TIMEOUT_SECONDS: '8',
     });
     const edition = await hubs[0].goLive(FULL_CARD);
     const crowd = await gatherCrowd(
