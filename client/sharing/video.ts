@@ -17,6 +17,8 @@ const FORMATS = [
 const FRAMES_PER_SECOND = 30;
 const LONGEST_BUILD_MS = 24 * SECOND;
 const CLOSING_MS = 3 * SECOND;
+/** A slow device draws few frames in that time, and its encoder may drop the last of them. */
+const CLOSING_FRAMES = 20;
 
 const nextFrame = () => new Promise<number>((resolve) => requestAnimationFrame(resolve));
 
@@ -57,10 +59,12 @@ export async function recordVideo(
     });
     recorder.start();
     const startedAt = await nextFrame();
-    for (let elapsed = 0; elapsed < buildMs + CLOSING_MS && !signal.aborted;) {
-      elapsed = (await nextFrame()) - startedAt;
+    for (let closingFrames = 0; !signal.aborted;) {
+      const elapsed = (await nextFrame()) - startedAt;
       draw(elapsed);
       onProgress(Math.min(elapsed / (buildMs + CLOSING_MS), 1));
+      if (elapsed >= buildMs) closingFrames++;
+      if (elapsed >= buildMs + CLOSING_MS && closingFrames >= CLOSING_FRAMES) break;
     }
     recorder.stop();
     signal.throwIfAborted();

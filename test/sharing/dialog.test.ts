@@ -8,19 +8,25 @@ import { smallFight } from '../support/builds.ts';
 import { describeWith } from '../support/programs.ts';
 import { seriousFaults } from '../support/watching.ts';
 
-/** Runs in a page: a video's size, and how many pixels of its last frame are the towers' orange. */
-async function inspectVideo(base64) {
-  const video = globalThis.document.createElement('video');
+/** Runs in a page, and returns the video's size. */
+async function openVideo(base64) {
+  const { document } = globalThis;
+  const video = document.body.appendChild(document.createElement('video'));
   video.src = `data:video/mp4;base64,${base64}`;
   await new Promise((resolve) => (video.onloadeddata = resolve));
+  return [video.videoWidth, video.videoHeight];
+}
+
+/** Runs in that page: how many pixels of the video's last frame are the towers' orange. */
+async function orangeAtEnd() {
+  const video = globalThis.document.querySelector('video');
   video.currentTime = 1e6;
   await new Promise((resolve) => (video.onseeked = resolve));
-  const size = [video.videoWidth, video.videoHeight];
-  const pen = new globalThis.OffscreenCanvas(...size).getContext('2d');
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  const pen = new globalThis.OffscreenCanvas(1280, 720).getContext('2d');
   pen.drawImage(video, 0, 0);
   const { data } = pen.getImageData(0, 200, 1280, 300);
-  const orange = data.filter((red, at) => at % 4 === 0 && red > 140 && data[at + 2] < 50);
-  return { size, orange: orange.length };
+  return data.filter((red, at) => at % 4 === 0 && red > 140 && data[at + 2] < 50).length;
 }
 
 describeWith(['chromium'], 'the share dialog', () => {
@@ -59,9 +65,11 @@ describeWith(['chromium'], 'the share dialog', () => {
     expect(await seriousFaults(page)).toEqual([]);
 
     const video = (await saved('Record a video')).toString('base64');
-    const { size, orange } = await (await context.newPage()).evaluate(inspectVideo, video);
-    expect(size).toEqual([1280, 720]);
-    expect(orange).toBeGreaterThan(5000);
+    const player = await context.newPage();
+    expect(await player.evaluate(openVideo, video)).toEqual([1280, 720]);
+    // The end may not be known yet, and a frame can be drawn only some time after a seek to it.
+    await expect.poll(() => player.evaluate(orangeAtEnd)).toBeGreaterThan(5000);
+    await player.close();
 
     await page.getByRole('link', { name: 'Widget options' }).click();
     await page.getByLabel('Theme').selectOption('light');
