@@ -46,7 +46,8 @@ function scoresIn(game: string, attempts: Attempt[], standings: Standings): Game
   const working = attempts.filter(isWorking);
   const scores = working.map(({ id }) => standings.get(id)?.score ?? null);
   const playable = mean(scores);
-  // A failure beside a program that has yet to play is not a score of 0. One in quarantine never will.
+  // A failure beside a program that has yet to play is not a score of 0.
+  // A program in quarantine is not waited for.
   const waiting = working.some(isActive) && playable === null;
   const headline = waiting ? null : mean([...scores, ...Array<number>(counts.failed).fill(0)]);
   return { game, headline, playable, counts };

@@ -58,7 +58,7 @@ export function voteRow(ballot: PublishedBallot): VoteRow {
   };
 }
 
-/** A pairing's competitors as stored, with whether a ballot's voter saw them the other way round. */
+/** A pairing's competitors as stored, and whether the voter saw them the other way round. */
 export type SidedRow = BySide<string> & { flipped: boolean };
 
 export function asShown({ a, b }: BySide<string>, flipped: boolean): BySide<string> {

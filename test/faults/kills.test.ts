@@ -53,7 +53,7 @@ describeWith(['initdb', 'redis-server'], 'a worker killed in mid-build', () => {
         turn === 1 && stalling ? streamed([delta({ content: 'So' })], null) : calls([turns[turn]]),
     });
     const storage = await serverStorage();
-    // A process runs on the real clock. In this zone it is about 09:00, far from a card or a reveal.
+    // A process runs on the real clock. In this zone it is about 09:00, far from any card.
     const hoursBehind = ((new Date().getUTCHours() + 3) % 24) - 12;
     const TIME_ZONE = `Etc/GMT${hoursBehind < 0 ? '' : '+'}${hoursBehind}`;
     const settings = { ...provider.settings, CARD_SIZE: '1', TIME_ZONE };
