@@ -97,8 +97,8 @@ export async function startArena(options: ArenaOptions): Promise<Arena> {
     const cards = new CardMaker(platform, new Screening(platform, caller));
     const services = { platform, caller, cards };
     for (const part of PARTS) await part.prepare?.(services);
-    await withoutTimeLimit(platform, async (patient) => {
-      for (const part of PARTS) await part.seed?.(patient);
+    await withoutTimeLimit(platform, async (database) => {
+      for (const part of PARTS) await part.seed?.({ ...platform, database });
     });
     if (options.workers) await startWorkers(services);
     const url = options.hub ? await startHub(services) : undefined;

@@ -32,12 +32,20 @@ export interface PlatformOptions {
   logTo?: DestinationStream;
 }
 
+/** For a step of the start, which may have to wait for another process that is taking it. */
+export function withoutTimeLimit<Result>(
+  { settings, log, database }: Pick<Platform, 'settings' | 'log' | 'database'>,
+  work: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  // The embedded database has no time limit to lift, and cannot be opened twice.
+  return settings.DATABASE_URL ? withPatientDatabase(settings, log, work) : work(database);
+}
+
 async function openMigrated(settings: Settings, log: Logger): Promise<Database> {
   let database: Database | undefined;
   try {
     database = await openDatabase(settings, log);
-    // The embedded database has no time limit to lift, and cannot be opened twice.
-    await (settings.DATABASE_URL ? withPatientDatabase(settings, log, migrate) : migrate(database));
+    await withoutTimeLimit({ settings, log, database }, migrate);
     return database;
   } catch (error) {
     await database?.destroy();
@@ -55,11 +63,4 @@ export async function openPlatform(options: PlatformOptions): Promise<Platform> 
   lifetime.onEnd(() => redis?.close());
   const changes = new Changes(redis);
   return { settings, clock, log, database, redis, changes, lifetime, activity: new Activity() };
-}
-
-/** For a step of the start, which may have to wait for another process that is taking it. */
-export function withoutTimeLimit(platform: Platform, work: (patient: Platform) => Promise<void>) {
-  const { settings, log } = platform;
-  if (!settings.DATABASE_URL) return work(platform);
-  return withPatientDatabase(settings, log, (database) => work({ ...platform, database }));
 }
