@@ -15,8 +15,7 @@ async function behindNginx({ empty, edit } = {}) {
     cluster.hubs.map(({ url }) => url),
     edit,
   );
-  const viewersPerHub = () => Promise.all(cluster.hubs.map((hub) => hub.metric('viewers')));
-  return { ...cluster, ...site, storage, viewersPerHub };
+  return { ...cluster, ...site, storage };
 }
 
 /** Sends every request to the next hub, long polls too. */
@@ -86,10 +85,9 @@ describeWith(['initdb', 'redis-server', 'nginx'], 'two hubs behind round-robin n
 
 describeWith(['initdb', 'redis-server', 'caddy'], 'two hubs behind Caddy', () => {
   it('spreads WebSockets over both, and keeps long polling to one', async () => {
-    const { hubs } = await startCluster(await serverStorage());
+    const { hubs, viewersPerHub } = await startCluster(await serverStorage());
     const site = await startCaddy(hubs.map(({ url }) => url));
     const [{ id }] = (await hubs[0].goLive([smallFight()])).fights;
-    const viewersPerHub = () => Promise.all(hubs.map((hub) => hub.metric('viewers')));
 
     await gatherCrowd([site.url], 4);
     expect(await viewersPerHub()).toEqual([2, 2]);

@@ -35,7 +35,8 @@ export async function startCluster(settings) {
     startNamed('hub-1', ['serve', '--no-workers'], settings),
     startNamed('hub-2', ['serve', '--no-workers'], settings),
   ]);
-  return { worker, hubs, query: (text) => queryAt(settings.DATABASE_URL, text) };
+  const viewersPerHub = () => Promise.all(hubs.map((hub) => hub.metric('viewers')));
+  return { worker, hubs, viewersPerHub, query: (text) => queryAt(settings.DATABASE_URL, text) };
 }
 
 /**
