@@ -1,5 +1,5 @@
-import { FirstBallotRule, type UncountedReason } from '../../shared/ballots/counting.ts';
-import type { Tally } from '../../shared/ballots/weights.ts';
+import { FirstBallotRule, type PresentReason } from '../../shared/ballots/counting.ts';
+import type { Tally } from '../../shared/ballots/split.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { isUniqueViolation, type Database } from '../platform/database/database.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -24,7 +24,8 @@ export interface Cast extends Pick<
 }
 
 export interface Verdict {
-  reason: UncountedReason | null;
+  /** As the ballot stands now, so a resent pick learns of any ruling since. */
+  reason: PresentReason | null;
   picks: Tally;
 }
 
@@ -75,7 +76,7 @@ async function storeBatch(database: Database, contest: Contest, casts: Cast[]): 
     voterKey: voter?.voterKey ?? null,
   }));
   const precedents = await readPrecedents(database, contest, picks);
-  const { stamp, liveAt, pulledFights } = precedents;
+  const { stamp, liveAt, pulledFights, voidFights } = precedents;
   if (!liveAt) return casts.map(notRevealed);
 
   const { added, voters, stored } = judge(casts, precedents, liveAt.getTime());
@@ -91,7 +92,8 @@ async function storeBatch(database: Database, contest: Contest, casts: Cast[]): 
     const ballot = stored.get(pickHash);
     // The ballot id covers the fight and the choice, so equal ids mean the very same pick.
     if (ballot?.ballotId !== ballotId) return conflict();
-    return { reason: ballot.reason, picks: tallies[fightId] ?? NO_PICKS };
+    const reason = ballot.reason ?? (voidFights.includes(fightId) ? 'void' : null);
+    return { reason, picks: tallies[fightId] ?? NO_PICKS };
   });
 }
 

@@ -1,8 +1,10 @@
 import { sql } from 'kysely';
 import type { BySide } from '../../shared/ballots/choices.ts';
+import type { PresentReason } from '../../shared/ballots/counting.ts';
 import type { Database } from '../platform/database/database.ts';
 import { words } from '../platform/database/words.ts';
 import { stampOf, type Contest } from './contest.ts';
+import { PRESENT_REASON } from './rulings/store.ts';
 import { TALLIES_BY_FIGHT } from './store.ts';
 import type { Ballot } from './tables.ts';
 
@@ -13,11 +15,12 @@ export interface Precedents {
   locks: Record<string, number> | null;
   liveAt: Date | null;
   /** Stored under the same pick ids. */
-  ballots: Pick<Ballot, 'pickHash' | 'ballotId' | 'reason'>[];
+  ballots: (Pick<Ballot, 'pickHash' | 'ballotId'> & { reason: PresentReason | null })[];
   /** The same voters' ballots on the same fights that counted. */
   firstBallots: Pick<Ballot, 'fightId' | 'voterKey'>[];
   blockedTags: string[];
   pulledFights: string[];
+  voidFights: string[];
   tallies: Record<string, BySide<number>>;
   weights: Record<string, BySide<number>> | null;
 }
@@ -38,7 +41,8 @@ export async function readPrecedents(
       (select coalesce(json_agg(json_build_object(
           'pickHash', pick_hash, 'ballotId', ballot_id, 'reason', reason)), '[]')
         from unnest(${column('pickHash')}) wanted, lateral (
-          select pick_hash, ballot_id, reason from ballots where pick_hash = wanted offset 0) found
+          select pick_hash, ballot_id, ${PRESENT_REASON} as reason
+          from ballots where pick_hash = wanted offset 0) found
       ) as ballots,
       (select coalesce(json_agg(json_build_object(
           'fightId', fight_id, 'voterKey', voter_key)), '[]')
@@ -49,6 +53,8 @@ export async function readPrecedents(
       array(select address_tag from address_blocks) as blocked_tags,
       array(select id from (${kind.fights}) as fights
         where id = any(${fightIds}::text[]) and status <> 'ready') as pulled_fights,
+      array(select fight_id from voided_fights where fight_id = any(${fightIds}::text[]))
+        as void_fights,
       (select ${TALLIES_BY_FIGHT} from tallies where fight_id = any(${fightIds}::text[])) as tallies,
       ${kind.weights?.(id) ?? sql`null`} as weights
     from ${sql.table(kind.table)} where id = ${id}`.execute(database);

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { BySide } from '../../shared/ballots/choices.ts';
-import type { Tally } from '../../shared/ballots/weights.ts';
+import type { Tally } from '../../shared/ballots/split.ts';
 import { DUEL_CHAINS } from '../../shared/duels/bundles/places.ts';
 import type { ContestKind } from '../ballots/contest.ts';
 import type { Database, Json } from '../platform/database/database.ts';

@@ -1,23 +1,17 @@
-import { sql } from 'kysely';
-import { asShown, type PublishedBallot } from '../../shared/open-data/ballots.ts';
+import { asShown } from '../../shared/open-data/ballots.ts';
 import type { FoundBallot } from '../../shared/open-data/protocol.ts';
 import { claimOf } from '../../shared/open-data/receipts.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { findFight, statusOf, type ContestKind } from '../ballots/contest.ts';
+import { PRESENT_REASON } from '../ballots/rulings/store.ts';
 import type { Database } from '../platform/database/database.ts';
 import type { BundleLibrary } from './library.ts';
 
-/** It loads no ruling, so a look-up costs the same however much has been ruled. */
 function ballotAsItStands(database: Database, pickHash: string, ballotId: string) {
-  const reason = sql<PublishedBallot['reason']>`coalesce(
-    reason,
-    (select 'void' from voided_fights where fight_id = ballots.fight_id),
-    (select ruled from ruled_ballots where ruled = 'excluded'
-      and contest_id = ballots.contest_id and position = ballots.position))`;
   return database
     .selectFrom('ballots')
     .select(['contestId', 'position', 'fightId', 'choice', 'flipped', 'castAt'])
-    .select(reason.as('reason'))
+    .select(PRESENT_REASON.as('reason'))
     .where((where) => where.and({ pickHash, ballotId }))
     .executeTakeFirst();
 }

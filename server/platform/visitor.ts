@@ -8,13 +8,16 @@ export interface Visitor {
   address: string;
   /** The address as one household holds it: IPv4 whole, IPv6 by its /64. */
   household: string;
-  /** IPv4 /24, IPv6 /48. */
+  /** IPv4 /24, IPv6 /48. A private address is a network by itself. */
   network: string;
   userAgent: string;
 }
 
 export type Trust = (address: string, hop: number) => boolean;
 export type Identify = (request: IncomingMessage) => Visitor;
+
+/** These reach the arena from its own Wi-Fi or machine, where each phone has its own address. */
+const PRIVATE_RANGES = ['private', 'loopback', 'uniqueLocal', 'linkLocal'];
 
 const FORWARDING_HEADERS = ['x-forwarded-for', 'forwarded', 'x-real-ip'];
 
@@ -30,10 +33,15 @@ export function visitorAt(rawAddress: string, userAgent: string): Visitor {
   // Some proxies add the port, which would make a new voter of every connection.
   const bare = rawAddress.replace(/^\[(.+)\](:\d+)?$|^([\d.]+):\d+$/, '$1$3');
   if (!ipaddr.isValid(bare)) return visitorAt('0.0.0.0', userAgent);
-  const bytes = ipaddr.process(bare).toByteArray();
+  const parsed = ipaddr.process(bare);
+  const bytes = parsed.toByteArray();
   const prefix = (length: number) => Buffer.from(bytes.slice(0, length)).toString('hex');
+  const address = prefix(16);
+  if (PRIVATE_RANGES.includes(parsed.range())) {
+    return { address, household: address, network: address, userAgent };
+  }
   return {
-    address: prefix(16),
+    address,
     household: prefix(8),
     network: prefix(bytes.length === 4 ? 3 : 6),
     userAgent,

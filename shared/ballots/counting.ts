@@ -7,6 +7,10 @@ export const DEVICE_DAYS = 7;
 export const UNCOUNTED_REASONS = ['repeat', 'closed', 'blocked', 'locked'] as const;
 export type UncountedReason = (typeof UNCOUNTED_REASONS)[number];
 
+/** Why a stored ballot does not count at present: for one of those reasons, or by a ruling. */
+export const PRESENT_REASONS = [...UNCOUNTED_REASONS, 'excluded', 'void'] as const;
+export type PresentReason = (typeof PRESENT_REASONS)[number];
+
 interface Voters {
   /** Takes note of it. */
   isNew(voterKey: string, fightId: string): boolean;

@@ -18,7 +18,7 @@ export interface Ruling {
 }
 
 /** Why a ballot that was its voter's first does not count after all. */
-export type RuledReason = 'excluded' | 'void';
+type RuledReason = 'excluded' | 'void';
 
 /** What stands after some rulings. Excluding a ballot never promotes its voter's next one. */
 export class RulingBook {

@@ -9,9 +9,6 @@ export const jointWeight = (votes: number) => Math.sqrt(votes);
 /** What a browser key's nth vote adds, for counts that take votes one at a time. */
 export const addedWeight = (nth: number) => jointWeight(nth) - jointWeight(nth - 1);
 
-/** A fight's counted picks, with what they weigh where that differs. */
-export type Tally = BySide<number> & { weights?: BySide<number> };
-
 export interface WeighedPick {
   side: Side;
   /** The key, or a number from 1 that stands for it. A pick without one weighs 1. */

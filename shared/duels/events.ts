@@ -1,4 +1,4 @@
-import type { Tally } from '../ballots/weights.ts';
+import type { Tally } from '../ballots/split.ts';
 import type { Schedule } from './editions/protocol.ts';
 import type { Leaderboard } from './leaderboard/protocol.ts';
 import type { PickAnswer, PickRequest, ResumeAnswer, ResumeRequest } from './picks/protocol.ts';

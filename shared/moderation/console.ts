@@ -1,4 +1,4 @@
-import type { Tally } from '../ballots/weights.ts';
+import type { Tally } from '../ballots/split.ts';
 import type { ArenaState } from '../duels/editions/admin-protocol.ts';
 import type { PromptQueue } from '../duels/prompts/protocol.ts';
 import type { Staff } from '../platform/protocol.ts';

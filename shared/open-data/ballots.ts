@@ -1,6 +1,5 @@
 import type { BySide, Choice } from '../ballots/choices.ts';
-import type { UncountedReason } from '../ballots/counting.ts';
-import type { RuledReason } from '../ballots/rulings.ts';
+import type { PresentReason } from '../ballots/counting.ts';
 
 /** A duel's fight, or a season's matchup with its first competitor as `a`. */
 export interface Pairing {
@@ -16,7 +15,7 @@ export interface PublishedBallot extends Pairing {
   choice: Choice;
   voterKey: string | null;
   /** Why it does not count, rulings included, or null if it does. */
-  reason: UncountedReason | RuledReason | null;
+  reason: PresentReason | null;
   ballotId: string;
   contestId: string;
   position: number;

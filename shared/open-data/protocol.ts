@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { CHOICES, CONTEST_NAMES } from '../ballots/choices.ts';
-import { UNCOUNTED_REASONS } from '../ballots/counting.ts';
+import { PRESENT_REASONS } from '../ballots/counting.ts';
 import { sidesOf } from '../platform/validate.ts';
 
-export const reasonsSchema = z.enum([...UNCOUNTED_REASONS, 'excluded', 'void']);
+export const reasonsSchema = z.enum(PRESENT_REASONS);
 
 export const receiptRequestSchema = z.object({ receipt: z.string().max(1000) });
 

@@ -67,7 +67,7 @@ export function controlFights(
   const plain = fightRatings(fights, prior);
   const names = plain.map(({ competitor }) => competitor);
   if (names.length > MAX_COMPETITORS_FOR_INTERVALS) return undefined;
-  const settled = fights.filter(({ picks }) => isSettled(picks));
+  const settled = fights.filter(isSettled);
   const controls = controlsIn(fights.flatMap(({ measures: { a, b } }) => [a, b]));
   return unlessTooFew(settled.length - names.length, controls.length, 'settled fight', () => {
     const featured = settled.map(({ measures: { a, b }, ...fight }) => ({

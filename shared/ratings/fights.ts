@@ -1,4 +1,5 @@
 import type { BySide } from '../ballots/choices.ts';
+import { winnerOf, type Split } from '../ballots/split.ts';
 import { mulberry32 } from '../platform/random.ts';
 import { compareCodeUnits } from '../platform/text.ts';
 import { fightDesign, fightMargins } from './inference/fight-fit.ts';
@@ -15,12 +16,9 @@ export const FIGHTS_TO_LEAVE_SAMPLE = 9;
 export const PRIORS = ['full', 'light'] as const;
 export type Prior = (typeof PRIORS)[number];
 
-export interface FightTally {
+export interface FightTally extends Split {
   id: string;
   competitors: BySide<string>;
-  picks: BySide<number>;
-  /** What the picks weigh, where some share a browser key. Heads alone settle a fight. */
-  weights?: BySide<number> | null;
 }
 
 export interface FightStanding {
@@ -36,8 +34,9 @@ export interface FightStanding {
   worstRank?: number;
 }
 
-export function isSettled({ a, b }: BySide<number>): boolean {
-  return a + b >= PICKS_TO_SETTLE && a !== b;
+/** Heads settle a fight, so that a lone room can. Only its weights can tie it. */
+export function isSettled(fight: Split): boolean {
+  return fight.picks.a + fight.picks.b >= PICKS_TO_SETTLE && winnerOf(fight) !== undefined;
 }
 
 export const priorWeightOf = (prior: Prior, models: number) =>
@@ -46,7 +45,7 @@ export const priorWeightOf = (prior: Prior, models: number) =>
 /** Every pair gets an evenly split pseudo-fight, which keeps an unbeaten model's rating finite. */
 function prepareFit(tallies: readonly FightTally[], prior: Prior) {
   const settled = tallies
-    .filter(({ picks }) => isSettled(picks))
+    .filter(isSettled)
     .sort((first, second) => compareCodeUnits(first.id, second.id));
   const names = competitorsIn(settled.map(({ competitors }) => competitors));
   const count = names.length;

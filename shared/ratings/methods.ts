@@ -54,7 +54,7 @@ const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[N
       add: (ballot) => tallies.add(ballot),
       results() {
         const fights = tallies.results();
-        const open = fights.filter(({ picks }) => !isSettled(picks));
+        const open = fights.filter((fight) => !isSettled(fight));
         const unsettled = open.reduce((sum, { picks }) => sum + picks.a + picks.b, 0);
         return { standings: rateFights(fights, prior), unsettled };
       },

@@ -1,7 +1,7 @@
 // What a show's phones and big screen see and say.
 import { z } from 'zod';
 import { SIDES, type Side } from '../ballots/choices.ts';
-import { UNCOUNTED_REASONS } from '../ballots/counting.ts';
+import { PRESENT_REASONS } from '../ballots/counting.ts';
 import { resultSchema } from '../duels/editions/protocol.ts';
 import { pickSchema } from '../duels/picks/protocol.ts';
 import { MAX_PROMPT_LENGTH } from '../duels/prompts/rules.ts';
@@ -88,7 +88,7 @@ export const showPickAnswerSchema = z.object({
   fightId: z.string(),
   choice: z.enum(SIDES),
   counted: z.boolean(),
-  reason: z.enum(UNCOUNTED_REASONS).optional(),
+  reason: z.enum(PRESENT_REASONS).optional(),
   receipt: z.string(),
 });
 export type ShowPickAnswer = z.infer<typeof showPickAnswerSchema>;

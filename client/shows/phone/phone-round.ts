@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { SIDES, type Side } from '../../../shared/ballots/choices.ts';
-import type { UncountedReason } from '../../../shared/ballots/counting.ts';
+import type { PresentReason } from '../../../shared/ballots/counting.ts';
 import type { RoundView, ShowView } from '../../../shared/shows/protocol.ts';
 import { POINTS } from '../../../shared/shows/scoring.ts';
 import { promptHeading } from '../../design/prompt-heading.ts';
@@ -14,8 +14,10 @@ import '../round-stage.ts';
 import type { RoundStage } from '../round-stage.ts';
 import type { Seat } from './seat.ts';
 
-const NOT_COUNTED: Record<UncountedReason, string> = {
+const NOT_COUNTED: Record<PresentReason, string> = {
   locked: 'Your pick came after the lock. It is stored, but not counted.',
+  excluded: 'A moderator has excluded this pick, so it does not count.',
+  void: 'This round is void, so none of its picks count.',
   closed: 'Your pick came after the show. It is stored, but not counted.',
   blocked: 'Your pick is stored, but not counted: a moderator has blocked this address.',
   repeat: 'You had picked already, and your first pick stands.',

@@ -1,4 +1,5 @@
 import { sql, type RawBuilder } from 'kysely';
+import type { PresentReason } from '../../../shared/ballots/counting.ts';
 import type { Ruling } from '../../../shared/ballots/rulings.ts';
 import type { Database, Json, Transaction } from '../../platform/database/database.ts';
 import type { Contest } from '../contest.ts';
@@ -9,6 +10,13 @@ export const AUTOMATIC = 'automatic hold';
 /** For a row of `ruled_ballots`: it is excluded, and no moderator has had a say yet. */
 export const IS_HELD = sql<boolean>`
   coalesce(excluded_by in (select number from rulings where author = ${AUTOMATIC}), false)`;
+
+/** For a row of `ballots`. It loads no ruling, so it costs the same however much has been ruled. */
+export const PRESENT_REASON = sql<PresentReason | null>`coalesce(
+  reason,
+  (select 'void' from voided_fights where fight_id = ballots.fight_id),
+  (select ruled from ruled_ballots where ruled = 'excluded'
+    and contest_id = ballots.contest_id and position = ballots.position))`;
 
 declare module '../../platform/database/database.ts' {
   interface Tables {

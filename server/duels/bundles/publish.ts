@@ -90,7 +90,7 @@ async function* filesOf(
 
   const prior = settings.RATING_PRIOR;
   const tallies = ratedTallies(fights, rulings);
-  const settled = tallies.filter(({ picks }) => isSettled(picks));
+  const settled = tallies.filter(isSettled);
   yield jsonFile('rating-settings.json', { ...FIXED_RATING_SETTINGS, prior });
   yield jsonFile('standings.json', {
     source,
@@ -128,7 +128,7 @@ async function catchUp(platform: Platform, source: Source): Promise<void> {
         hasKinds: record.fights.some(({ kind }) => kind !== 'voxels'),
         isWeighed: () =>
           ratedTallies(record.fights, record.rulings).some(
-            ({ picks, weights }) => weights && isSettled(picks),
+            (fight) => fight.weights && isSettled(fight),
           ),
       });
     }

@@ -1,7 +1,7 @@
 // Everything a viewer learns about a fight is built here, field by field, so that a column added
 // to a table stays hidden until someone lists it.
 import { bySide } from '../../../shared/ballots/choices.ts';
-import type { Tally } from '../../../shared/ballots/weights.ts';
+import type { Tally } from '../../../shared/ballots/split.ts';
 import type {
   BlindFight,
   FightPage,

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { sql } from 'kysely';
 import { writeReceipt, type Receipt } from '../../../shared/ballots/receipt.ts';
 import type { Verdict } from '../../ballots/batch.ts';
+import { PRESENT_REASON } from '../../ballots/rulings/store.ts';
 import { NO_PICKS } from '../../ballots/store.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { talliesOf } from '../contest.ts';
@@ -16,7 +17,7 @@ export const digest = (text: string) => hash('sha256', text);
 function ballotsByPickHash(database: Database, pickHashes: string[]) {
   return database
     .selectFrom('ballots')
-    .select(['ballotId', 'fightId', 'reason'])
+    .select(['ballotId', 'fightId', PRESENT_REASON.as('reason')])
     .where('pickHash', '=', sql<string>`any(${pickHashes}::text[])`)
     .execute();
 }

@@ -73,8 +73,10 @@ export type Contestant = z.infer<typeof contestantSchema>;
 
 export const resultSchema = sidesOf(contestantSchema).extend({
   picks: sidesOf(z.number()),
-  /** What the picks weigh in the ratings, where some of them share a browser key. */
-  weights: sidesOf(z.number()).optional(),
+  /** What the picks weigh, where some of them share a network. See `Weights`. */
+  weights: sidesOf(z.number())
+    .extend({ byBrowser: z.literal(true).optional() })
+    .optional(),
 });
 export type Result = z.infer<typeof resultSchema>;
 

@@ -1,4 +1,5 @@
 import { SIDES, type BySide } from '../../ballots/choices.ts';
+import { winnerOf } from '../../ballots/split.ts';
 import type { Kind } from '../../outputs/kinds.ts';
 import { controlFights, type MeasuredFight } from '../../ratings/controlled.ts';
 import {
@@ -48,13 +49,13 @@ export function rivalriesOf(model: string, rivalries: readonly Rivalry[]): Rival
 
 function rivalriesIn(fights: readonly FightTally[]): Rivalry[] {
   const rivalries = new Map<string, Rivalry>();
-  for (const { competitors, picks, weights } of fights.filter((fight) => isSettled(fight.picks))) {
+  for (const { competitors, picks, weights } of fights.filter(isSettled)) {
     const [first, second] = competitors.a < competitors.b ? SIDES : (['b', 'a'] as const);
     const [a, b] = [competitors[first], competitors[second]];
     const key = JSON.stringify([a, b]);
     const rivalry = rivalries.get(key) ?? { a, b, winsA: 0, winsB: 0, shareA: 0 };
     rivalries.set(key, rivalry);
-    rivalry[picks[first] > picks[second] ? 'winsA' : 'winsB']++;
+    rivalry[winnerOf({ picks, weights }) === first ? 'winsA' : 'winsB']++;
     const rated = weights ?? picks;
     const share = rated[first] / (rated.a + rated.b);
     rivalry.shareA += (share - rivalry.shareA) / (rivalry.winsA + rivalry.winsB);

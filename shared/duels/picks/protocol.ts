@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { SIDES } from '../../ballots/choices.ts';
-import { UNCOUNTED_REASONS } from '../../ballots/counting.ts';
+import { PRESENT_REASONS } from '../../ballots/counting.ts';
 import { deviceSchema, idSchema } from '../../platform/validate.ts';
 import { resultSchema } from '../editions/protocol.ts';
 
@@ -16,7 +16,7 @@ export const pickAnswerSchema = z.object({
   fightId: z.string(),
   choice: z.enum(SIDES),
   counted: z.boolean(),
-  reason: z.enum(UNCOUNTED_REASONS).optional(),
+  reason: z.enum(PRESENT_REASONS).optional(),
   receipt: z.string(),
   result: resultSchema,
 });

@@ -32,7 +32,7 @@ const api = {
 
   /** Once it has left the sample editions, the leaderboard never goes back. */
   leaderboard(prior: Prior, shown: Source): Leaderboard {
-    const settledCrowdFights = fightsFrom('crowd').filter(({ picks }) => isSettled(picks)).length;
+    const settledCrowdFights = fightsFrom('crowd').filter(isSettled).length;
     const source = settledCrowdFights >= FIGHTS_TO_LEAVE_SAMPLE ? 'crowd' : shown;
     // Samples are all voxels, so the other kinds have nothing to wait behind.
     const others =
