@@ -9,6 +9,7 @@ import { Screening } from './duels/prompts/screening.ts';
 import { ModelCaller } from './models/caller.ts';
 import { OutputFiles } from './outputs/files.ts';
 import { Doorkeeper } from './moderation/doorkeeper.ts';
+import { watchingProxies } from './operations/proxy-watch.ts';
 import { resolveAdminToken, saveLocalAccess } from './platform/admin-token.ts';
 import { databaseRefusal, isDatabaseFailure } from './platform/database/database.ts';
 import { brandRoutes } from './platform/http/brand-routes.ts';
@@ -72,7 +73,10 @@ async function startWorkers(parts: Part[], services: Services): Promise<void> {
 async function startHub(parts: Part[], shared: Services): Promise<string> {
   const { platform } = shared;
   await checkInternals();
-  const identify = visitorIdentifier(platform.settings.TRUST_PROXY, platform.log);
+  const identify = await watchingProxies(
+    platform,
+    visitorIdentifier(platform.settings.TRUST_PROXY),
+  );
   const adminToken = await resolveAdminToken(platform);
   const gate = new Doorkeeper(platform, adminToken);
   const services: HubServices = {

@@ -121,7 +121,7 @@ async function measure(hub, flood, { ballots, settings }) {
 
 async function onNewArena(storage, use) {
   const DATA_DIR = mkdtempSync(join(tmpdir(), 'blindpick-public-routes-'));
-  const given = { PORT: '0', TRUST_PROXY: 'loopback', ADMIN_TOKEN, DATA_DIR, ...storage };
+  const given = { PORT: '0', ADMIN_TOKEN, DATA_DIR, ...storage };
   const args = [packagePath('dist/server/cli/main.js'), 'serve'];
   const options = { cwd: DATA_DIR, env: { PATH: process.env.PATH, ...given } };
   const arena = await launch(process.execPath, args, /Blindpick is at (\S+)/, options);

@@ -15,7 +15,7 @@ import { smallFight } from '../../test/support/builds.ts';
 import { startRefitting } from '../../workers/duels/leaderboard/refit.ts';
 import { inRuns, median, printTable } from './report.ts';
 
-const SETTINGS = { PORT: '0', ADMIN_TOKEN: 'a-benchmark-token', TRUST_PROXY: 'loopback' };
+const SETTINGS = { PORT: '0', ADMIN_TOKEN: 'a-benchmark-token' };
 const PICK_EVERY_MS = 50;
 
 /** Closed editions of three fights, written directly: playing them would take hours. */

@@ -66,7 +66,6 @@ async function runOnce({ quick }) {
   const DATA_DIR = mkdtempSync(join(tmpdir(), 'blindpick-bench-'));
   const settings = readSettings({
     PORT: '0',
-    TRUST_PROXY: 'loopback',
     DATABASE_URL: postgres.url,
     DATA_DIR,
   });

@@ -1,12 +1,21 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { route, type Route } from '../platform/http/route.ts';
 import type { Platform } from '../platform/platform.ts';
-import { visitorAt, type Visitor } from '../platform/visitor.ts';
+import { isTrustedPeer, visitorAt, type Visitor } from '../platform/visitor.ts';
+import { isLoopback } from './exposure.ts';
 
 export const FORWARDING_PATH = '/api/v1/forwarding';
 /** Reserved for documentation, so no visitor has it. */
 export const MADE_UP_ADDRESS = '192.0.2.1';
+
+export const ONE_ADDRESS = 'so all voters have one address, and weigh as much as one';
+export const NAME_VISITORS =
+  'Have a proxy set that header, as the files in deploy/ do. A raw TCP tunnel (ssh -R, bore, ' +
+  'ngrok tcp) cannot: use an HTTP one (cloudflared, ngrok http, Tailscale Funnel), or run the ' +
+  "proxy at the tunnel's public end. Until then, TRUST_PROXY=none keeps visitors from making up " +
+  'addresses.';
 
 export const forwardingSchema = z.object({
   forwarded: z.boolean().describe('The request came with X-Forwarded-For'),
@@ -16,6 +25,12 @@ export const forwardingSchema = z.object({
     .boolean()
     .default(false)
     .describe("A CDN named the sender, and the hub took the sender's address to be another"),
+  appended: z.boolean().default(false).describe('X-Forwarded-For had more than one address'),
+  loopback: z
+    .string()
+    .optional()
+    .describe("What the hub took the sender's address to be, only if that is a loopback address"),
+  peerPort: z.int().optional().describe('The port from which the request was handed over'),
 });
 
 /** Where CDNs name a visitor. The files in deploy/ pass on any other CDN's word in the first. */
@@ -36,7 +51,12 @@ function isMasked(headers: IncomingHttpHeaders, { address }: Visitor): boolean {
   });
 }
 
-/** Lets "blindpick doctor" see the proxy from outside. It gives no address, and needs no token. */
+function loopbackOf({ address }: Visitor): string | undefined {
+  const written = ipaddr.fromByteArray([...Buffer.from(address, 'hex')]).toString();
+  return isLoopback(written) ? written : undefined;
+}
+
+/** Lets "blindpick doctor" see the proxy from outside. It gives nobody's address, and needs no token. */
 export function forwardingRoutes({ settings }: Platform): Route[] {
   return [
     route({
@@ -47,9 +67,12 @@ export function forwardingRoutes({ settings }: Platform): Route[] {
       answer: forwardingSchema,
       handle: ({ request, visitor }) => ({
         forwarded: 'x-forwarded-for' in request.headers,
-        trusted: settings.TRUST_PROXY?.(request.socket.remoteAddress ?? '', 0) ?? false,
+        trusted: isTrustedPeer(request, settings.TRUST_PROXY),
         fooled: visitor.address === visitorAt(MADE_UP_ADDRESS, '').address,
         masked: isMasked(request.headers, visitor),
+        appended: request.headers['x-forwarded-for']?.includes(',') ?? false,
+        loopback: loopbackOf(visitor),
+        peerPort: request.socket.remotePort,
       }),
     }),
   ];

@@ -4,7 +4,7 @@ import { parseEnv } from 'node:util';
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { brandSettings } from './brand/settings.ts';
-import { compileTrust } from './visitor.ts';
+import { compileTrust, DEFAULT_TRUST } from './visitor.ts';
 
 export function whole(least: number, most: number) {
   const expected = `must be a whole number from ${least} to ${most}`;
@@ -19,14 +19,18 @@ export const secret = z.string().regex(/^[!-~]+$/, 'must be printable ASCII with
 
 export const flag = z.stringbool('must be true or false');
 
-const trust = z.string().transform((value, context) => {
-  try {
-    return compileTrust(value);
-  } catch {
-    context.addIssue('must be a count of proxies, or addresses and subnets such as loopback');
-    return z.NEVER;
-  }
-});
+// A default given to the schema would also replace the undefined that `none` is read as.
+const trust = z
+  .string()
+  .optional()
+  .transform((value, context) => {
+    try {
+      return value === undefined ? DEFAULT_TRUST : compileTrust(value);
+    } catch {
+      context.addIssue('must be none, a count of proxies, or addresses and subnets');
+      return z.NEVER;
+    }
+  });
 
 export const platformSettings = {
   ...brandSettings,
@@ -44,7 +48,7 @@ export const platformSettings = {
     .regex(/^postgres(ql)?:\/\//, 'must start with postgres://')
     .optional(),
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must start with redis://' }).optional(),
-  TRUST_PROXY: trust.optional(),
+  TRUST_PROXY: trust,
   ADMIN_TOKEN: secret.optional(),
   LOG_LEVEL: z
     .enum(

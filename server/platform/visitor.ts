@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http';
 import ipaddr from 'ipaddr.js';
-import type { Logger } from 'pino';
 import proxyAddr from 'proxy-addr';
 
 /** Who is asking. It lives in memory only: nothing in it may be stored or logged. */
@@ -19,7 +18,8 @@ export type Identify = (request: IncomingMessage) => Visitor;
 /** These reach the arena from its own Wi-Fi or machine, where each phone has its own address. */
 const PRIVATE_RANGES = ['private', 'loopback', 'uniqueLocal', 'linkLocal'];
 
-const FORWARDING_HEADERS = ['x-forwarded-for', 'forwarded', 'x-real-ip'];
+/** Tunnels and most proxies run on the arena's own machine, and are set up with no thought of this. */
+export const DEFAULT_TRUST: Trust = proxyAddr.compile('loopback');
 
 /** Reads the value as Express reads `trust proxy`. Undefined means that no proxy is trusted. */
 export function compileTrust(value: string): Trust | undefined {
@@ -27,6 +27,11 @@ export function compileTrust(value: string): Trust | undefined {
   if (value === 'true') return () => true;
   if (/^\d+$/.test(value)) return (_address, hop) => hop < Number(value);
   return proxyAddr.compile(value.split(',').map((entry) => entry.trim()));
+}
+
+/** Whether whatever handed the request over may say who sent it. */
+export function isTrustedPeer({ socket }: IncomingMessage, trust: Trust | undefined): boolean {
+  return trust?.(socket.remoteAddress ?? '', 0) ?? false;
 }
 
 export function visitorAt(rawAddress: string, userAgent: string): Visitor {
@@ -49,16 +54,8 @@ export function visitorAt(rawAddress: string, userAgent: string): Visitor {
 }
 
 /** The one reading of forwarding headers, for HTTP and sockets alike. */
-export function visitorIdentifier(trust: Trust | undefined, log: Logger): Identify {
-  let warned = false;
+export function visitorIdentifier(trust: Trust | undefined): Identify {
   return (request) => {
-    if (!trust && !warned && FORWARDING_HEADERS.some((name) => name in request.headers)) {
-      warned = true;
-      log.warn(
-        'A forwarding header arrived, but TRUST_PROXY is not set. ' +
-          'Behind a proxy, every voter shares one address until you set it.',
-      );
-    }
     const address = trust ? proxyAddr(request, trust) : request.socket.remoteAddress;
     return visitorAt(address ?? '', request.headers['user-agent'] ?? '');
   };

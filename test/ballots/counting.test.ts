@@ -127,16 +127,6 @@ it('tags addresses and networks, and erases tags and secret 48 hours after the c
     .toEqual([{ keys: 0, addresses: 0, networks: 0, secrets: 0 }]);
 });
 
-it('ignores forwarding headers from an untrusted peer, on HTTP and sockets, and warns once', async () => {
-  const { arena, fightId } = await liveFight({ settings: { TRUST_PROXY: '' } });
-  const claiming = (address) => ({ 'x-forwarded-for': address, 'user-agent': 'Same/1' });
-  expect((await arena.pick(fightId, 'a', claiming('192.0.2.1'))).counted).toBe(true);
-  expect((await (await arena.connect(claiming('192.0.2.2'))).pick(fightId, 'a')).counted).toBe(
-    false,
-  );
-  expect(arena.logs.filter((line) => line.includes('TRUST_PROXY'))).toHaveLength(1);
-});
-
 it('lets a campus vote at once, and refuses a flood, saying when to retry', async () => {
   const { arena, fightId } = await liveFight({ settings: { PICKS_PER_MINUTE: '300' } });
   const student = (at) => ({ 'x-forwarded-for': '192.0.2.7', 'user-agent': `Browser/${at}` });

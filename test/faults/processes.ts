@@ -8,7 +8,6 @@ export const HUB_SETTINGS = {
   PORT: '0',
   METRICS_PORT: '0',
   ADMIN_TOKEN,
-  TRUST_PROXY: 'loopback',
   // Behind the proxy, the whole crowd has one address.
   PICKS_PER_MINUTE: '1000000',
 };

@@ -16,7 +16,6 @@ const folder = packagePath('test/fixtures/bundles', version);
 const DATA_DIR = mkdtempSync(join(tmpdir(), 'blindpick-fixture-'));
 const settings = readSettings({
   PORT: '0',
-  TRUST_PROXY: 'loopback',
   ADMIN_TOKEN,
   DATA_DIR,
   SAMPLES: 'false',

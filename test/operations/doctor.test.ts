@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { defaultProvider } from '../../server/models/providers/store.ts';
-import { examine } from '../../server/operations/doctor/examination.ts';
 import { checkProviders } from '../../server/operations/doctor/provider.ts';
 import { checkProxy } from '../../server/operations/doctor/proxy.ts';
 import { readSettings } from '../../server/wiring/settings.ts';
@@ -45,7 +44,8 @@ it('passes a new folder and leaves it as it was, and names mistakes in .env', as
   ]);
   expect(fresh.code).toBe(0);
   expect(fresh.stdout).toMatch(/Cards at 09:00[^]*TIMEZONE in .env is not a setting/);
-  expect(fresh.stdout).not.toMatch(/CARD_TIME|PUBLIC_URL/);
+  expect(fresh.stdout).not.toMatch(/(CARD_TIME|PUBLIC_URL) in .env|public site/);
+  expect(fresh.stdout).toMatch(/^ok +proxy/m);
   expect(readdirSync(cwd)).toEqual(['.env']);
   expect(broken).toMatchObject({ code: 1, stdout: expect.stringMatching(/^PROBLEM.*PORT must/) });
 });
@@ -84,7 +84,7 @@ describeWith(['initdb', 'redis-server', 'nginx'], 'the doctor, on a running aren
     const desk = await startProviderDesk();
     const arena = await openArena({ settings: desk.settings, workers: false });
     const { url: PUBLIC_URL } = await startNginx([arena.url]);
-    const settings = { ...arena.storage, ...desk.settings, PUBLIC_URL, TRUST_PROXY: 'loopback' };
+    const settings = { ...arena.storage, ...desk.settings, PUBLIC_URL };
     const problems = async () =>
       (await blindpick(['doctor'], settings)).stdout.match(/PROB.*\n.*/g);
     expect(await problems()).toEqual([expect.stringMatching(/roster has 0[^]*roster add/)]);
@@ -105,22 +105,6 @@ describeWith(['initdb', 'redis-server', 'nginx'], 'the doctor, on a running aren
     expect(await problems()).toEqual([expect.stringContaining('roster retire lab/birch')]);
   });
 
-  it('warns of a public one that has neither a moderator nor AUTO_HOLD', async () => {
-    const arena = await openArena({ workers: false });
-    const advice = async (settings) => {
-      const given = { ...arena.storage, TRUST_PROXY: 'loopback', ...settings };
-      const report = await examine(() => readSettings(given));
-      return asText(report.filter(({ topic }) => topic === 'moderation'));
-    };
-    expect(await advice()).toMatch(/^warning: .*moderator add.*AUTO_HOLD/);
-    expect(await advice({ AUTO_HOLD: 'true' })).toBe('');
-    expect(await advice({ TRUST_PROXY: undefined })).toBe('');
-    await arena.admin('POST', '/moderators', { name: 'night-shift', role: 'moderator' });
-    expect(await advice()).toBe('');
-    await arena.admin('POST', '/moderators/night-shift/revoke');
-    expect(await advice()).toMatch(/^warning/);
-  });
-
   it('tries the proxy from outside', async () => {
     const trusting = await openArena({ workers: false });
     const wary = await openArena({ workers: false, settings: { TRUST_PROXY: '10.0.0.1' } });
@@ -133,10 +117,13 @@ describeWith(['initdb', 'redis-server', 'nginx'], 'the doctor, on a running aren
     expect(await through(trusting, /.*set_header X-Forwarded-For.*/, '')).toMatch(
       /^problem: .*made up/,
     );
+    const naming = /(?<=X-Forwarded-For )\$remote_addr/;
+    expect(await through(trusting, naming, '$proxy_add_x_forwarded_for')).toMatch(/^ok: /);
+    expect(await through(trusting, naming, '""')).toMatch(/^problem: The proxy drops/);
 
     const PUBLIC_URL = `https://127.0.0.1:${await freePort()}`;
     expect(asText(await checkProxy(readSettings({ PUBLIC_URL })))).toMatch(
-      /^problem: .*none is trusted.*\nwarning: Cannot try the proxy/,
+      /^warning: Cannot try the proxy/,
     );
     expect(asText(await checkProxy(readSettings({ TRUST_PROXY: 'true' })))).toMatch(
       /^warning: TRUST_PROXY believes anyone/,

@@ -43,7 +43,7 @@ async function watchHub(hub, { replaySeconds = 300 } = {}) {
 describeWith(['initdb', 'redis-server', 'nginx', 'caddy'], 'the shipped proxies', () => {
   it('pass over a frozen hub, and use it again once it thaws', async () => {
     const storage = await serverStorage();
-    const settings = { TRUST_PROXY: 'loopback', PORT: '0', ADMIN_TOKEN };
+    const settings = { PORT: '0', ADMIN_TOKEN };
     const [frozen, sound] = await Promise.all([
       startProcess(['serve', '--no-workers'], { ...storage, ...settings }),
       openArena({ storage, workers: false, clock: systemClock }),

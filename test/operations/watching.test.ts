@@ -54,7 +54,8 @@ it.each([
   [{ PUBLIC_URL: 'http://[::1]:3000' }, false],
   [{ PUBLIC_URL: 'https://arena.example.org' }, true],
   [{ HOST: '::' }, true],
-  [{ TRUST_PROXY: 'loopback' }, true],
+  [{ TRUST_PROXY: 'none' }, false],
+  [{ TRUST_PROXY: 'uniquelocal' }, true],
 ])('takes %j for a public site: %s', (settings, expected) => {
   expect(looksPublic(readSettings(settings))).toBe(expected);
 });

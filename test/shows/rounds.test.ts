@@ -251,7 +251,6 @@ describe('a show', () => {
       ...(await serverStorage()),
       ADMIN_TOKEN,
       PORT: '0',
-      TRUST_PROXY: 'loopback',
     };
     let server = await startProcess(['serve'], settings);
     let show = await openShow(server, { rounds: [twoRounds()[0]], seconds: 3600 });

@@ -6,7 +6,7 @@ import { ADMIN_TOKEN, clientFor } from './client.ts';
 import { TestClock } from './clock.ts';
 import { anyStorage, serverStorage } from './storage.ts';
 
-export const TEST_SETTINGS = { PORT: '0', ADMIN_TOKEN, TRUST_PROXY: 'loopback' };
+export const TEST_SETTINGS = { PORT: '0', ADMIN_TOKEN };
 
 /** The real wiring in this process, on an injected clock. It stops when the test ends. */
 export async function openArena({

@@ -1,20 +1,17 @@
 import type { ArenaState } from '../../../shared/duels/editions/admin-protocol.ts';
 import type { Provider, Providers } from '../../../shared/models/providers.ts';
 import type { Roster, RosterEntry } from '../../../shared/models/roster.ts';
-import type { Account } from '../../../shared/moderation/accounts.ts';
 import { dayOf } from '../../../shared/platform/days.ts';
 import type { Alert } from '../../../shared/platform/protocol.ts';
 import { modelsWithRecords } from '../../duels/editions/model-records.ts';
 import { defaultProvider, listProviders } from '../../models/providers/store.ts';
 import { rosterEntry } from '../../models/roster/entries.ts';
-import { listAccounts } from '../../moderation/account-store.ts';
 import { openAlerts } from '../../moderation/alert-store.ts';
 import { openDatabase } from '../../platform/database/database.ts';
 import { embeddedState } from '../../platform/database/embedded.ts';
 import { DATA_VERSION, storedDataVersion } from '../../platform/database/migrate.ts';
 import { createLog } from '../../platform/log.ts';
 import { type Settings } from '../../platform/settings.ts';
-import { looksPublic } from '../exposure.ts';
 import { causeOf, fine, problem, warning, type Finding } from './finding.ts';
 import { checkMachine, checkSettings } from './machine.ts';
 import { checkProviders, checkRoster } from './provider.ts';
@@ -28,10 +25,10 @@ type AskServer = <Answer>(path: string) => Promise<Answer>;
 interface Stored {
   findings: Finding[];
   /** Undefined if it could not be read. */
-  arena?: { providers?: Provider[]; models: RosterEntry[]; alerts: Alert[]; moderators: Account[] };
+  arena?: { providers?: Provider[]; models: RosterEntry[]; alerts: Alert[] };
 }
 
-const NO_ARENA = { models: [], alerts: [], moderators: [] };
+const NO_ARENA = { models: [], alerts: [] };
 
 async function readDirectly(settings: Settings): Promise<Stored> {
   const database = await openDatabase(settings, createLog({ ...settings, LOG_LEVEL: 'silent' }));
@@ -50,7 +47,6 @@ async function readDirectly(settings: Settings): Promise<Stored> {
         rosterEntry(each, providers, today),
       ),
       alerts: await openAlerts(database),
-      moderators: await listAccounts(database),
     };
     return { findings, arena };
   } finally {
@@ -67,16 +63,8 @@ async function readStored(settings: Settings, askServer: AskServer): Promise<Sto
   const { models } = await askServer<Roster>('/roster');
   const { providers } = await askServer<Providers>('/providers');
   const { alerts } = await askServer<ArenaState>('/editions');
-  const { moderators } = await askServer<{ moderators: Account[] }>('/moderators');
   const findings = [fine('The embedded database answers, through its server.')];
-  return { findings, arena: { providers, models, alerts, moderators } };
-}
-
-function checkModeration(settings: Settings, { arena }: Stored): Finding[] {
-  if (!arena || !looksPublic(settings) || settings.AUTO_HOLD) return [];
-  if (arena.moderators.some(({ revokedAt }) => revokedAt === null)) return [];
-  const message = 'This arena is public, and nobody is there to rule on ballot stuffing.';
-  return [warning(message, 'Run "blindpick moderator add NAME", or set AUTO_HOLD=true.')];
+  return { findings, arena: { providers, models, alerts } };
 }
 
 /** Changes nothing, and goes on past any failure that leaves something to check. */
@@ -106,7 +94,6 @@ export async function examine(readSettings: () => Settings, askServer: AskServer
     roster: stored.arena
       ? await checkRoster(settings, providers, models)
       : [warning('It could not be read.', 'See to the database first.')],
-    moderation: checkModeration(settings, stored),
     alerts: stored.arena?.alerts.map(({ message }) => warning(message, dismiss)) ?? [],
   };
   return Object.entries(topics).flatMap(([topic, findings]) =>

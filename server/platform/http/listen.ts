@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import type { Server } from 'node:http';
+import type { IncomingMessage, Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import type { Settings } from '../settings.ts';
+import { isTrustedPeer } from '../visitor.ts';
 
 // A crowd connects all at once. The system caps this at its own limit.
 const BACKLOG = 65_535;
@@ -24,7 +25,13 @@ export async function listen(
   { HOST, PORT, TRUST_PROXY }: Pick<Settings, 'HOST' | 'PORT'> & Partial<Settings>,
   prefix = '',
 ): Promise<string> {
-  server.keepAliveTimeout = TRUST_PROXY ? KEEP_ALIVE_FOR_PROXY_MS : KEEP_ALIVE_MS;
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
+  // A proxy on this machine needs no setting, so only its requests tell that it is there.
+  server.prependListener('request', function noticeProxy(request: IncomingMessage) {
+    if (!('x-forwarded-for' in request.headers && isTrustedPeer(request, TRUST_PROXY))) return;
+    server.keepAliveTimeout = KEEP_ALIVE_FOR_PROXY_MS;
+    server.off('request', noticeProxy);
+  });
   try {
     await once(server.listen({ host: HOST, port: PORT, backlog: BACKLOG }), 'listening');
   } catch (error) {

@@ -23,7 +23,7 @@ export async function openHub({ storage, settings } = {}) {
   onTestFinished(() => platform.lifetime.end());
   const hub = new Hub(
     platform,
-    visitorIdentifier(() => true, platform.log),
+    visitorIdentifier(() => true),
     LATEST_ONLY,
   );
   const [connections, asked, dropped, sockets] = [[], [], [], []];
