@@ -9,12 +9,12 @@ import { clockTime, longDate } from '../platform/times.ts';
 import { copyable, manifestLink } from './chains.ts';
 
 const REASONS: Record<NonNullable<FoundBallot['reason']>, string> = {
-  repeat: 'An earlier pick on this fight came under the same voter key, and that one stands.',
+  repeat: 'An earlier pick on this fight came under the same voter key.',
   closed: 'It was made after the close, so it was just for fun.',
   blocked: 'A moderator had blocked its address for that day.',
   locked: 'It came after the round was locked.',
-  excluded: 'A moderator excluded it. The ruling and its reason are published with the ballots.',
-  void: 'A moderator voided this fight, so none of its ballots count.',
+  excluded: 'A ruling excluded it. That ruling and its reason are published with the ballots.',
+  void: 'A ruling voided this fight, so none of its ballots count.',
 };
 
 /** A season's prompt may run to pages. */
@@ -55,7 +55,7 @@ export function ballotCard(ballot: FoundBallot, receipt: string) {
       )}
     </div>
     <dl class="terms">
-      <dt>Your pick</dt>
+      <dt>${reason === 'repeat' ? 'Later pick' : 'Your pick'}</dt>
       <dd>${CHOICES[choice]}, on ${longDate(timestamp)} at ${clockTime(timestamp)}</dd>
       <dt>Place</dt>
       <dd>

@@ -1,4 +1,6 @@
 import type { Choice } from '../../shared/ballots/choices.ts';
+import type { PresentReason } from '../../shared/ballots/counting.ts';
+import type { FoundBallot } from '../../shared/open-data/protocol.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import type { Showing, VoteAnswer } from '../../shared/seasons/protocol.ts';
 import { MINUTE, SECOND } from '../../shared/platform/time.ts';
@@ -8,7 +10,7 @@ import { deviceSecret } from '../ballots/device.ts';
 import { Shelf } from '../platform/storage.ts';
 import { Store } from '../platform/store.ts';
 import { preloadOutput } from '../outputs/output-view.ts';
-import { ownVotes } from './own-votes.ts';
+import { neverCounts, ownVotes } from './own-votes.ts';
 
 /** A ticket with less life than this is not worth showing. */
 const TIME_TO_LOOK_MS = 10 * MINUTE;
@@ -27,6 +29,8 @@ interface BoothState extends Kept {
   error?: unknown;
   /** The season has closed while the page was open. */
   closed?: boolean;
+  /** The arena has just confirmed the answer's verdict, which a ruling can change. */
+  isCurrent?: boolean;
 }
 
 const shelf = new Shelf<Kept>('season-booth', 'sessionStorage');
@@ -48,7 +52,26 @@ export class Booth extends Store<BoothState> {
   resume(): Promise<void> {
     const { showing, choice, answer } = this.value;
     if (choice && !answer) return this.send();
-    return answer || lasting(showing) ? Promise.resolve() : this.advance();
+    if (answer) return this.recheck();
+    return lasting(showing) ? Promise.resolve() : this.advance();
+  }
+
+  /** Asks whether the answered vote counts at present. */
+  async recheck(): Promise<void> {
+    const { answer } = this.value;
+    if (!answer || neverCounts(answer)) return;
+    const { receipt } = answer;
+    const ballot = await api<FoundBallot>('/receipts', { receipt }).catch(() => undefined);
+    if (this.value.answer?.receipt !== receipt) return;
+    if (!ballot) return this.change({ isCurrent: false });
+    const { counted, reason } = ballot;
+    this.change({ answer: { ...answer, counted, reason: reason ?? undefined }, isCurrent: true });
+  }
+
+  /** Null if the vote counts, and undefined while that is not known. */
+  get reason(): PresentReason | null | undefined {
+    const { answer, isCurrent } = this.value;
+    return answer && (isCurrent || neverCounts(answer)) ? (answer.reason ?? null) : undefined;
   }
 
   /** However often it is called meanwhile, it moves on by one. */
@@ -98,7 +121,7 @@ export class Booth extends Store<BoothState> {
       const { seasonId } = this;
       ownVotes.keep({ seasonId, prompt: showing.prompt.text, castAt: arena.now(), answer });
       if (answer.reason === 'closed') this.close();
-      if (this.value.showing === showing) this.change({ answer });
+      if (this.value.showing === showing) this.change({ answer, isCurrent: true });
     } catch (error) {
       // A resend was answered meanwhile, so this failure is stale.
       if (this.value.showing !== showing || this.value.answer) return;

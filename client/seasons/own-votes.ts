@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { UNCOUNTED_REASONS } from '../../shared/ballots/counting.ts';
 import type { VoteAnswer } from '../../shared/seasons/protocol.ts';
 import { Shelf } from '../platform/storage.ts';
 import { Store } from '../platform/store.ts';
@@ -9,6 +10,10 @@ interface OwnVote {
   castAt: number;
   answer: VoteAnswer;
 }
+
+/** All that a saved answer can tell, since a ruling may have changed any other verdict. */
+export const neverCounts = ({ reason }: VoteAnswer) =>
+  UNCOUNTED_REASONS.some((lasting) => lasting === reason);
 
 /** This browser's answered season votes, by receipt. No matchup comes back to show one again. */
 class OwnVotes extends Store<ReadonlyMap<string, OwnVote>> {
@@ -22,9 +27,8 @@ class OwnVotes extends Store<ReadonlyMap<string, OwnVote>> {
     this.note(vote);
   }
 
-  countedIn(season: string): number {
-    const votes = [...this.value.values()];
-    return votes.filter(({ seasonId, answer }) => seasonId === season && answer.counted).length;
+  castIn(season: string): number {
+    return [...this.value.values()].filter(({ seasonId }) => seasonId === season).length;
   }
 
   private note(vote: OwnVote): void {
@@ -40,7 +44,8 @@ const OUTCOMES = { a: 'over', b: 'over', tie: 'tied with', both_bad: 'as bad as'
 export function ownVoteList(check: (receipt: string) => void) {
   const votes = [...ownVotes.value.values()].sort((one, other) => other.castAt - one.castAt);
   if (votes.length === 0) return nothing;
-  const row = ({ prompt, answer: { receipt, choice, result } }: OwnVote) => {
+  const row = ({ prompt, answer }: OwnVote) => {
+    const { receipt, choice, result } = answer;
     const [first, second] = choice === 'b' ? [result.b, result.a] : [result.a, result.b];
     return html`<li>
       <button class="panel" @click=${() => check(receipt)}>
@@ -48,11 +53,13 @@ export function ownVoteList(check: (receipt: string) => void) {
           <b><bdi>${first.name}</bdi></b> <span class="muted">${OUTCOMES[choice]}</span>
           <bdi>${second.name}</bdi><br /><bdi class="muted">${prompt}</bdi>
         </span>
+        ${neverCounts(answer) ? html`<span class="tag">Not counted</span>` : nothing}
       </button>
     </li>`;
   };
   return html`<section>
     <h2>Season votes from this browser</h2>
+    <p class="muted">Choose one to see whether it counts.</p>
     <ul class="own-receipts">
       ${votes.map(row)}
     </ul>

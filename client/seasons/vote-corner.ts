@@ -1,6 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Choice, Side } from '../../shared/ballots/choices.ts';
+import type { PresentReason } from '../../shared/ballots/counting.ts';
 import type { NamedOutput, SeasonPage, VoteAnswer } from '../../shared/seasons/protocol.ts';
+import { pickMark } from '../ballots/pick-mark.ts';
 import { competitorLink, pathName } from './parts.ts';
 
 function madeWith({ path, toolVersion, reusedFrom }: NamedOutput) {
@@ -16,12 +18,17 @@ function madeWith({ path, toolVersion, reusedFrom }: NamedOutput) {
 export function voteCorner(
   season: SeasonPage,
   side: Side,
-  { choice, answer }: { choice?: Choice; answer?: VoteAnswer },
+  {
+    choice,
+    answer,
+    reason,
+  }: { choice?: Choice; answer?: VoteAnswer; reason?: PresentReason | null },
   viewer: TemplateResult,
 ) {
   const letter = side.toUpperCase();
   const named = answer?.result[side];
-  const mark = choice && { [side]: 'Your pick', tie: 'Tie', both_bad: 'Both bad' }[choice];
+  const label = choice && { [side]: 'Your pick', tie: 'Tie', both_bad: 'Both bad' }[choice];
+  const mark = label && pickMark(reason, label);
   const name = named
     ? html`<h2 class="builder named" title=${named.name}>
         ${competitorLink(season, named.competitor)}
@@ -30,7 +37,7 @@ export function voteCorner(
   return html`<section
     class="corner"
     data-side=${side}
-    ?data-picked=${choice === side}
+    ?data-picked=${Boolean(mark) && choice === side}
     aria-label="Output ${letter}"
   >
     <header>

@@ -2,10 +2,12 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { SIDES, type Choice, type Side } from '../../shared/ballots/choices.ts';
+import type { PresentReason } from '../../shared/ballots/counting.ts';
 import { KINDS } from '../../shared/outputs/kinds.ts';
 import { MASK } from '../../shared/outputs/masking.ts';
 import type { SeasonPage, Showing } from '../../shared/seasons/protocol.ts';
 import { counted } from '../../shared/platform/text.ts';
+import { SECOND } from '../../shared/platform/time.ts';
 import { icon } from '../design/icons.ts';
 import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { promptHeading } from '../design/prompt-heading.ts';
@@ -32,7 +34,13 @@ const BALLOT: { choice: Choice; title: string; key: string }[] = [
   { choice: 'b', title: 'B is better', key: 'B' },
 ];
 
-const NOT_COUNTED: Record<string, string> = {
+/** An answer stays up for as long as its voter likes, and a ruling may come meanwhile. */
+const RECHECK_MS = 15 * SECOND;
+
+const NOT_COUNTED: Record<PresentReason, string> = {
+  excluded: 'Not counted: a ruling has excluded this vote.',
+  void: 'Not counted: a moderator has voided this matchup.',
+  locked: 'Not counted: voting had ended.',
   closed: 'The season had closed when this vote arrived, so it does not count.',
   blocked: 'Stored, but not counted: a moderator has blocked this address for today.',
   repeat: 'Stored, but not counted: this matchup already has a vote from here today.',
@@ -63,6 +71,15 @@ export class SeasonVote extends PageElement {
         if (arena.status.value === 'online' && this.booth.value.error) void this.booth.resume();
       }),
     );
+    this.whileConnected(() => {
+      const recheck = () => void (document.hidden || this.booth.recheck());
+      const timer = setInterval(recheck, RECHECK_MS);
+      document.addEventListener('visibilitychange', recheck);
+      return () => {
+        clearInterval(timer);
+        document.removeEventListener('visibilitychange', recheck);
+      };
+    });
     const votes = BALLOT.map(
       ({ key }) => [key.toLowerCase(), () => pressShortcut(this, key)] as const,
     );
@@ -169,7 +186,8 @@ export class SeasonVote extends PageElement {
       label="Output ${side.toUpperCase()}"
       .viewing=${this.viewing}
     ></output-view>`;
-    return voteCorner(this.season, side, this.booth.value, viewer);
+    const { value, reason } = this.booth;
+    return voteCorner(this.season, side, { ...value, reason }, viewer);
   }
 
   private button({ choice, title, key }: (typeof BALLOT)[number]) {
@@ -199,10 +217,11 @@ export class SeasonVote extends PageElement {
   private status() {
     const { showing, choice, answer, error } = this.booth.value;
     if (answer) {
-      const { result, reason, receipt } = answer;
-      const votes = counted(ownVotes.countedIn(this.season.id), 'vote');
+      const [{ result, receipt }, { reason }] = [answer, this.booth];
+      const votes = counted(ownVotes.castIn(this.season.id), 'vote');
+      const standing = reason === null ? 'Counted.' : 'Stored.';
       return html`<span class="unseen">A is ${result.a.name}. B is ${result.b.name}.</span>
-        ${reason ? NOT_COUNTED[reason] : `Counted. That makes ${votes} from you.`}
+        ${reason ? NOT_COUNTED[reason] : `${standing} You have cast ${votes}.`}
         <a href="/receipt#${receipt}">Your receipt</a>`;
     }
     if (error) {

@@ -2,11 +2,13 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { bySide, SIDES, type BySide, type Side } from '../../shared/ballots/choices.ts';
+import type { PresentReason } from '../../shared/ballots/counting.ts';
 import { unsealFiles } from '../../shared/duels/editions/seal.ts';
 import type { Kind } from '../../shared/outputs/kinds.ts';
 import type { Stage } from '../../shared/outputs/voxels/stages.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 import type { RoundView, ShowView } from '../../shared/shows/protocol.ts';
+import { pickMark } from '../ballots/pick-mark.ts';
 import '../ballots/voting.css';
 import { failed, loading } from '../design/states.ts';
 import { download } from '../duels/downloads.ts';
@@ -48,6 +50,8 @@ async function openPair({ replay, fightId, key, kind }: RoundView): Promise<BySi
 export class RoundStage extends PageElement {
   @property({ attribute: false }) round!: RoundView;
   @property({ attribute: false }) picked: Side | undefined;
+  /** Why that pick does not count. */
+  @property({ attribute: false }) reason: PresentReason | undefined;
   /** Nobody is there to scroll it, or to press "Try again". */
   @property({ type: Boolean }) unattended = false;
 
@@ -98,11 +102,12 @@ export class RoundStage extends PageElement {
     const [letter, { result }] = [side.toUpperCase(), this.round];
     const shown = this.pair.render({ complete: (pair) => pair[side] });
     const winner = result && winnerOf(result.picks);
+    const mark = this.picked === side && pickMark(this.reason);
     return html`<section
       class="corner"
       data-side=${side}
       data-outcome=${winner ? (winner === side ? 'won' : 'lost') : nothing}
-      ?data-picked=${this.picked === side}
+      ?data-picked=${Boolean(mark)}
       aria-label="Side ${letter}"
     >
       <header>
@@ -112,7 +117,7 @@ export class RoundStage extends PageElement {
             ? html`<h2 class="builder named"><bdi>${result[side].model}</bdi></h2>`
             : html`<span class="builder blindfold" aria-hidden="true"></span>`
         }
-        ${this.picked === side ? html`<span class="tag">Your pick</span>` : nothing}
+        ${mark ? html`<span class="tag">${mark}</span>` : nothing}
       </header>
       ${outputPane(kind, shown, `Side ${letter}`, this.viewing)}
       ${result && result[side].timeMs !== null ? figures(result[side]) : nothing}

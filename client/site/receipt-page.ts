@@ -56,7 +56,7 @@ export class ReceiptPage extends PageElement {
     }
     return html`<ul class="own-receipts">
       ${answers.map(
-        ({ receipt, choice, result }) =>
+        ({ receipt, choice, counted, result }) =>
           html`<li>
             <button class="panel" data-side=${choice} @click=${() => this.check(receipt)}>
               <span class="side-badge">${choice.toUpperCase()}</span>
@@ -64,6 +64,7 @@ export class ReceiptPage extends PageElement {
                 <b><bdi>${result[choice].model}</bdi></b> <span class="muted">over</span>
                 <bdi>${result[choice === 'a' ? 'b' : 'a'].model}</bdi>
               </span>
+              ${counted ? nothing : html`<span class="tag">Not counted</span>`}
             </button>
           </li>`,
       )}

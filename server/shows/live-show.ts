@@ -66,6 +66,11 @@ export class LiveShow {
     return this.latest.state;
   }
 
+  /** The number of the last ruling that this hub knows of. */
+  get ruled(): number {
+    return this.latest.run.ruled;
+  }
+
   get view(): ShowView {
     const { state, standings, run } = this.latest;
     return showView(state, standings, { ...run, now: this.platform.clock.now() });

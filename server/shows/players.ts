@@ -53,9 +53,12 @@ export class Players {
 
   async join(caller: Caller): Promise<{ live: LiveShow; player: Player }> {
     const { live, showId, voter, players } = await this.meet(caller);
+    const { ruled } = live;
     const player = await this.door.add({ showId, voterKey: voter.voterKey });
     // The show may have been run again meanwhile, and a player belongs to one run.
     if (live.state.show.id !== showId) return this.join(caller);
+    // A phone asks again only for a ruling later than the one that it is told of with its picks.
+    if (live.ruled !== ruled) return this.join(caller);
     if (!player) throw doorShut();
     players.add(voter.voterKey);
     return { live, player };

@@ -57,7 +57,7 @@ describeWith(['chromium'], 'the receipt and data pages', () => {
     await rule(hub, { kind: 'exclude', ballotIds: idsOf([excluded]) });
     await play(hub, 'Another tower', card);
     await check(` "${excluded.receipt}" `);
-    await page.getByText('A moderator excluded it').waitFor();
+    await page.getByText('A ruling excluded it').waitFor();
     await page.getByRole('link', { name: 'duels/1' }).waitFor();
     await expectSound(page);
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, it } from 'vitest';
+import { rule } from '../open-data/story.ts';
 import { dracoGlb, gemGlb } from '../outputs/glb/glbs.ts';
 import { openArena } from '../support/arena.ts';
 import { doubleTap, loseWebGl, NOTE_CONTEXTS, openPage, PHONE } from '../support/browser.ts';
@@ -199,13 +200,29 @@ describeWith(['chromium'], 'the season pages', () => {
 
     await doubleTap(button('B is better'), () => button('Next matchup').waitFor());
     await page.getByText('That button had only just changed.').waitFor();
-    await page.getByText('That makes 1 vote from you.').waitFor();
+    await page.getByText('Counted. You have cast 1 vote.').waitFor();
+
+    // The answer is saved, and its verdict is not: neither a reload nor a return trusts it.
+    const ballotIds = (await votesOf(arena, 'spring')).map((vote) => vote.ballot_id);
+    const marks = () => page.locator('.corner .tag').allTextContents();
+    await rule(arena, { kind: 'exclude', ballotIds });
+    await page.route('**/receipts', (route) => route.abort());
+    await page.reload();
+    await page.getByText('Stored. You have cast 1 vote.').waitFor();
+    await page.unroute('**/receipts');
+    await page.reload();
+    await page.getByText('a ruling has excluded this vote').waitFor();
+    expect(await marks()).toEqual(['Not counted']);
+    await rule(arena, { kind: 'restore', ballotIds });
+    await page.evaluate(`document.dispatchEvent(new Event('visibilitychange'))`);
+    await page.getByText('Counted. You have cast 1 vote.').waitFor();
+    expect(await marks()).toEqual(['Your pick']);
     await button('Next matchup').click();
 
     await page.route('**/seasons/ballots', () => undefined, { times: 1 });
     await button('Tie').click();
     await page.getByText('The arena did not answer in time. Your vote is kept here.').waitFor();
-    await page.getByText('That makes 2 votes from you.').waitFor();
+    await page.getByText('You have cast 2 votes.').waitFor();
 
     await arena.admin('POST', '/seasons/spring/close');
     await button('Next matchup').click();

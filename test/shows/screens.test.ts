@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { rule } from '../open-data/story.ts';
 import { openArena } from '../support/arena.ts';
 import { DESKTOP, doubleTap, openPage, PHONE, pressButton } from '../support/browser.ts';
 import { signIn } from '../support/console.ts';
@@ -35,9 +36,27 @@ describeWith(['chromium'], "a show's screens", () => {
     await doubleTap(start, () => sees(remote, 'Round 1 of 2'));
     await pressButton(phone, 'Pick B');
     await pressButton(phone, 'The room picks A');
-    await sees(phone, 'your guess is in');
+    await sees(phone, 'Counted. Your guess is in');
     const { round, phase } = await show.view();
     expect([round.number, phase]).toEqual([1, 'voting']);
+
+    const { fightId } = round;
+    const own = await arena.query(`select ballot_id from ballots where fight_id = '${fightId}'`);
+    const ballotIds = own.map(({ ballotId }) => ballotId);
+    const tags = () => phone.locator('.corner .tag').allTextContents();
+    await rule(arena, { kind: 'exclude', ballotIds });
+    await sees(phone, 'excluded this pick');
+    await phone.reload();
+    await sees(phone, 'excluded this pick');
+    expect(await tags()).toEqual(['Not counted']);
+    await rule(arena, { kind: 'restore', ballotIds });
+    await rule(arena, { kind: 'void', fightId });
+    await sees(phone, 'This round is void');
+    expect(await tags()).toEqual(['Not counted']);
+    await rule(arena, { kind: 'reinstate', fightId });
+    await sees(phone, 'Counted. Your guess is in');
+    expect(await tags()).toEqual(['Your pick']);
+
     await Promise.all([1, 2].map(() => show.pick(round.fightId, 'a')));
     await sees(screen, 'Type A or B in chat');
     twitch.say(chatLine('7', 'b'));

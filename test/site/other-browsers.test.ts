@@ -53,7 +53,7 @@ for (const [name, program, open] of BROWSERS) {
 
       await browser.goto(`${arena.url}/seasons`);
       await press('.pick[data-side=a]');
-      await shows('That makes 1 vote from you.');
+      await shows('You have cast 1 vote.');
       expect((await inPage(greenPixels)).map((count) => count > 500)).toEqual([true, true]);
       expect(await votesOf(arena, 'spring')).toMatchObject([{ choice: 'a' }]);
 

@@ -20,7 +20,7 @@ const NOT_COUNTED: Record<PresentReason, string> = {
   void: 'This round is void, so none of its picks count.',
   closed: 'Your pick came after the show. It is stored, but not counted.',
   blocked: 'Your pick is stored, but not counted: a moderator has blocked this address.',
-  repeat: 'You had picked already, and your first pick stands.',
+  repeat: 'You had picked already, so this pick does not count.',
 };
 
 /** One round on a phone: the pick, the guess, and then how both came out. */
@@ -54,6 +54,7 @@ export class PhoneRound extends PageElement {
       <round-stage
         .round=${round}
         .picked=${seat.choiceIn(round.fightId)}
+        .reason=${seat.reasonIn(round)}
         @drawn=${() => this.requestUpdate()}
       ></round-stage>
       <p class="verdict" role="status">${this.status()}</p>
@@ -108,25 +109,25 @@ export class PhoneRound extends PageElement {
     const { round, play, seat } = this;
     const { fightId, result, voided } = round;
     const [own, { trouble }] = [seat.value.picks.get(fightId), seat.value];
-    const reason = !play && own?.answer?.reason;
+    const reason = seat.reasonIn(round);
     if (result) {
       const after = reason ? NOT_COUNTED[reason] : this.pointsWon();
       return html`<b>${outcomeOf(result.picks, result, voided)}.</b> ${voided ? nothing : after}`;
     }
+    if (voided) return NOT_COUNTED.void;
     if (trouble?.fightId === fightId) return trouble.message;
     if (reason) return NOT_COUNTED[reason];
     if (own && !play) {
       const isOnline = arena.status.value === 'online';
-      return isOnline
-        ? 'Sending your pick…'
-        : 'Not sent yet. It counts if you are back before the lock.';
+      return isOnline ? 'Sending your pick…' : 'Not sent yet. It must get through before the lock.';
     }
     if (this.show.phase === 'locked') return 'Locked. Eyes on the big screen!';
     if (!play) return 'Which is better? The names come after the lock.';
-    if (play.guess) return 'Your pick is counted, and your guess is in.';
+    const standing = own?.answer?.reason === 'repeat' ? 'Only your first pick counts.' : 'Counted.';
+    if (play.guess) return `${standing} Your guess is in.`;
     return round.makers
-      ? `Counted. For ${POINTS} points: who made A?`
-      : `Counted. For ${POINTS} points: what will the room pick? Your guess is ${play.choice.toUpperCase()} unless you say.`;
+      ? `${standing} For ${POINTS} points: who made A?`
+      : `${standing} For ${POINTS} points: what will the room pick? Your guess is ${play.choice.toUpperCase()} unless you say.`;
   }
 
   private pointsWon() {
@@ -135,7 +136,6 @@ export class PhoneRound extends PageElement {
       return seat.choiceIn(round.fightId)
         ? 'Your pick has not got through.'
         : 'You sat this one out.';
-    if (play.excluded) return 'A moderator excluded your pick.';
     return seat.scoredIn(round.fightId)
       ? html`<b class="points-won">+${POINTS}</b> You guessed right!`
       : 'No points this time.';

@@ -1,9 +1,11 @@
 import { v4 as randomUuid } from 'uuid';
 import type { Side } from '../../../shared/ballots/choices.ts';
+import type { PresentReason } from '../../../shared/ballots/counting.ts';
 import type { ErrorBody } from '../../../shared/platform/errors.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import type {
   Player,
+  RoundView,
   ShowPickAnswer,
   ShowView,
   Suggestion,
@@ -78,6 +80,14 @@ export class Seat extends Store<SeatState> {
   /** What stands in the record for this player, or else what this phone has sent. */
   choiceIn(fightId: string): Side | undefined {
     return this.value.player?.plays[fightId]?.choice ?? this.value.picks.get(fightId)?.choice;
+  }
+
+  /** Why this player's pick does not count at present. The record outranks a saved answer. */
+  reasonIn({ fightId, voided }: RoundView): PresentReason | undefined {
+    const play = this.value.player?.plays[fightId];
+    if (!play) return this.value.picks.get(fightId)?.answer?.reason;
+    if (voided) return 'void';
+    return play.excluded ? 'excluded' : undefined;
   }
 
   scoredIn(fightId: string): boolean {
