@@ -98,13 +98,15 @@ function columns(meanings: Record<string, string>, ending = '') {
 }
 
 /** Each kind has its own standings, and so its own command. */
-function ratingCommands({ editionId, prior, standings, kinds = {} }: PublishedLeaderboard) {
+function ratingCommands({ editionId, prior, bars, standings, kinds = {} }: PublishedLeaderboard) {
   if (!editionId) return empty('No edition has closed yet.');
   const others = Object.keys(kinds);
   const rated = standings.length > 0 || others.length === 0 ? ['voxels', ...others] : others;
+  // Older bundles have resampled bars under the light prior too.
+  const flags = `--prior ${prior}${prior === 'light' && bars !== 'interval' ? ' --resample' : ''}`;
   return rated.map((kind) => {
     const votes = `${location.origin}/data/standings/${editionId}/${kind}/votes.csv`;
-    return copyable(`curl -fsS ${votes} | blindpick rate --method fights --prior ${prior}`);
+    return copyable(`curl -fsS ${votes} | blindpick rate --method fights ${flags}`);
   });
 }
 

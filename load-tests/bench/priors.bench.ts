@@ -1,36 +1,40 @@
 // How often the daily leaderboard's bars and ranges of ranks hold the truth, in simulated arenas.
-import { mulberry32 } from '../../shared/platform/random.ts';
-import { PRIORS, rateFights } from '../../shared/ratings/fights.ts';
-import { heldIn, simulateDuels } from '../../test/ratings/simulation.ts';
+import { heldInDuels } from '../../test/ratings/simulation.ts';
 import { percent, printTable, verdict } from './report.ts';
 
-const SIZES = [
-  [6, 30],
-  [12, 30],
-  [12, 90],
-  [12, 1000],
-  [30, 1000],
+const ARENAS = [
+  { models: 6, fights: 30 },
+  { models: 12, fights: 30 },
+  { models: 12, fights: 90 },
+  { models: 12, fights: 1000 },
+  { models: 30, fights: 1000 },
+  { models: 2, fights: 10 },
+  { models: 6, fights: 30, picks: 10 },
+  { models: 12, fights: 90, spread: 50 },
+  { models: 12, fights: 90, spread: 300 },
 ];
 
 export default function ({ quick }) {
-  const arenas = quick ? 3 : 100;
-  console.log(`${arenas} arenas a row, 100 picks a fight.\n`);
+  const runs = quick ? 3 : 400;
+  console.log(`${runs} arenas a row.\n`);
   printTable(
-    SIZES.map(([models, fights]) => {
-      const random = mulberry32(1);
-      const simulated = Array.from({ length: arenas }, () => simulateDuels(models, fights, random));
-      const row = { Models: models, Fights: fights };
-      for (const prior of PRIORS) {
-        const { intervals, error, ranks, places } = heldIn(
-          simulated.map(({ truth, tallies }) => ({ truth, standings: rateFights(tallies, prior) })),
-        );
-        row[`Bar held, ${prior}`] = percent(intervals);
-        row[`Mean error, ${prior}`] = Math.round(error);
-        if (prior !== 'full') continue;
-        row['Ranks held, at least 90%'] = `${percent(ranks)}: ${verdict(ranks >= 0.9)}`;
-        row['Places in a range'] = places;
-      }
-      return row;
+    ARENAS.map(({ models, fights, picks = 100, spread = 150 }) => {
+      const [light, full] = ['light', 'full'].map((prior) =>
+        heldInDuels({ models, fights, picks, spread }, runs, { prior, seed: 1 }),
+      );
+      const { intervals, ranks } = light;
+      return {
+        Models: models,
+        Fights: fights,
+        Picks: picks,
+        Spread: spread,
+        'Bar held, 92 to 98%': `${percent(intervals)}: ${verdict(intervals >= 0.92 && intervals <= 0.98)}`,
+        'Mean error': Math.round(light.error),
+        'Ranks held, at least 90%': `${percent(ranks)}: ${verdict(ranks >= 0.9)}`,
+        'Places in a range': light.places,
+        'Bar held, full': percent(full.intervals),
+        'Mean error, full': Math.round(full.error),
+      };
     }),
   );
 }

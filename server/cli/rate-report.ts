@@ -1,9 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
 import { counted } from '../../shared/platform/text.ts';
 import { escapeCell } from '../../shared/ratings/cells.ts';
+import { MODELS_TO_PLACE, withPlaces } from '../../shared/ratings/fight-places.ts';
+import { barsUnder, FIGHTS_TO_RANK, type FightStanding } from '../../shared/ratings/fights.ts';
 import type { PairPValue } from '../../shared/ratings/glicko2-places.ts';
 import { MAX_COMPETITORS_FOR_INTERVALS } from '../../shared/ratings/inference/fit.ts';
-import type { Method, StandingOf } from '../../shared/ratings/methods.ts';
+import type { Method, RatingOptions, StandingOf } from '../../shared/ratings/methods.ts';
 import type { RatedFile } from '../ratings/rate-file.ts';
 import {
   clusteringOf,
@@ -16,14 +18,26 @@ import { table } from './output.ts';
 /** Each field, with the decimals that a table shows of it. */
 type Columns = Record<string, number>;
 
+type Asked = RatingOptions & { method: Method };
+
 interface Table {
   columns: Columns;
   records: object[];
 }
 
 const RANKS = { bestRank: 0, worstRank: 0 };
+const RECORD = { wins: 0, losses: 0 };
 const COLUMNS: { [Name in Method]: { [Field in keyof StandingOf[Name]]?: number } } = {
-  fights: { competitor: 0, rating: 1, low: 1, high: 1, fights: 0, provisional: 0, ...RANKS },
+  fights: {
+    competitor: 0,
+    rating: 1,
+    low: 1,
+    high: 1,
+    fights: 0,
+    provisional: 0,
+    ...RANKS,
+    ...RECORD,
+  },
   glicko2: {
     place: 0,
     competitor: 0,
@@ -91,30 +105,46 @@ function summaryOf(method: Method, file: RatedFile<unknown>): string {
   return `${rated} from ${counted(file.ballots, 'ballot')}${leftOut}.`;
 }
 
-function boundsOf(method: Method, { clusters, standings }: RatedFile<unknown>): string[] {
+function boundsOf(
+  { method, prior, resample }: Asked,
+  { clusters, standings }: RatedFile<unknown>,
+): string[] {
   if (standings.length === 0) return [];
-  if (method === 'fights')
-    return ['low and high are the spread of resampled fights, and no 95% interval.'];
+  if (method === 'fights') {
+    return [
+      barsUnder(prior, resample) === 'interval'
+        ? 'low and high bound a 95% interval.'
+        : 'low and high are the spread of resampled fights, and no 95% interval.',
+      `Places begin once ${MODELS_TO_PLACE} competitors have ${FIGHTS_TO_RANK} settled fights each.`,
+    ];
+  }
   if (!clusters) return [];
   return standings.length > MAX_COMPETITORS_FOR_INTERVALS
     ? [`Intervals take at most ${counted(MAX_COMPETITORS_FOR_INTERVALS, 'competitor')}.`]
     : [`low and high bound a 95% interval. ${clusteringOf(clusters)}`];
 }
 
+/** Fights are shown as on the leaderboard. CSV keeps its order of rows and columns, for scripts. */
+function asLeaderboard({ columns, records }: Table): Table {
+  const placed = withPlaces(records as FightStanding[]);
+  return { columns: { place: 0, ...RECORD, ...columns }, records: placed };
+}
+
 export function asText(
-  method: Method,
+  asked: Asked,
   file: RatedFile<unknown>,
   tables: ReturnType<typeof tablesOf>,
 ) {
+  const { method } = asked;
   const drawn = (own: Table | undefined, ...notes: string[]) =>
     own?.records.length ? [asTable(own), ...notes] : [];
   return [
-    ...drawn(tables.standings),
+    ...drawn(method === 'fights' ? asLeaderboard(tables.standings) : tables.standings),
     ...drawn(tables.pValues),
     ...drawn(tables.biases, EFFECTS_MEAN),
     ...drawn(tables.neighbours, NEIGHBOURS_MEAN),
     summaryOf(method, file),
-    ...boundsOf(method, file),
+    ...boundsOf(asked, file),
     ...leftOutOf({ ...file.leftOut, uncounted: 0 }),
   ].join('\n');
 }

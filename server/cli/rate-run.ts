@@ -29,6 +29,7 @@ export interface RateFlags {
   cluster?: keyof typeof CLUSTERINGS;
   report?: string;
   prior?: Prior;
+  resample?: boolean;
   stableRd?: number;
   prompts?: number;
   pValues?: boolean;
@@ -45,6 +46,7 @@ const ONLY_FOR: [keyof RateFlags, string, Method][] = [
   ['cluster', '--cluster', 'bradley-terry'],
   ['report', '--report', 'bradley-terry'],
   ['prior', '--prior', 'fights'],
+  ['resample', '--resample', 'fights'],
   ['stableRd', '--stable-rd', 'glicko2'],
   ['prompts', '--prompts', 'glicko2'],
   ['pValues', '--p-values', 'glicko2'],
@@ -122,5 +124,5 @@ export async function runRate(file: string, flags: RateFlags): Promise<void> {
   const { asCsv, asText, tablesOf } = await import('./rate-report.ts');
   const tables = tablesOf(method, result, pairs);
   const asked = tables.pValues ?? tables.neighbours ?? tables.standings;
-  console.log(flags.csv ? asCsv(asked) : asText(method, result, tables));
+  console.log(flags.csv ? asCsv(asked) : asText(flags, result, tables));
 }

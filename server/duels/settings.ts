@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ANSWERS } from '../../shared/outputs/answers.ts';
 import { writtenKindSchema } from '../../shared/outputs/protocol.ts';
-import { PRIORS } from '../../shared/ratings/fights.ts';
+import { DEFAULT_PRIOR, PRIORS } from '../../shared/ratings/fights.ts';
 import { whole, type Settings, type SettingsOf } from '../platform/settings.ts';
 
 const wallTime = z
@@ -27,7 +27,7 @@ export const duelSettings = {
   CARD_TIME: wallTime.default('12:00'),
   REVEAL_TIME: wallTime.default('18:00'),
   CARD_SIZE: whole(1, 12).default(3),
-  RATING_PRIOR: z.enum(PRIORS, 'must be full or light').default('full'),
+  RATING_PRIOR: z.enum(PRIORS, 'must be full or light').default(DEFAULT_PRIOR),
   BUILD_CALLS: whole(1, 50).default(10),
   BUILD_TURNS: whole(1, 200).default(24),
   BUILD_MINUTES: whole(1, 600).default(45),

@@ -1,8 +1,8 @@
-import type { BySide } from '../ballots/choices.ts';
+import { SIDES, type BySide } from '../ballots/choices.ts';
 import { winnerOf, type Split } from '../ballots/split.ts';
 import { mulberry32 } from '../platform/random.ts';
 import { compareCodeUnits } from '../platform/text.ts';
-import { fightDesign, fightMargins } from './inference/fight-fit.ts';
+import { fightDesign, fightIntervals, fightMargins } from './inference/fight-fit.ts';
 import { MAX_COMPETITORS_FOR_INTERVALS } from './inference/fit.ts';
 import { competitorsIn } from './pairs.ts';
 import { emptyComparisons, fitLogStrengths, ratingOf } from './strengths.ts';
@@ -15,6 +15,15 @@ export const FIGHTS_TO_LEAVE_SAMPLE = 9;
 
 export const PRIORS = ['full', 'light'] as const;
 export type Prior = (typeof PRIORS)[number];
+export const DEFAULT_PRIOR: Prior = 'light';
+
+/** A bar is a 95% `interval` for the true rating, or the spread of refits on `resampled` fights. */
+export const BARS = ['interval', 'resampled'] as const;
+export type Bars = (typeof BARS)[number];
+
+/** The full prior pulls a rating too far from the true one for an interval to be drawn around it. */
+export const barsUnder = (prior: Prior = DEFAULT_PRIOR, resample = false): Bars =>
+  resample || prior === 'full' ? 'resampled' : 'interval';
 
 export interface FightTally extends Split {
   id: string;
@@ -24,12 +33,15 @@ export interface FightTally extends Split {
 export interface FightStanding {
   competitor: string;
   rating: number;
-  /** How far resampling the fights moves the rating. It is no interval for the true rating. */
+  /** The ends of its bar. */
   low: number;
   high: number;
   fights: number;
+  /** Of its settled fights. Older bundles have neither. */
+  wins?: number;
+  losses?: number;
   provisional: boolean;
-  /** The places that the fights leave open. Older bundles and fields of over 1,000 have none. */
+  /** The places that the fights leave open. Older bundles and resampled fields of over 1,000 have none. */
   bestRank?: number;
   worstRank?: number;
 }
@@ -84,7 +96,7 @@ function prepareFit(tallies: readonly FightTally[], prior: Prior) {
 }
 
 /** The ratings of `rateFights` without their intervals, at a small fraction of the cost. */
-export function fightRatings(tallies: readonly FightTally[], prior: Prior = 'full') {
+export function fightRatings(tallies: readonly FightTally[], prior: Prior = DEFAULT_PRIOR) {
   const { names, fit } = prepareFit(tallies, prior);
   const logs = fit();
   return names
@@ -98,52 +110,72 @@ function percentile(sorted: Float64Array, fraction: number): number {
   return below + (above - below) * (position % 1);
 }
 
-/** Always under the light prior, since the full one pulls a seldom seen model to the middle. */
-function rankRanges(tallies: readonly FightTally[]) {
-  const { settled, names, fit } = prepareFit(tallies, 'light');
-  if (names.length === 0 || names.length > MAX_COMPETITORS_FOR_INTERVALS) return undefined;
-  const design = fightDesign(settled, names, priorWeightOf('light', names.length));
-  const margins = fightMargins(design, fit());
-  return new Map(names.map((name, number) => [name, margins.ranks(number)]));
-}
-
-/** Best first. Each settled fight is one comparison, in which a side wins its share of the weight. */
-export function rateFights(tallies: readonly FightTally[], prior: Prior = 'full'): FightStanding[] {
-  const { settled, names, fit } = prepareFit(tallies, prior);
-  const logs = fit();
-
+function resampledBars({ settled, names, fit }: ReturnType<typeof prepareFit>, logs: Float64Array) {
   const random = mulberry32(1);
   const drawAny = () => Math.floor(random() * settled.length);
   const resampled = Array.from({ length: RESAMPLES }, () => fit(drawAny, logs));
-
-  const fought = new Map<string, number>();
-  for (const name of settled.flatMap(({ competitors: { a, b } }) => [a, b])) {
-    fought.set(name, (fought.get(name) ?? 0) + 1);
-  }
-  const ranges = rankRanges(settled);
-  return names
-    .map((competitor, number) => {
-      const ratings = Float64Array.from(resampled, (own) => ratingOf(own[number] ?? NaN)).sort();
-      const fights = fought.get(competitor) ?? 0;
-      return {
-        competitor,
-        rating: ratingOf(logs[number] ?? NaN),
-        low: percentile(ratings, 0.025),
-        high: percentile(ratings, 0.975),
-        fights,
-        provisional: fights < FIGHTS_TO_RANK,
-      };
-    })
-    .sort((first, second) => second.rating - first.rating)
-    .map((standing, above) => {
-      const range = ranges?.get(standing.competitor);
-      if (!range) return standing;
-      const bestRank = Math.min(range.bestRank, above + 1);
-      return { ...standing, bestRank, worstRank: Math.max(range.worstRank, above + 1) };
-    });
+  return names.map((_name, number) => {
+    const ratings = Float64Array.from(resampled, (own) => ratingOf(own[number] ?? NaN)).sort();
+    return { low: percentile(ratings, 0.025), high: percentile(ratings, 0.975) };
+  });
 }
 
-/** The order of places, from standings given best first: a provisional rating earns no place. */
-export function rankedFirst(standings: readonly FightStanding[]): FightStanding[] {
-  return [...standings].sort((one, other) => Number(one.provisional) - Number(other.provisional));
+/** Always under the light prior, since the full one pulls a seldom seen model to the middle. */
+function lightMargins(tallies: readonly FightTally[]) {
+  const { settled, names, fit } = prepareFit(tallies, 'light');
+  return fightMargins(fightDesign(settled, names, priorWeightOf('light', names.length)), fit());
+}
+
+function recordsIn(settled: readonly FightTally[]) {
+  const records = new Map<string, { wins: number; losses: number }>();
+  for (const fight of settled) {
+    for (const side of SIDES) {
+      const record = records.get(fight.competitors[side]) ?? { wins: 0, losses: 0 };
+      records.set(fight.competitors[side], record);
+      record[winnerOf(fight) === side ? 'wins' : 'losses']++;
+    }
+  }
+  return records;
+}
+
+/**
+ * Best first. Each settled fight is one comparison, in which a side wins its share of the weight.
+ * `resample` gives the bars that older bundles have under either prior.
+ */
+export function rateFights(
+  tallies: readonly FightTally[],
+  prior: Prior = DEFAULT_PRIOR,
+  { resample = false } = {},
+): FightStanding[] {
+  const prepared = prepareFit(tallies, prior);
+  const { settled, names, fit } = prepared;
+  if (names.length === 0) return [];
+  const logs = fit();
+  const isResampled = barsUnder(prior, resample) === 'resampled';
+  const margins =
+    isResampled && names.length > MAX_COMPETITORS_FOR_INTERVALS ? undefined : lightMargins(settled);
+  const bars = margins && !isResampled ? fightIntervals(margins) : resampledBars(prepared, logs);
+  const records = recordsIn(settled);
+  return names
+    .map((competitor, number) => ({ competitor, number, rating: ratingOf(logs[number] ?? NaN) }))
+    .sort((first, second) => second.rating - first.rating)
+    .map(({ competitor, number, rating }, above) => {
+      const { low = NaN, high = NaN } = bars[number] ?? {};
+      const { wins = 0, losses = 0 } = records.get(competitor) ?? {};
+      const range = margins?.ranks(number);
+      return {
+        competitor,
+        rating,
+        low,
+        high,
+        fights: wins + losses,
+        wins,
+        losses,
+        provisional: wins + losses < FIGHTS_TO_RANK,
+        ...(range && {
+          bestRank: Math.min(range.bestRank, above + 1),
+          worstRank: Math.max(range.worstRank, above + 1),
+        }),
+      };
+    });
 }

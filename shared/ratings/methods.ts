@@ -22,8 +22,10 @@ export type Method = keyof StandingOf;
 export interface RatingOptions extends Glicko2Options, StudyOptions {
   /** With 'tie', a `both_bad` counts as one. Otherwise it moves nothing. */
   bothBad?: 'tie' | 'ignore';
-  /** For `fights`: 'full' unless given. */
+  /** For `fights`: 'light' unless given. */
   prior?: Prior;
+  /** For `fights`: makes `low` and `high` by resampling, as the full prior always does. */
+  resample?: boolean;
   /** For `reference-field`: everyone unless given. */
   field?: readonly string[];
 }
@@ -48,7 +50,7 @@ function weighedInto(count: Glicko2Table | PairTally | Study) {
 }
 
 const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[Name]> } = {
-  fights({ prior }) {
+  fights({ prior, resample }) {
     const tallies = new FightTallies();
     return {
       add: (ballot) => tallies.add(ballot),
@@ -56,7 +58,7 @@ const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[N
         const fights = tallies.results();
         const open = fights.filter((fight) => !isSettled(fight));
         const unsettled = open.reduce((sum, { picks }) => sum + picks.a + picks.b, 0);
-        return { standings: rateFights(fights, prior), unsettled };
+        return { standings: rateFights(fights, prior, { resample }), unsettled };
       },
     };
   },

@@ -142,6 +142,14 @@ test('every forgery of a downloaded chain fails, with its cause named', async ()
       /^\[standings\] duels\/2: .* has rating/,
     ],
     [
+      forge().edit(2, 'standings.json', ({ standings }) => standings[0].wins++),
+      /^\[standings\] duels\/2: .* has wins/,
+    ],
+    [
+      forge().edit(2, 'rating-settings.json', (settings) => delete settings.bars),
+      /\[standings\] duels\/2: .* has low/,
+    ],
+    [
       forge().edit(2, 'standings.json', ({ standings }) => standings.reverse()),
       /^\[standings\] duels\/2: .* listed in another place/,
     ],

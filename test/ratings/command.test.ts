@@ -65,6 +65,14 @@ describe('blindpick rate', () => {
     expect(stdout).toMatch(/^competitor,rating,low,high,bestRank,worstRank\n'=Alder,1095\.4/);
   });
 
+  it('leads a table of fights with wins and losses, and says how its bars were made', async () => {
+    const input = `fight_id,model_a,model_b,winner\n${'f,Alder,Birch,Alder\n'.repeat(10)}`;
+    const printed = async (...flags) => (await rate(['-m', 'fights', ...flags], input)).stdout;
+    expect(await printed()).toMatch(/│ - +│ 1 +│ 0 +│ Alder [^]*bound a 95% interval/);
+    // Every resample of one fight is that fight.
+    expect(await printed('--resample')).toMatch(/(│ 1095\.4 ){3}[^]*spread of resampled fights/);
+  });
+
   it('warns of names that look alike', async () => {
     const { code, stderr } = await rate([], 'left,right,winner\nGPT,x,tie\ngpt,x,tie');
     expect({ code, stderr }).toEqual({

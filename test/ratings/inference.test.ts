@@ -5,8 +5,8 @@ import { rateFights } from '../../shared/ratings/fights.ts';
 import {
   coverage,
   heldIn,
+  heldInDuels,
   separations,
-  simulateDuels,
   simulateSizedDuels,
   simulateVotes,
   studyOf,
@@ -133,13 +133,21 @@ describe('controls', () => {
   });
 });
 
-it("holds the true rank in the leaderboard's range 90% of the time, where its bars do not", () => {
-  const random = mulberry32(1);
-  const arenas = Array.from({ length: 20 }, () => simulateDuels(12, 90, random));
-  const held = heldIn(
-    arenas.map(({ truth, tallies }) => ({ truth, standings: rateFights(tallies) })),
-  );
-  expect(held.ranks).toBeGreaterThanOrEqual(0.9);
-  expect(held.places).toBeLessThan(7);
-  expect(held.intervals).toBeLessThan(0.6);
+describe("the leaderboard's bars and ranks", () => {
+  it.each([
+    [{ models: 12, fights: 30 }, 100],
+    [{ models: 2, fights: 10 }, 600],
+    [{ models: 6, fights: 30, picks: 10 }, 200],
+    // Models this far apart are pulled in by more than their fights stray.
+    [{ models: 12, fights: 200, spread: 300 }, 100],
+  ])('hold the truth as often as they say in %o', (arena, runs) => {
+    const { intervals, ranks } = heldInDuels(arena, runs, { seed: 7 });
+    expect(intervals).toBeGreaterThanOrEqual(0.92);
+    expect(intervals).toBeLessThanOrEqual(0.98);
+    expect(ranks).toBeGreaterThanOrEqual(0.9);
+  });
+
+  it('rule out some places', () => {
+    expect(heldInDuels({ models: 12, fights: 90 }, 20, { seed: 7 }).places).toBeLessThan(7);
+  });
 });

@@ -1,6 +1,7 @@
 // Arenas whose truth is known, for the tests and the benchmarks of intervals.
 import { mulberry32 } from '../../shared/platform/random.ts';
 import { rateBradleyTerry } from '../../shared/ratings/bradley-terry.ts';
+import { rateFights } from '../../shared/ratings/fights.ts';
 import { fitGames, POINTS_PER_LOG } from '../../shared/ratings/inference/fit.ts';
 import { dropsToSwap } from '../../shared/ratings/inference/neighbours.ts';
 import { winChance } from '../../shared/ratings/strengths.ts';
@@ -94,8 +95,8 @@ export function coverage(arena, runs, options) {
 }
 
 /** Duels in which builds vary: one fight's crowd leans anywhere in the widest range about the truth. */
-export function simulateDuels(models, fights, random, picks = 100) {
-  const truth = trueRatings(models, 150, random);
+export function simulateDuels({ models, fights, picks = 100, spread = 150 }, random) {
+  const truth = trueRatings(models, spread, random);
   const tallies = Array.from({ length: fights }, (_, id) => {
     const [a, b] = anyPair(models, random);
     const usual = winChance(truth[a], truth[b]);
@@ -108,6 +109,20 @@ export function simulateDuels(models, fights, random, picks = 100) {
     };
   });
   return { truth, tallies };
+}
+
+/** As `heldIn`, for duels. Ratings centre on the models that have fought, so their truth does too. */
+export function heldInDuels(arena, runs, { prior, seed }) {
+  const random = mulberry32(seed);
+  return heldIn(
+    Array.from({ length: runs }, () => {
+      const { truth, tallies } = simulateDuels(arena, random);
+      const standings = rateFights(tallies, prior);
+      const mean =
+        standings.reduce((sum, own) => sum + truth[own.competitor], 0) / standings.length;
+      return { truth: truth.map((rating) => 1000 + rating - mean), standings };
+    }),
+  );
 }
 
 /** Duels in which crowds favour more blocks by `bias` points, and better models use more. */

@@ -13,7 +13,11 @@ describeWith(['chromium'], 'the other pages', () => {
     await page.goto(`${arena.url}/leaderboard`);
     await page.locator('.standings .tag.sample').waitFor();
 
-    const fights = [smallFight('lab/newcomer', 'lab/alder'), ...Array(8).fill(smallFight())];
+    const fights = [
+      smallFight('lab/newcomer', 'lab/alder'),
+      ...Array(4).fill(smallFight()),
+      ...Array(4).fill(smallFight('lab/birch', 'lab/cedar')),
+    ];
     for (const { id } of (await arena.goLive(fights)).fights) {
       const { result } = await arena.pick(id, 'a');
       const winner = result.a.blocks < result.b.blocks ? 'a' : 'b';
@@ -21,7 +25,7 @@ describeWith(['chromium'], 'the other pages', () => {
     }
     await expect
       .poll(() => page.locator('.podium bdi').allInnerTexts())
-      .toEqual(['lab/alder', 'lab/birch']);
+      .toEqual(['lab/alder', 'lab/birch', 'lab/cedar']);
     expect(await page.locator('.standing[data-provisional] bdi').allInnerTexts()).toEqual([
       'lab/newcomer',
     ]);
@@ -54,7 +58,7 @@ describeWith(['chromium'], 'the other pages', () => {
       REVEAL_TIME: '20:30',
       TIME_ZONE: 'Asia/Tokyo',
       BUILD_CALLS: '7',
-      RATING_PRIOR: 'light',
+      RATING_PRIOR: 'full',
     };
     const arena = await openArena({ settings });
     const { page } = await openPage(DESKTOP);
@@ -65,7 +69,7 @@ describeWith(['chromium'], 'the other pages', () => {
     await page.getByRole('link', { name: 'the methodology' }).click();
     await expect
       .poll(() => page.locator('main').innerText())
-      .toMatch(/only gently[^]*blind contest[^]*7 build calls/);
+      .toMatch(/hard towards 1000[^]*blind contest[^]*7 build calls/);
   });
 
   it('has no overflow, script error or serious accessibility fault on any page at 360 px', async () => {

@@ -2,11 +2,13 @@ import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { formatCost, formatCount, formatDuration } from '../../../shared/platform/format.ts';
 import type { Effort, ModelSummary } from '../../../shared/duels/leaderboard/protocol.ts';
+import type { Bars } from '../../../shared/ratings/fights.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { empty } from '../../design/states.ts';
 import { PageElement } from '../../platform/element.ts';
 import { chart, linearAxis, ratingAxis, tenfoldAxis, type Axis } from './chart.ts';
 import { modelLink } from './model-link.ts';
+import { barName, markedModels } from './wording.ts';
 
 interface Measure {
   name: string;
@@ -43,6 +45,7 @@ const MEASURES = [COST, TIME, BLOCKS];
 @customElement('effort-plot')
 export class EffortPlot extends PageElement {
   @property({ attribute: false }) models: ModelSummary[] = [];
+  @property({ attribute: false }) bars: Bars | undefined;
   @state() private chosen: Measure | undefined;
 
   override render() {
@@ -64,9 +67,9 @@ export class EffortPlot extends PageElement {
   }
 
   private pointsOf(measure: Measure) {
-    return this.models.flatMap(({ standing, effort }) => {
-      const value = measure.of(effort);
-      return standing && value !== null ? { ...standing, value } : [];
+    return markedModels(this.models).flatMap((model) => {
+      const value = measure.of(model.effort);
+      return value === null ? [] : { ...model, value };
     });
   }
 
@@ -98,7 +101,7 @@ export class EffortPlot extends PageElement {
             class=${badgeOf(point)}
             title=${point.competitor}
             .style=${at(point.value, point.rating)}
-            >${point.place}</span
+            >${point.mark}</span
           >`,
       )}`;
     const unknown = this.models.filter(({ standing }) => standing).length - points.length;
@@ -108,7 +111,7 @@ export class EffortPlot extends PageElement {
           ${points.map(
             (point) =>
               html`<li>
-                <span class=${badgeOf(point)}>${point.place}</span>
+                <span class=${badgeOf(point)}>${point.mark}</span>
                 ${modelLink(point.competitor)}
                 <span class="muted"
                   >${Math.round(point.rating)} · ${measure.format(point.value)}</span
@@ -118,7 +121,7 @@ export class EffortPlot extends PageElement {
         </ol>
       </div>
       <p class="muted">
-        Mean ${measure.name} of a build. Bars come from resampling fights.
+        Mean ${measure.name} of a build. A bar is the rating's ${barName(this.bars)}.
         ${measure.frontier ? `Green: ${measure.frontier}.` : nothing}
         ${unknown > 0 ? `Left out for an unknown ${measure.name}: ${unknown}.` : nothing}
       </p>`;

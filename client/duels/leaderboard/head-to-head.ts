@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import type { Comparison, Rivalry } from '../../../shared/duels/leaderboard/protocol.ts';
 import { rivalriesOf } from '../../../shared/duels/leaderboard/comparison.ts';
 import { modelLink } from './model-link.ts';
+import { markedModels } from './wording.ts';
 
 const MODELS_SHOWN = 16;
 
@@ -18,16 +19,16 @@ function cell(rivalry: Rivalry | undefined) {
 }
 
 export function headToHead({ models, rivalries }: Comparison) {
-  const rated = models.flatMap(({ standing }) => standing ?? []);
+  const rated = markedModels(models);
   const shown = rated.slice(0, MODELS_SHOWN);
-  const row = ({ competitor, place }: (typeof shown)[number]) => {
+  const row = ({ competitor, mark }: (typeof shown)[number]) => {
     const own = rivalriesOf(competitor, rivalries);
     return html`<tr>
       <th scope="row">
-        <span><span class="place-badge">${place}</span> ${modelLink(competitor)}</span>
+        <span><span class="place-badge">${mark}</span> ${modelLink(competitor)}</span>
       </th>
       ${shown.map((other) =>
-        other.place === place
+        other.competitor === competitor
           ? html`<td class="itself"></td>`
           : cell(own.find(({ b }) => b === other.competitor)),
       )}
@@ -41,9 +42,9 @@ export function headToHead({ models, rivalries }: Comparison) {
           <tr>
             <th scope="col"><span class="unseen">Model</span></th>
             ${shown.map(
-              ({ competitor, place }) =>
+              ({ competitor, mark }) =>
                 html`<th scope="col" title=${competitor}>
-                  <span class="place-badge">${place}</span>
+                  <span class="place-badge">${mark}</span>
                   <span class="unseen">${competitor}</span>
                 </th>`,
             )}

@@ -2,11 +2,8 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { PublishedLeaderboard, Source } from '../../../shared/duels/leaderboard/protocol.ts';
-import {
-  FIGHTS_TO_LEAVE_SAMPLE,
-  PICKS_TO_SETTLE,
-  type FightStanding,
-} from '../../../shared/ratings/fights.ts';
+import type { PlacedStanding } from '../../../shared/ratings/fight-places.ts';
+import { FIGHTS_TO_LEAVE_SAMPLE, PICKS_TO_SETTLE } from '../../../shared/ratings/fights.ts';
 import { failed, loading } from '../../design/states.ts';
 import { PageElement } from '../../platform/element.ts';
 import { longDate } from '../../platform/times.ts';
@@ -19,11 +16,11 @@ import './real-models.ts';
 import './standings-table.ts';
 import './leaderboard-page.css';
 
-function podiumStep({ competitor, rating }: FightStanding, index: number) {
-  return html`<li data-place=${index + 1}>
+function podiumStep({ competitor, rating, place }: PlacedStanding) {
+  return html`<li data-place=${place}>
     ${modelLink(competitor)}
     <span class="muted">${Math.round(rating)}</span>
-    <span class="plinth" aria-hidden="true">${index + 1}</span>
+    <span class="plinth" aria-hidden="true">${place}</span>
   </li>`;
 }
 
@@ -35,7 +32,7 @@ function whatMovesIt(source: Source | undefined): string {
 }
 
 function podium(board: Board | undefined) {
-  const ranked = board?.standings.filter(({ provisional }) => !provisional) ?? [];
+  const ranked = board?.standings.filter(({ place }) => place) ?? [];
   if (ranked.length === 0) return nothing;
   return html`<ol class="podium" aria-label="Podium">
     ${ranked.slice(0, 3).map(podiumStep)}

@@ -1,12 +1,16 @@
 import type { Leaderboard } from '../../../shared/duels/leaderboard/protocol.ts';
 import type { Kind } from '../../../shared/outputs/kinds.ts';
-import { rankedFirst } from '../../../shared/ratings/fights.ts';
+import { withPlaces, type PlacedStanding } from '../../../shared/ratings/fight-places.ts';
 import { arena } from '../../platform/arena.ts';
 import { Store } from '../../platform/store.ts';
 import { schedule } from '../schedule.ts';
 
 /** The standings of one kind, and the kinds that there are to choose from. */
-export type Board = Leaderboard & { kind: Kind; choices: Kind[] };
+export interface Board extends Leaderboard {
+  standings: PlacedStanding[];
+  kind: Kind;
+  choices: Kind[];
+}
 
 export const leaderboard = new Store<Board | undefined>(undefined);
 
@@ -20,14 +24,14 @@ export function movement(competitor: string, rating: number): number {
 }
 
 /** Of the kind that the viewer chose, or else of tonight's. */
-export function boardOf<All extends Leaderboard>(all: All): All & Board {
+export function boardOf(all: Leaderboard): Board {
   const others = Object.keys(all.kinds ?? {}) as Kind[];
   const choices: Kind[] =
     all.standings.length > 0 || others.length === 0 ? ['voxels', ...others] : others;
   const tonight = schedule.value?.edition?.fights[0]?.kind;
   const kind =
     [chosen, tonight].find((each) => each && choices.includes(each)) ?? choices[0] ?? 'voxels';
-  const standings = rankedFirst(all.kinds?.[kind] ?? all.standings);
+  const standings = withPlaces(all.kinds?.[kind] ?? all.standings);
   return { ...all, source: kind === 'voxels' ? all.source : 'crowd', kind, choices, standings };
 }
 

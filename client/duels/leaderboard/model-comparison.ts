@@ -13,15 +13,15 @@ import { leaderboard } from './leaderboard.ts';
 import './model-comparison.css';
 
 function compared(comparison: Comparison) {
-  const { source, editions, models } = comparison;
+  const { source, editions, bars, models } = comparison;
   if (!models.some(({ standing }) => standing)) {
     return empty('Models are compared here once an edition with a settled fight has closed.');
   }
   return html`<p class="muted">
       ${source === 'sample' ? sampleTag : nothing} From ${counted(editions, 'closed edition')}. The
-      live one is left out so that it stays blind, and places here can differ from the live ones.
+      live one is left out so that it stays blind, and ratings here can differ from the live ones.
     </p>
-    <effort-plot .models=${models}></effort-plot>
+    <effort-plot .models=${models} .bars=${bars}></effort-plot>
     ${headToHead(comparison)}`;
 }
 

@@ -96,10 +96,11 @@ export class ModelPage extends PageElement {
   /** The server will not say whether a name is in a live fight, but the leaderboard may have it. */
   private newcomer() {
     const name = nameIn(this.path);
-    const standing = this.leaderboard.value?.standings.find((each) => each.competitor === name);
+    const board = this.leaderboard.value;
+    const standing = board?.standings.find((each) => each.competitor === name);
     const begins = 'record begins here when its first edition closes.';
     return standing
-      ? [liveFigures(standing), empty(`It is new in the live edition. Its ${begins}`)]
+      ? [liveFigures(standing, board?.bars), empty(`It is new in the live edition. Its ${begins}`)]
       : empty(
           html`No closed fight has this name yet. A newcomer's ${begins}
             <a href="/models">See the other models.</a>`,

@@ -5,12 +5,13 @@ import type {
   Reliability,
   Rivalry,
 } from '../../../shared/duels/leaderboard/protocol.ts';
-import { FIGHTS_TO_RANK, type FightStanding } from '../../../shared/ratings/fights.ts';
+import type { PlacedStanding } from '../../../shared/ratings/fight-places.ts';
+import { FIGHTS_TO_RANK, type Bars, type FightStanding } from '../../../shared/ratings/fights.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { controlledStandings } from '../../ratings/controlled-standings.ts';
 import { chart, ratingAxis, type Axis } from './chart.ts';
 import { modelLink } from './model-link.ts';
-import { rankRange } from './standings-table.ts';
+import { barEnds, barName, PLACES_BEGIN, rankRange } from './wording.ts';
 
 function tile(name: string, figure: string, detail: string) {
   return html`<div class="panel">
@@ -30,27 +31,28 @@ function reliabilityTiles({ attempts, failedAttempts, draws, substituted }: Reli
   ];
 }
 
+const ratingTile = (name: string, standing: FightStanding, bars: Bars | undefined) =>
+  tile(name, String(Math.round(standing.rating)), `${barEnds(standing)}, ${barName(bars)}`);
+
+function placeTile(standing: PlacedStanding, rated: number) {
+  if (standing.provisional)
+    return tile('Place', 'None yet', `under ${FIGHTS_TO_RANK} settled fights`);
+  if (!standing.place) return tile('Place', 'None yet', `given ${PLACES_BEGIN}`);
+  const among = [`of ${counted(rated, 'model')}`, rankRange(standing)].filter(Boolean);
+  return tile('Place', String(standing.place), among.join(', '));
+}
+
 export function modelFigures(model: ModelPage) {
-  const { standing, rated, builds, effort, rivalries, reliability } = model;
+  const { standing, bars, rated, builds, effort, rivalries, reliability } = model;
   const total = (side: 'winsA' | 'winsB') => rivalries.reduce((sum, own) => sum + own[side], 0);
   const whole = (mean: number | null) => formatCount(mean === null ? null : Math.round(mean));
-  const interval = standing && `${Math.round(standing.low)}–${Math.round(standing.high)}`;
   return html`<dl class="model-figures">
+    ${tile('Won–lost', `${total('winsA')}–${total('winsB')}`, `in ${counted(builds, 'fight')}`)}
     ${
       standing
-        ? [
-            tile('Rating', String(Math.round(standing.rating)), `${interval} resampled`),
-            standing.provisional
-              ? tile('Place', 'None yet', `under ${FIGHTS_TO_RANK} settled fights`)
-              : tile(
-                  'Place',
-                  String(standing.place),
-                  [`of ${counted(rated, 'model')}`, rankRange(standing)].filter(Boolean).join(', '),
-                ),
-          ]
+        ? [ratingTile('Rating', standing, bars), placeTile(standing, rated)]
         : tile('Rating', 'None yet', 'no settled fight')
     }
-    ${tile('Won–lost', `${total('winsA')}–${total('winsB')}`, `in ${counted(builds, 'fight')}`)}
     ${tile('Cost', formatCost(effort.costUsd), 'mean per build')}
     ${tile('Time', formatDuration(effort.timeMs), 'mean per build')}
     ${model.kind === 'voxels' ? tile('Blocks', whole(effort.blocks), 'mean per build') : nothing}
@@ -59,10 +61,10 @@ export function modelFigures(model: ModelPage) {
 }
 
 /** All that is public about a model whose only fights are live. */
-export function liveFigures({ rating, low, high, fights }: FightStanding) {
+export function liveFigures(standing: FightStanding, bars: Bars | undefined) {
   return html`<dl class="model-figures">
-    ${tile('Live rating', String(Math.round(rating)), `${Math.round(low)}–${Math.round(high)} resampled`)}
-    ${tile('Settled fights', String(fights), 'so far')}
+    ${ratingTile('Live rating', standing, bars)}
+    ${tile('Settled fights', String(standing.fights), 'so far')}
   </dl>`;
 }
 

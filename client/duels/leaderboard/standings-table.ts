@@ -2,18 +2,19 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
+import type { PlacedStanding } from '../../../shared/ratings/fight-places.ts';
 import {
   FIGHTS_TO_LEAVE_SAMPLE,
   FIGHTS_TO_RANK,
   type FightStanding,
 } from '../../../shared/ratings/fights.ts';
-import { counted } from '../../../shared/platform/text.ts';
 import { intervalsBetween } from '../../design/interval.ts';
 import { empty, loading, sampleTag } from '../../design/states.ts';
 import { PageElement } from '../../platform/element.ts';
 import { kindTabs } from './kind-tabs.ts';
 import { leaderboard, movement, type Board } from './leaderboard.ts';
 import { modelLink } from './model-link.ts';
+import { barEnds, barName, PLACES_BEGIN, rankRange } from './wording.ts';
 import './standings-table.css';
 
 const AXIS_STEP = 25;
@@ -29,10 +30,11 @@ function movementMark({ competitor, rating }: FightStanding) {
   return keyed(text, mark);
 }
 
-/** Standings from before there were ranges have none. */
-export function rankRange({ bestRank, worstRank }: FightStanding): string {
-  if (!bestRank || !worstRank) return '';
-  return `likely rank ${bestRank === worstRank ? bestRank : `${bestRank}–${worstRank}`}`;
+/** Older bundles' standings have only the number of fights. */
+function record({ wins, losses, fights }: FightStanding) {
+  return wins === undefined
+    ? html`<b>${fights}</b> <small class="muted">${fights === 1 ? 'fight' : 'fights'}</small>`
+    : html`<b>${wins}–${losses}</b> <small class="muted">won–lost</small>`;
 }
 
 /** The standings with their bars, redrawn as the worker refits. */
@@ -46,7 +48,7 @@ export class StandingsTable extends PageElement {
   override render() {
     const board = this.published ?? this.leaderboard.value;
     if (!board) return loading();
-    const { source, settledCrowdFights } = board;
+    const { source, bars, settledCrowdFights } = board;
     const standings = board.standings.slice(0, this.limit);
     // The full page has them above its podium.
     const tabs = this.limit < Infinity ? kindTabs() : nothing;
@@ -57,10 +59,12 @@ export class StandingsTable extends PageElement {
     const most = Math.ceil(Math.max(...figures) / AXIS_STEP + 0.1) * AXIS_STEP;
     const { along, plot } = intervalsBetween(least, most);
 
-    const row = (standing: FightStanding, index: number) => {
-      const { competitor, rating, low, high, fights, provisional } = standing;
+    const hasPlaces = standings.some(({ place }) => place);
+    const row = (standing: PlacedStanding) => {
+      const { competitor, rating, low, high, place, provisional } = standing;
       return html`<li class="standing" ?data-provisional=${provisional}>
-        <span class="rank">${provisional ? '–' : index + 1}</span>
+        ${hasPlaces ? html`<span class="rank">${place ?? '–'}</span>` : nothing}
+        <span class="won-lost">${record(standing)}</span>
         <span class="who">
           ${modelLink(competitor)}
           ${provisional ? html`<span class="tag">Provisional</span>` : nothing}
@@ -71,7 +75,7 @@ export class StandingsTable extends PageElement {
         ${plot(low, rating, high)}
         <span class="detail muted">
           <b>${rankRange(standing)}</b>
-          <span>${Math.round(low)}–${Math.round(high)} · ${counted(fights, 'fight')}</span>
+          <span>${barEnds(standing)}</span>
         </span>
       </li>`;
     };
@@ -91,9 +95,12 @@ export class StandingsTable extends PageElement {
         ${repeat(standings, ({ competitor }) => competitor, row)}
       </ol>
       <p class="standings-note muted">
-        A bar shows how far resampling the fights moves a rating, and often misses the true one. The
-        likely ranks, among all rated models, are the safer guide. The dashed line is 1000. A
-        provisional model has no place until ${FIGHTS_TO_RANK} of its fights have settled.
+        A bar is the rating's ${barName(bars)}, and the dashed line is 1000.
+        ${
+          hasPlaces
+            ? `A provisional model has no place until ${FIGHTS_TO_RANK} of its fights have settled.`
+            : `Places begin ${PLACES_BEGIN}.`
+        }
       </p>
     </div>`;
   }

@@ -3,7 +3,9 @@ import { customElement } from 'lit/decorators.js';
 import { formatCount } from '../../../shared/platform/format.ts';
 import { ATTEMPTS_PER_MODEL } from '../../../shared/duels/building/limits.ts';
 import type { Rules } from '../../../shared/duels/rules.ts';
+import { MODELS_TO_PLACE } from '../../../shared/ratings/fight-places.ts';
 import {
+  barsUnder,
   FIGHTS_TO_LEAVE_SAMPLE,
   FIGHTS_TO_RANK,
   PICKS_TO_SETTLE,
@@ -16,6 +18,12 @@ const PRIOR_NOTES = {
   full: 'This arena gives each of those full weight, which pulls ratings hard towards 1000.',
   light:
     'This arena weights each of those by 1 / (models − 1), which pulls only gently towards 1000.',
+};
+
+const BAR_NOTES = {
+  interval:
+    'A bar is a 95% interval for the true rating. It comes from how far the fights stray from the fit, and allows for the pull of the imaginary ones.',
+  resampled: `A bar spans the middle 95% of ${RESAMPLES} refits on resampled fights. It shows how much a rating depends on which fights took place, and is no confidence interval.`,
 };
 
 @customElement('methodology-page')
@@ -70,19 +78,15 @@ export class MethodologyPage extends RulesBasedPage {
           <li>
             Every pair of models also gets one imaginary, evenly split fight. ${PRIOR_NOTES[prior]}
           </li>
-          <li>
-            A bar spans the middle 95% of ${RESAMPLES} refits on resampled fights. It shows how much
-            a rating depends on which fights took place. It is not a confidence interval, and a
-            model's true rating often lies outside it.
-          </li>
+          <li>${BAR_NOTES[barsUnder(prior)]}</li>
           <li>
             The likely ranks are the places that no test between two models rules out, with the
             imaginary fights kept light. In simulated arenas they hold the true rank over 9 times in
             10.
           </li>
           <li>
-            With fewer than ${FIGHTS_TO_RANK} settled fights a model is provisional, and stays off
-            the podium.
+            With fewer than ${FIGHTS_TO_RANK} settled fights a model is provisional, and has no
+            place. Nobody has one until ${MODELS_TO_PLACE} models have that many.
           </li>
           <li>
             The leaderboard shows sample editions until ${FIGHTS_TO_LEAVE_SAMPLE} real fights have

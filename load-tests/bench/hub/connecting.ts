@@ -13,8 +13,8 @@ function longLeaderboard() {
     competitors: { a: model(at), b: model(at + 1 + Math.floor(at / MODELS)) },
     picks: { a: 10 + (at % 37), b: 10 + (at % 23) },
   }));
-  const standings = rateFights(fights, 'full');
-  return { source: 'crowd', prior: 'full', settledCrowdFights: fights.length, standings };
+  const standings = rateFights(fights);
+  return { source: 'crowd', prior: 'light', settledCrowdFights: fights.length, standings };
 }
 
 /** Connections a second, each with a snapshot of 100 models, beside stock socket.io with none. */

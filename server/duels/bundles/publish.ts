@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
 import {
   fightFileName,
-  FIXED_RATING_SETTINGS,
+  ratingSettingsOf,
   type EditionFile,
 } from '../../../shared/duels/bundles/duel-files.ts';
 import { DUEL_CHAINS } from '../../../shared/duels/bundles/places.ts';
@@ -91,7 +91,7 @@ async function* filesOf(
   const prior = settings.RATING_PRIOR;
   const tallies = ratedTallies(fights, rulings);
   const settled = tallies.filter(isSettled);
-  yield jsonFile('rating-settings.json', { ...FIXED_RATING_SETTINGS, prior });
+  yield jsonFile('rating-settings.json', ratingSettingsOf(prior));
   yield jsonFile('standings.json', {
     source,
     prior,

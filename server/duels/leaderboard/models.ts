@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import {
+  placedModels,
   rateClosed,
   rivalriesOf,
   type ClosedKinds,
@@ -8,6 +9,8 @@ import {
 import type { Comparison, ModelPage, Source } from '../../../shared/duels/leaderboard/protocol.ts';
 import { KIND_NAMES, type Kind } from '../../../shared/outputs/kinds.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
+import { SECOND } from '../../../shared/platform/time.ts';
+import { DEFAULT_PRIOR } from '../../../shared/ratings/fights.ts';
 import { NO_PICKS } from '../../ballots/store.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { talliesOf } from '../contest.ts';
@@ -23,14 +26,19 @@ const FIGHTS_PER_PAGE = 12;
 export class Models {
   private readonly fits = new LRUCache<string, ClosedKinds, Source>({
     max: 4,
-    fetchMethod: (_version, _stale, { context }) => storedClosedRatings(this.database, context),
+    fetchMethod: async (_version, _stale, { context, options }) => {
+      const fits = await storedClosedRatings(this.database, context);
+      // An older release's fit is kept briefly, since the worker replaces it under the same version.
+      if (!fits?.bars) options.ttl = SECOND;
+      return fits;
+    },
   });
 
   constructor(private readonly database: Database) {}
 
   async comparison(source: Source, kind: Kind = 'voxels'): Promise<Comparison> {
-    const { editions, models, rivalries, controlled } = (await this.fitsOf(source))(kind);
-    return { source, editions, models, rivalries, controlled };
+    const { editions, bars, models, rivalries, controlled } = (await this.fitsOf(source))(kind);
+    return { source, editions, bars, models: placedModels(models), rivalries, controlled };
   }
 
   /** Of the kind that is asked for if the model has fought in it, and else of the first that it has. */
@@ -38,16 +46,19 @@ export class Models {
     for (const source of ['crowd', 'sample'] as const) {
       const fitOf = await this.fitsOf(source);
       const records = KIND_NAMES.flatMap((kind) => {
-        const summary = fitOf(kind).models.find(({ competitor }) => competitor === model);
+        const summary = placedModels(fitOf(kind).models).find(
+          ({ competitor }) => competitor === model,
+        );
         return summary ? { ...fitOf(kind), kind, summary } : [];
       });
       const record = records.find(({ kind }) => kind === asked.kind) ?? records[0];
       if (!record) continue;
-      const { kind, summary, models, rivalries, history, controlled } = record;
+      const { kind, summary, bars, models, rivalries, history, controlled } = record;
       const ratings = history.models.find(({ competitor }) => competitor === model)?.ratings ?? [];
       return {
         ...summary,
         source,
+        bars,
         kind,
         kinds: records.map((each) => each.kind),
         rated: models.filter(({ standing }) => standing).length,
@@ -68,7 +79,8 @@ export class Models {
     const version = await closedRatingsVersion(this.database, source);
     // There is none until a worker has run.
     const fits = await this.fits.fetch(version, { context: source });
-    return (kind) => (kind === 'voxels' ? fits : fits?.kinds?.[kind]) ?? rateClosed([], 'full');
+    return (kind) =>
+      (kind === 'voxels' ? fits : fits?.kinds?.[kind]) ?? rateClosed([], DEFAULT_PRIOR);
   }
 
   private async fights(wanted: { model: string; source: Source; kind: Kind; before?: string }) {

@@ -1,7 +1,7 @@
 import type { Ruling } from '../../../shared/ballots/rulings.ts';
 import {
   editionFileSchema,
-  FIXED_RATING_SETTINGS,
+  ratingSettingsOf,
   ratingSettingsSchema,
 } from '../../../shared/duels/bundles/duel-files.ts';
 import { ratedTallies, type TalliedFight } from '../../../shared/duels/bundles/tallies.ts';
@@ -44,11 +44,12 @@ function checkPicks(bundle: Bundle, stated: TalliedFight[], recount: TalliedFigh
 async function checkStandings(bundle: Bundle, tallies: (FightTally & OfKind)[], audit: Audit) {
   const { label, manifest } = bundle;
   const settings = await bundle.json('rating-settings.json', ratingSettingsSchema);
-  for (const [name, value] of Object.entries(FIXED_RATING_SETTINGS)) {
+  const resample = settings.bars === 'resampled';
+  for (const [name, value] of Object.entries(ratingSettingsOf(settings.prior, resample))) {
     if (settings[name] === value) continue;
     audit.fault('standings', label, `its rating setting ${name} is not the method's ${value}`);
   }
-  const refit = rowsOf(rateKinds(tallies, settings.prior));
+  const refit = rowsOf(rateKinds(tallies, settings.prior, { resample }));
   const standings = rowsOf(await bundle.json('standings.json', standingsFileSchema));
   for (const line of standingsDifferences(standings, refit)) audit.fault('standings', label, line);
 

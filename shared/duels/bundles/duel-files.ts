@@ -4,7 +4,15 @@ import { MEASURES } from '../../outputs/kinds.ts';
 import { kindSchema, publishedFileSchema } from '../../outputs/protocol.ts';
 import { callSchema } from '../../outputs/voxels/build.ts';
 import { sidesOf } from '../../platform/validate.ts';
-import { FIGHTS_TO_RANK, PICKS_TO_SETTLE, PRIORS, RESAMPLES } from '../../ratings/fights.ts';
+import {
+  BARS,
+  barsUnder,
+  FIGHTS_TO_RANK,
+  PICKS_TO_SETTLE,
+  PRIORS,
+  RESAMPLES,
+  type Prior,
+} from '../../ratings/fights.ts';
 
 const namedBuildSchema = z.object({ model: z.string(), replayHash: z.string() });
 
@@ -50,14 +58,24 @@ export const fightFileSchema = openedFightSchema.extend({
 
 export const fightFileName = (fightId: string) => `fight-${fightId}.json`;
 
-export const FIXED_RATING_SETTINGS = {
-  method: 'fights',
-  picksToSettle: PICKS_TO_SETTLE,
-  fightsToRank: FIGHTS_TO_RANK,
-  resamples: RESAMPLES,
-};
+/** `rating-settings.json`. */
+export function ratingSettingsOf(prior: Prior, resample = false) {
+  const bars = barsUnder(prior, resample);
+  return {
+    method: 'fights',
+    picksToSettle: PICKS_TO_SETTLE,
+    fightsToRank: FIGHTS_TO_RANK,
+    prior,
+    bars,
+    ...(bars === 'resampled' && { resamples: RESAMPLES }),
+  };
+}
 
-export const ratingSettingsSchema = z.looseObject({ prior: z.enum(PRIORS) });
+export const ratingSettingsSchema = z.looseObject({
+  prior: z.enum(PRIORS),
+  /** Older bundles do not say. */
+  bars: z.enum(BARS).default('resampled'),
+});
 
 /** The columns of `fights.csv` that describe the whole fight, in order, with what each means. */
 export const FIGHT_COLUMNS = {

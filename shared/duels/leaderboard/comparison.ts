@@ -2,11 +2,13 @@ import { SIDES, type BySide } from '../../ballots/choices.ts';
 import { winnerOf } from '../../ballots/split.ts';
 import type { Kind } from '../../outputs/kinds.ts';
 import { controlFights, type MeasuredFight } from '../../ratings/controlled.ts';
+import { withPlaces } from '../../ratings/fight-places.ts';
 import {
+  barsUnder,
   fightRatings,
   isSettled,
-  rankedFirst,
   rateFights,
+  type FightStanding,
   type FightTally,
   type Prior,
 } from '../../ratings/fights.ts';
@@ -31,7 +33,12 @@ export interface History {
   models: { competitor: string; ratings: (number | null)[] }[];
 }
 
-export type ClosedRatings = Omit<Comparison, 'source'> & { history: History };
+type RatedModel = Omit<ModelSummary, 'standing'> & { standing: FightStanding | null };
+
+export interface ClosedRatings extends Omit<Comparison, 'source' | 'models'> {
+  models: RatedModel[];
+  history: History;
+}
 
 /** Those of voxels, with any other kind's beside them. */
 export type ClosedKinds = ClosedRatings & { kinds?: Partial<Record<Kind, ClosedRatings>> };
@@ -76,7 +83,7 @@ function meanEffort(efforts: readonly Effort[]): Effort {
   };
 }
 
-function modelsIn(fights: readonly RatedFight[], prior: Prior): ModelSummary[] {
+function modelsIn(fights: readonly RatedFight[], prior: Prior): RatedModel[] {
   const efforts = new Map<string, Effort[]>();
   for (const fight of fights) {
     for (const side of SIDES) {
@@ -85,18 +92,26 @@ function modelsIn(fights: readonly RatedFight[], prior: Prior): ModelSummary[] {
       own.push(fight.efforts[side]);
     }
   }
-  const standings = new Map(
-    rankedFirst(rateFights(fights, prior)).map((own, above) => [
-      own.competitor,
-      { ...own, place: above + 1 },
-    ]),
-  );
+  const standings = new Map(rateFights(fights, prior).map((own) => [own.competitor, own]));
   return [...new Set([...standings.keys(), ...[...efforts.keys()].sort()])].map((competitor) => ({
     competitor,
     standing: standings.get(competitor) ?? null,
     builds: efforts.get(competitor)?.length ?? 0,
     effort: meanEffort(efforts.get(competitor) ?? []),
   }));
+}
+
+/** Places are given when a fit is read, so that a stored fit follows today's rule too. */
+export function placedModels(models: readonly RatedModel[]): ModelSummary[] {
+  const byName = new Map(models.map((model) => [model.competitor, model]));
+  const placed = withPlaces(models.flatMap(({ standing }) => standing ?? []));
+  return [
+    ...placed.flatMap((standing) => {
+      const model = byName.get(standing.competitor);
+      return model ? { ...model, standing } : [];
+    }),
+    ...models.flatMap((model) => (model.standing ? [] : { ...model, standing: null })),
+  ];
 }
 
 function historyOf(editions: readonly RatedEdition[], names: string[], prior: Prior): History {
@@ -123,6 +138,7 @@ export function rateClosed(editions: readonly RatedEdition[], prior: Prior): Clo
   const names = models.map(({ competitor }) => competitor);
   return {
     editions: editions.length,
+    bars: barsUnder(prior),
     models,
     rivalries: rivalriesIn(fights),
     controlled: controlFights(fights, prior),

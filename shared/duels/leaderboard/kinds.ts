@@ -1,5 +1,5 @@
 import { KIND_NAMES, type Kind } from '../../outputs/kinds.ts';
-import { rateFights, type FightTally, type Prior } from '../../ratings/fights.ts';
+import { barsUnder, rateFights, type FightTally, type Prior } from '../../ratings/fights.ts';
 import type { Leaderboard } from './protocol.ts';
 
 /** A fight that names no kind is of voxels, as all of them once were. */
@@ -28,8 +28,9 @@ export const fightsOfKind = <Fight extends OfKind>(fights: readonly Fight[], kin
 export function rateKinds(
   fights: readonly (FightTally & OfKind)[],
   prior: Prior,
-): Pick<Leaderboard, 'standings' | 'kinds'> {
-  const rate = (kind: Kind) => rateFights(fightsOfKind(fights, kind), prior);
+  { resample = false } = {},
+): Pick<Leaderboard, 'bars' | 'standings' | 'kinds'> {
+  const rate = (kind: Kind) => rateFights(fightsOfKind(fights, kind), prior, { resample });
   const kinds = byOtherKind(fights, rate);
-  return { standings: rate('voxels'), ...(kinds && { kinds }) };
+  return { bars: barsUnder(prior, resample), standings: rate('voxels'), ...(kinds && { kinds }) };
 }

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { kindSchema } from '../../outputs/protocol.ts';
 import { controlledSchema } from '../../ratings/protocol.ts';
-import { PRIORS } from '../../ratings/fights.ts';
+import { BARS, PRIORS } from '../../ratings/fights.ts';
 import { fightPageSchema } from '../editions/protocol.ts';
 
 export const sourceSchema = z.enum(['sample', 'crowd']);
 export type Source = z.infer<typeof sourceSchema>;
+
+/** How `low` and `high` were made. Older fits do not say, and were all resampled. */
+const barsSchema = z.enum(BARS).optional();
 
 const standingSchema = z.object({
   competitor: z.string(),
@@ -13,6 +16,8 @@ const standingSchema = z.object({
   low: z.number(),
   high: z.number(),
   fights: z.number(),
+  wins: z.number().optional(),
+  losses: z.number().optional(),
   provisional: z.boolean(),
   bestRank: z.number().optional(),
   worstRank: z.number().optional(),
@@ -21,6 +26,7 @@ const standingSchema = z.object({
 export const leaderboardSchema = z.object({
   source: sourceSchema,
   prior: z.enum(PRIORS),
+  bars: barsSchema,
   /** Real fights settled so far, whichever source is shown. */
   settledCrowdFights: z.number(),
   /** Of voxel fights. */
@@ -44,8 +50,8 @@ export type Effort = z.infer<typeof effortSchema>;
 
 const modelSchema = z.object({
   competitor: z.string(),
-  /** Null until one of its fights has settled. */
-  standing: standingSchema.extend({ place: z.number() }).nullable(),
+  /** Null until one of its fights has settled. Its `place` is null until it has earned one. */
+  standing: standingSchema.extend({ place: z.number().nullable() }).nullable(),
   /** Closed fights, settled or not. */
   builds: z.number(),
   effort: effortSchema,
@@ -66,6 +72,7 @@ export type Rivalry = z.infer<typeof rivalrySchema>;
 export const comparisonSchema = z.object({
   source: sourceSchema,
   editions: z.number(),
+  bars: barsSchema,
   /** Best first. */
   models: z.array(modelSchema),
   rivalries: z.array(rivalrySchema),
@@ -88,6 +95,7 @@ export const modelPageSchema = modelSchema.extend({
   kinds: z.array(kindSchema),
   reliability: reliabilitySchema,
   source: sourceSchema,
+  bars: barsSchema,
   /** How many models have a rating. */
   rated: z.number(),
   /** Oldest first: the rating once the edition revealed at that time had closed. */

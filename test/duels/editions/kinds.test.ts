@@ -86,7 +86,7 @@ it('takes a fight of each kind from a file to a verified bundle, with standings 
     .poll(() => arena.read('/models/damson?kind=text'))
     .toMatchObject({
       kinds: KIND_NAMES,
-      standing: { place: 1 },
+      standing: { wins: 1, losses: 0, place: null },
       fights: [{ kind: 'text' }],
     });
   const { id } = edition.fights.find(({ kind }) => kind === 'image');

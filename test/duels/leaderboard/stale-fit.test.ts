@@ -26,3 +26,19 @@ it("never lets a slow worker's older fit replace a newer one", async () => {
   // A restart with another prior fits the same revision again.
   expect(await save(2000, 'restarted')).toEqual(['restarted', 'restarted']);
 });
+
+it("serves an earlier release's fit with today's places, until it is fitted again", async () => {
+  const arena = await openArena({ workers: false });
+  const standing = { competitor: 'last', rating: 900, fights: 3, provisional: false, place: 1 };
+  const save = (fit) =>
+    saveClosedRatings(arena.platform.database, 'crowd', {
+      revision: 2000,
+      prior: 'light',
+      body: JSON.stringify({ ...fit, models: [{ competitor: 'last', standing }] }),
+    });
+  const read = () => arena.read('/models?source=crowd');
+  await save({});
+  expect((await read()).models[0].standing).toEqual({ ...standing, place: null });
+  await save({ bars: 'interval' });
+  await expect.poll(async () => (await read()).bars).toBe('interval');
+});
