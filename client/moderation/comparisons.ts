@@ -1,17 +1,11 @@
 import { html } from 'lit';
 import { formatCount } from '../../shared/platform/format.ts';
 import type { Preview } from '../../shared/moderation/signals/protocol.ts';
+import type { Split } from '../../shared/moderation/signals/votes.ts';
 import { counted } from '../../shared/platform/text.ts';
 
-interface Split<Value> {
-  for: Value;
-  against: Value;
-}
-
-export const A_OR_B = { for: 'A', against: 'B' };
-
 /** One line of a `.split-rows` list. A split by weight is shown in whole ballots' worth. */
-export function splitRow(label: string, split: Split<number>, sides: Split<string>) {
+export function splitRow(label: string, split: Split) {
   const total = split.for + split.against;
   const share = Math.round((100 * split.for) / total);
   const part = (side: string, name: string, percent: number, ballots: number) =>
@@ -27,10 +21,7 @@ export function splitRow(label: string, split: Split<number>, sides: Split<strin
       ${
         total === 0
           ? 'No ballots'
-          : [
-              part('a', sides.for, share, split.for),
-              part('b', sides.against, 100 - share, split.against),
-            ]
+          : [part('a', 'A', share, split.for), part('b', 'B', 100 - share, split.against)]
       }
     </dd>
     <dd class="muted">${formatCount(Math.round(total))}</dd>`;
@@ -43,16 +34,6 @@ function placeIn(standings: Preview['with'], competitor: string) {
     rating,
     text: rating === undefined ? 'unrated' : `#${index + 1} · ${rating.toFixed(1)}`,
   };
-}
-
-export function ratedComparison({ rated }: Preview) {
-  return (
-    rated &&
-    html`<dl class="split-rows">
-      ${splitRow('Rated with', rated.with, A_OR_B)}
-      ${splitRow('Rated without', rated.without, A_OR_B)}
-    </dl>`
-  );
 }
 
 export function standingsComparison(preview: Preview) {

@@ -89,6 +89,7 @@ export function queuePage({ queue: { held, board, refused }, watch, arena }: Des
         <p class="lead-line"><bdi>${prompt.text}</bdi></p>
         <p class="row muted fine">
           ${counted(prompt.votes, 'vote')}
+          ${prompt.weight === undefined ? nothing : html`<span class="tag">Weighs ${prompt.weight}</span>`}
           ${place < board.cardSize ? html`<span class="tag good">Next card</span>` : nothing}
           ${prompt.pinned ? html`<span class="tag">Pinned</span>` : nothing}
           ${lopsided && html`<span class="tag warn">${lopsided.fromOneNetwork} from one network</span>`}

@@ -4,7 +4,7 @@ import type { Signal, StandingRuling } from '../../shared/moderation/signals/pro
 import { counted } from '../../shared/platform/text.ts';
 import { PageElement } from '../platform/element.ts';
 import { clockTime } from '../platform/times.ts';
-import { A_OR_B, splitRow } from './comparisons.ts';
+import { splitRow } from './comparisons.ts';
 import { smallButton } from './forms.ts';
 import { coverage, decideBlock, decideRuling, decideUndo, VERBS } from './signal-decisions.ts';
 import './signal-standings.ts';
@@ -30,6 +30,16 @@ function standingOf({ status, proposes, held }: Signal): keyof typeof STANDINGS 
   return held > 0 ? 'held' : status;
 }
 
+function effectLine({ effect, status, fightId, competitor }: Signal) {
+  if (!effect) return html`<p class="muted">Working out how far they move the result…</p>`;
+  const verb = status === 'excluded' ? 'If they counted, they would move' : 'They move';
+  const points = effect.points < 0.05 ? 'under 0.1' : effect.points.toFixed(1);
+  const [moved, bound] = fightId
+    ? ["this fight's share", '']
+    : [competitor ? 'a rating' : "a fight's share", 'at most '];
+  return html`<p class="effect">${verb} ${moved} by ${bound}<b>${points} points</b>.</p>`;
+}
+
 /** One signal: what was seen, what it changes, and what can be done about it. */
 @customElement('signal-card')
 export class SignalCard extends PageElement {
@@ -38,10 +48,9 @@ export class SignalCard extends PageElement {
 
   override render() {
     const { signal } = this;
-    const { id, kind, summary, evidence, splits, fightId, firstAt, lastAt } = signal;
+    const { id, kind, summary, evidence, effect, firstAt, lastAt } = signal;
     const standing = standingOf(signal);
     const times = [...new Set([firstAt, lastAt].map(clockTime))].join(' to ');
-    const sides = fightId ? A_OR_B : { for: 'won', against: 'lost' };
     return html`<article class="signal stack" data-standing=${standing} data-about=${id}>
       <p class="row">
         <b>${KINDS[kind]}</b> <span class="tag standing">${STANDINGS[standing]}</span>
@@ -52,9 +61,13 @@ export class SignalCard extends PageElement {
       <ul class="evidence muted fine">
         ${evidence.map((line) => html`<li>${line}</li>`)}
       </ul>
-      <dl class="split-rows">
-        ${splitRow('With them', splits.with, sides)} ${splitRow('Without', splits.without, sides)}
-      </dl>
+      ${effectLine(signal)}
+      ${
+        effect?.split &&
+        html`<dl class="split-rows">
+          ${splitRow('With them', effect.split.with)} ${splitRow('Without', effect.split.without)}
+        </dl>`
+      }
       ${signal.rulings.map((ruling) => this.rulingRow(ruling))} ${this.undecided()}
       <div class="row">${this.buttons()}</div>
       <button

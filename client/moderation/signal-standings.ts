@@ -5,7 +5,7 @@ import type { Preview, Signal } from '../../shared/moderation/signals/protocol.t
 import { counted } from '../../shared/platform/text.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 import { PageElement } from '../platform/element.ts';
-import { ratedComparison, standingsComparison } from './comparisons.ts';
+import { standingsComparison } from './comparisons.ts';
 import { desk } from './connection.ts';
 import { admin, latest } from './forms.ts';
 
@@ -54,7 +54,7 @@ export class SignalStandings extends PageElement {
     return latest(
       this.reading,
       ({ preview, at, ballots }) =>
-        html`${ratedComparison(preview)} ${standingsComparison(preview)}
+        html`${standingsComparison(preview)}
           <p class="muted fine">
             As of ${at}, for a group of ${counted(ballots, 'ballot')}.
             ${this.behind ? 'Catching up…' : ''}

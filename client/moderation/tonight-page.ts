@@ -1,16 +1,18 @@
 import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
+import { decidingFigures } from '../../shared/ballots/split.ts';
 import { formatCount } from '../../shared/platform/format.ts';
 import type { Desk } from '../../shared/moderation/console.ts';
 import type { Activity, Signal } from '../../shared/moderation/signals/protocol.ts';
 import { counted } from '../../shared/platform/text.ts';
 import { sampleTag } from '../design/states.ts';
 import { clockTime } from '../platform/times.ts';
-import { A_OR_B, splitRow } from './comparisons.ts';
+import { splitRow } from './comparisons.ts';
 import { link } from './connection.ts';
 import { fightTools } from './fight-tools.ts';
 import { firstSteps } from './first-steps.ts';
 import { admin, attempt, smallButton } from './forms.ts';
+import { roomList } from './rooms.ts';
 import './signal-card.ts';
 import { decideBlock } from './signal-decisions.ts';
 import { timeline } from './timeline.ts';
@@ -57,6 +59,7 @@ function votingPanel(desk: Desk, contest: Contest, fight?: Contest['fights'][num
   const signals = contest.signals.filter(own);
   const voided = fight && desk.voided.includes(fight.id);
   const tally = fight && !voided ? desk.tallies[fight.id] : undefined;
+  const deciding = tally && decidingFigures({ picks: tally, weights: tally.weights });
   const whole = contest.kind === 'season' ? 'All matchups, last two days' : 'Across fights';
   const title = fight?.prompt ?? whole;
   const examined = !voided && !desk.detectorBehind && Boolean(activity?.ballots);
@@ -75,9 +78,10 @@ function votingPanel(desk: Desk, contest: Contest, fight?: Contest['fights'][num
       ${unpicked ? html`<p class="muted">${nothingYet}</p>` : nothing}
       ${
         tally &&
+        deciding &&
         html`<dl class="split-rows">
-          ${splitRow('Counting now', { for: tally.a, against: tally.b }, A_OR_B)}
-          ${tally.weights && splitRow('As rated', { for: tally.weights.a, against: tally.weights.b }, A_OR_B)}
+          ${splitRow('Counting now', { for: deciding.a, against: deciding.b })}
+          ${deciding !== tally ? splitRow('By heads', { for: tally.a, against: tally.b }) : nothing}
         </dl>`
       }
       ${fight && contest.kind === 'edition' ? fightTools({ ...fight, status: 'ready' }) : nothing}
@@ -90,14 +94,15 @@ function panelsOf(desk: Desk, contest: Contest) {
   const fights = [...contest.fights].sort(
     (first, second) => Number(flagged(second.id)) - Number(flagged(first.id)),
   );
-  return html`<div class="votings">
-    ${contest.kind === 'season' || flagged(null) ? votingPanel(desk, contest) : nothing}
-    ${repeat(
-      fights,
-      ({ id }) => id,
-      (fight) => votingPanel(desk, contest, fight),
-    )}
-  </div>`;
+  return html`${roomList(contest)}
+    <div class="votings">
+      ${contest.kind === 'season' || flagged(null) ? votingPanel(desk, contest) : nothing}
+      ${repeat(
+        fights,
+        ({ id }) => id,
+        (fight) => votingPanel(desk, contest, fight),
+      )}
+    </div>`;
 }
 
 function contestSection(desk: Desk, contest: Contest) {
@@ -170,7 +175,7 @@ export function tonightPage(desk: Desk) {
     )}
     ${blockList(desk.watch)}
     <p class="muted fine">
-      Slow, human-like votes from fresh addresses cannot be told from honest ones, and raise no
-      signal.
+      One network weighs as one voter. Slow votes from rented addresses on many networks pass for
+      people, and raise no signal.
     </p>`;
 }

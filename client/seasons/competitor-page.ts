@@ -8,7 +8,7 @@ import { profileOf } from './competitors.ts';
 import { LiveStandings } from './live-standings.ts';
 import { deviationList, outputTable } from './output-notes.ts';
 import { pageOf, pathName, seasonTable } from './parts.ts';
-import { bothBadRate, placeText, ratingText, tierTag } from './standings-tables.ts';
+import { bothBadRate, placeText, ratingText, recordText, tierTag } from './standings-tables.ts';
 
 @customElement('season-competitor')
 export class SeasonCompetitor extends PageElement {
@@ -59,7 +59,7 @@ export class SeasonCompetitor extends PageElement {
         <td class="place">${placeText(own, all)}</td>
         <td class="score">${ratingText(own)}</td>
         <td>${tierTag(own)}</td>
-        <td>${own.wins} · ${own.losses} · ${own.ties}</td>
+        <td>${recordText(own)}</td>
         <td>${bothBadRate(own)}</td>
       </tr>`;
     };

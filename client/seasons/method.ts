@@ -1,4 +1,5 @@
 import { html } from 'lit';
+import { NETWORKS_FOR_CAP } from '../../shared/ballots/network-cap.ts';
 import type { Kind } from '../../shared/outputs/kinds.ts';
 import type { SeasonPage } from '../../shared/seasons/protocol.ts';
 import { GLICKO2 } from '../../shared/ratings/glicko2-period.ts';
@@ -56,16 +57,25 @@ const voting = ({ kind }: SeasonPage) =>
     </p>
   </section>`;
 
-const rating = ({ title, plan }: SeasonPage) =>
+const WEIGHTS = `Outputs never change, so no volatility is added: RD shrinks as votes come in, and is
+  shown as ${GLICKO2.minRd} at the least. Once ${NETWORKS_FOR_CAP} networks have voted, one
+  network's votes of a day weigh no more than a busy voter's, in all and on any one competitor,
+  unless a moderator vouches for it.`;
+
+const WEIGHTS_UNDER_DRIFT = `This season closed under an earlier rule. Every vote added volatility,
+  so RD levelled off near 60, and the order of votes could move a rating by 30 to 50 points. The n
+  votes on one matchup from one address and one kind of browser weighed √n together.`;
+
+const rating = ({ title, plan, drift }: SeasonPage) =>
   html`<section>
     <h2>Rating</h2>
     <p>
       Ratings are Glicko-2. Everyone starts each season at ${GLICKO2.start.rating}, with a rating
       deviation (RD) of ${GLICKO2.start.rd}. Each counted vote, in stored order, updates its two
       competitors. A tie is half a win each. “Both bad” moves no rating, and is tallied against
-      both. A vote for A or B is called decisive. Votes on one matchup from one address and one kind
-      of browser weigh less each: n of them weigh √n together.
+      both. A vote for A or B is called decisive.
     </p>
+    <p>${drift ? WEIGHTS_UNDER_DRIFT : WEIGHTS}</p>
     <ul>
       <li>
         <b>Provisional</b> takes ${PROVISIONAL.decisive} decisive votes and an RD of
@@ -73,8 +83,7 @@ const rating = ({ title, plan }: SeasonPage) =>
       </li>
       <li>
         <b>Stable</b> takes ${STABLE.decisive}, on at least ${100 * STABLE.promptShare}% of the
-        prompts, and an RD within the season's limit: ${plan.stableRd} in <bdi>${title}</bdi>. RD
-        levels off near 60, so few ever get under that. A limit of 65 lets Stable be reached.
+        prompts, and an RD within the season's limit: ${plan.stableRd} in <bdi>${title}</bdi>.
       </li>
       <li>
         <b>Places</b> go by the rating less twice the RD. Going down the table, a competitor shares
@@ -109,11 +118,7 @@ const limits = html`<section>
       <b>Outputs can be recognised,</b> by a tool's style or from an earlier vote or season. Names
       that are modelled or painted into one cannot be removed.
     </li>
-    <li>
-      <b>The order of votes matters,</b> often by 30 to 50 points. The Bradley-Terry fit beside the
-      ratings ignores it.
-    </li>
-    <li><b>Voters are whoever came.</b> Nothing proves that they are distinct people.</li>
+    <li><b>Voters are whoever came.</b> Rented addresses on many networks pass for many people.</li>
   </ul>
 </section>`;
 

@@ -75,8 +75,9 @@ export class SeasonStandingsPage extends PageElement {
       <p class="muted footnote">
         Ordered by the low end of the likely range. A place marked = is a technical draw: the votes
         cannot yet tell those competitors apart. A place takes ${PROVISIONAL.decisive} decisive
-        votes. Bradley-Terry fits the same votes without regard to their order, on a scale centred
-        on 1000. ${!chosen && results.ballots > 0 ? bradleyTerry.cause : nothing}
+        votes. ${this.season.drift ? '' : 'Wins and losses are weighed, as the ratings are.'}
+        Bradley-Terry fits the same votes without regard to their order, on a scale centred on 1000.
+        ${!chosen && results.ballots > 0 ? bradleyTerry.cause : nothing}
         <a href="/seasons/${this.season.id}/method">The method and its limits</a>
       </p>
     </section>`;
@@ -103,7 +104,7 @@ export class SeasonStandingsPage extends PageElement {
   }
 
   private record() {
-    const { id, bundle, prompts, plan } = this.season;
+    const { id, bundle, prompts, plan, drift } = this.season;
     const frozen = (name: string) =>
       html`<a class="button quiet" href="${bundle?.url}/${name}">${name}</a>`;
     return html`<section class="panel season-section">
@@ -116,7 +117,7 @@ export class SeasonStandingsPage extends PageElement {
       <p>
         <code
           >blindpick rate votes.csv --method glicko2 --prompts ${prompts} --stable-rd
-          ${plan.stableRd}</code
+          ${plan.stableRd}${drift ? ' --drift' : ''}</code
         >
       </p>
       ${bundle ? html`<p class="muted">The manifest's hash is <code>${bundle.hash}</code>.</p>` : nothing}

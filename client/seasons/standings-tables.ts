@@ -13,6 +13,9 @@ const rounded = (rating: number | undefined) =>
 export const ratingText = ({ rating, rd }: Glicko2Standing) =>
   html`<b>${rounded(rating)}</b> <span class="muted">± ${rounded(rd)}</span>`;
 
+export const recordText = ({ wins, losses, ties }: Glicko2Standing) =>
+  [wins, losses, ties].map(rounded).join(' · ');
+
 export const tierTag = ({ tier }: Glicko2Standing) =>
   html`<span class="tag ${tier === 'stable' ? 'good' : ''}">${tier}</span>`;
 
@@ -55,7 +58,7 @@ export function standingsTable(
     'Both bad',
   ];
   const row = (standing: Glicko2Standing, index: number) => {
-    const { competitor, place, wins, losses, ties } = standing;
+    const { competitor, place } = standing;
     const path = season.plan.competitors.find(({ id }) => id === competitor)?.path ?? '';
     const failures = season.outputs.filter(
       (output) => output.competitor === competitor && output.failure,
@@ -75,7 +78,7 @@ export function standingsTable(
       <td class="likely">${plot(standing)}</td>
       <td>${tierTag(standing)}</td>
       ${fit ? html`<td>${rounded(fitted.get(competitor))}</td>` : nothing}
-      <td>${wins} · ${losses} · ${ties}</td>
+      <td>${recordText(standing)}</td>
       <td>${bothBadRate(standing)}</td>
     </tr>`;
   };

@@ -2,7 +2,7 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { formatCount } from '../../shared/platform/format.ts';
-import { LABEL_COLUMNS, VOTE_COLUMNS } from '../../shared/open-data/ballots.ts';
+import { LABEL_COLUMNS, LAST_COLUMN, VOTE_COLUMNS } from '../../shared/open-data/ballots.ts';
 import { INDEX_FILE, type BundleIndex } from '../../shared/open-data/bundles.ts';
 import {
   BUILD_COLUMNS,
@@ -200,7 +200,7 @@ export class DataPage extends PageElement {
         </p>
         <div class="panel columns">
           <h3>votes.csv</h3>
-          ${columns({ ...VOTE_COLUMNS, ...LABEL_COLUMNS })}
+          ${columns({ ...VOTE_COLUMNS, ...LABEL_COLUMNS, ...LAST_COLUMN })}
         </div>
         <div class="panel columns">
           <h3>fights.csv</h3>

@@ -1,13 +1,12 @@
-import { voterOf } from '../../server/ballots/voter-keys.ts';
-import { FirstBallotRule } from '../../shared/ballots/counting.ts';
+import { decidingFigures } from '../../shared/ballots/split.ts';
 import { Scales } from '../../shared/ballots/weights.ts';
 import { examineEdition } from '../../shared/moderation/signals/detector.ts';
 import { reportOn } from '../../shared/moderation/signals/report.ts';
+import { roomsIn } from '../../shared/moderation/signals/rooms.ts';
 import { mulberry32 } from '../../shared/platform/random.ts';
 import { median, percent, printTable, spreadOf, verdict } from './report.ts';
 import { asBallots, simulator } from './signals/crowds.ts';
 
-const CAP = 5;
 const ATTACKS = ['user-agent rotation', 'IPv6 or subnet rotation', 'fast proxies', 'burst proxies'];
 
 const sum = (items, valueOf) => items.reduce((total, item) => total + Number(valueOf(item)), 0);
@@ -16,9 +15,10 @@ const shareOfA = (ballots) => mean(ballots, ({ choice }) => choice === 'a');
 
 function ratedShareOfA(ballots) {
   const scales = new Scales();
-  for (const { choice, browserKey } of ballots) scales.add({ side: choice, browserKey });
-  const { weights } = scales;
-  return weights ? weights.a / (weights.a + weights.b) : shareOfA(ballots);
+  for (const { choice, networkTag } of ballots)
+    scales.add({ side: choice, networkKey: networkTag });
+  const { a, b } = decidingFigures(scales.split);
+  return a / (a + b);
 }
 
 /** One fight, as one of an edition's three: the other two have a ballot each, to share the risk. */
@@ -33,14 +33,12 @@ function play(voters) {
   const ballotsOf = (some) =>
     new Set(some.flatMap(({ votes }) => votes.map(({ ballot }) => ballot)));
   const counted = ballots.filter(({ first }) => first);
-  const seen = new Map();
-  const overCap = counted.filter(({ addressTag }) => {
-    seen.set(addressTag, (seen.get(addressTag) ?? 0) + 1);
-    return seen.get(addressTag) > CAP;
-  });
   const honest = counted.filter((ballot) => !isStuffed(ballot));
   const distortion = (dropped) =>
-    100 * Math.abs(shareOfA(counted.filter((ballot) => !dropped.has(ballot))) - shareOfA(honest));
+    100 *
+    Math.abs(
+      ratedShareOfA(counted.filter((ballot) => !dropped.has(ballot))) - ratedShareOfA(honest),
+    );
   const flagged = ballotsOf(findings);
   const stuffedIn = ({ votes }) => mean(votes, ({ ballot }) => isStuffed(ballot));
   return {
@@ -49,11 +47,11 @@ function play(voters) {
     blamedHonest: findings.some((finding) => stuffedIn(finding) <= 0.5),
     held: ballotsOf(findings.filter(({ proposes }) => proposes === 'hold')).size / counted.length,
     caught: mean(counted.filter(isStuffed), (ballot) => flagged.has(ballot)),
-    capped: overCap.length / counted.length,
+    offered: roomsIn(ballots, findings).some(({ looksLikePeople }) => looksLikePeople),
+    fromHeads: 100 * Math.abs(ratedShareOfA(counted) - shareOfA(counted)),
     left: {
       detector: distortion(flagged),
-      keys: distortion(new Set()),
-      cap: distortion(new Set(overCap)),
+      weights: distortion(new Set()),
     },
   };
 }
@@ -97,7 +95,8 @@ function honestCrowds(fights, { between, people, campus, carrier, room, arrivals
       'Fights alerted': percent(alerted),
       'Fights with a hold proposed': percent(mean(played, (each) => each.held > 0)),
       'Ballots proposed for a hold': percent(held),
-      [`Ballots lost to a cap of ${CAP}`]: percent(mean(played, (each) => each.capped)),
+      'A vouch offered': percent(mean(played, (each) => each.offered)),
+      'Points from the head count': mean(played, (each) => each.fromHeads),
       Target: verdict(steered ? held === 0 : alerted <= 0.01 && held <= 0.005),
     };
   });
@@ -139,8 +138,7 @@ function stuffedCrowds(fights, { between, people, campus, stuffer }) {
       'Stuffed ballots flagged': percent(caught),
       'Honest group flagged': percent(blamed),
       'Points left': left('detector'),
-      'with keys alone': left('keys'),
-      [`with a cap of ${CAP}`]: left('cap'),
+      'with no moderator': left('weights'),
       'Detected when backing the leader': percent(mean(forLeader, (each) => each.detected)),
       Target: goal ? verdict(met) : 'none',
     };
@@ -148,54 +146,19 @@ function stuffedCrowds(fights, { between, people, campus, stuffer }) {
   printTable(rows);
 }
 
-/** What the hub's own keys and counting rule make of some voters, with their devices or without. */
-function countedBy(voters, sendDevices) {
-  const rule = new FirstBallotRule();
-  return voters.flatMap(({ choice, address, agent, device }) => {
-    const visitor = { address, household: address, network: address, userAgent: agent };
-    const keys = voterOf(visitor, 'day', 'secret', sendDevices ? device : undefined);
-    return rule.judge('f', keys.voterKey) ? [] : { choice, browserKey: keys.browserKey };
-  });
-}
-
-function phonesOnOneAddress(fights, { between, room }) {
-  const rows = [2, 20, 300].map((phones) => {
-    const played = Array.from({ length: fights }, () => {
-      const voters = room(phones, between(0.2, 0.8));
-      const figuresOf = (counted) => ({
-        counted: counted.length / phones,
-        off: 100 * Math.abs(ratedShareOfA(counted) - shareOfA(voters)),
-      });
-      return [true, false].map((sendDevices) => figuresOf(countedBy(voters, sendDevices)));
-    });
-    const [counted, countedWithout] = [0, 1].map((at) => mean(played, (each) => each[at].counted));
-    return {
-      'Phones on one address': phones,
-      'Honest picks counted': percent(counted),
-      'with no device': percent(countedWithout),
-      "Points from the room's split": mean(played, ([each]) => each.off),
-      'and with no device': mean(played, ([, each]) => each.off),
-      Target: verdict(counted >= 0.99),
-    };
-  });
-  printTable(rows);
-}
-
-function privateWindows(fights, { between, people, stuffer }) {
-  const rows = [0.2, 1].map((extra) => {
+function oneNetwork(fights, { between, people, stuffer }) {
+  const rows = [60, 10_000].map((stuffed) => {
     const played = Array.from({ length: fights }, () => {
       const honest = people(300, between(0.2, 0.5));
-      const counted = countedBy([...honest, ...stuffer('private windows', 300 * extra, 'a')], true);
+      const { ballots } = asBallots([...honest, ...stuffer('user-agent rotation', stuffed, 'a')]);
       const moved = (share) => 100 * (share - shareOfA(honest));
-      return { rated: moved(ratedShareOfA(counted)), heads: moved(shareOfA(counted)) };
+      return { weighted: moved(ratedShareOfA(ballots)), heads: moved(shareOfA(ballots)) };
     });
-    const moved = mean(played, ({ rated }) => rated);
     return {
-      'Private windows, no moderator': `300 + ${percent(extra)}`,
-      'Points that the rated share moved': moved,
-      'at worst': Math.max(...played.map(({ rated }) => rated)),
+      'Stuffed from one network, beside 300': stuffed,
+      'Points that the share moved': mean(played, ({ weighted }) => weighted),
+      'at worst': Math.max(...played.map(({ weighted }) => weighted)),
       'counting heads': mean(played, ({ heads }) => heads),
-      Target: extra === 0.2 ? verdict(moved <= 2.5) : 'none',
     };
   });
   printTable(rows);
@@ -232,6 +195,5 @@ export default function benchmark({ quick }) {
   cost(simulator(mulberry32(4)));
   honestCrowds(fights, simulator(mulberry32(1)));
   stuffedCrowds(fights, simulator(mulberry32(2)));
-  phonesOnOneAddress(fights, simulator(mulberry32(3)));
-  privateWindows(fights, simulator(mulberry32(5)));
+  oneNetwork(fights / 10, simulator(mulberry32(5)));
 }

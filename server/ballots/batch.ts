@@ -29,7 +29,7 @@ export interface Verdict {
   picks: Tally;
 }
 
-type Outcome = Verdict | Refusal;
+type Outcome = Pick<Verdict, 'reason'> | Refusal;
 
 /** The contest opened, locked or closed after the batch was judged. Nothing was stored. */
 class ContestChanged extends Error {}
@@ -49,7 +49,7 @@ export async function commitBatch(
   { database, changes }: Platform,
   contest: Contest,
   casts: Cast[],
-): Promise<Outcome[]> {
+): Promise<(Verdict | Refusal)[]> {
   const retryUnderLock = (error: unknown) => {
     if (!(error instanceof ContestChanged) && !isUniqueViolation(error)) throw error;
     return database.transaction().execute(async (transaction) => {
@@ -62,7 +62,13 @@ export async function commitBatch(
     .catch(retryUnderLock)
     .catch(retryUnderLock);
   changes.announce('ballots');
-  return outcomes;
+  const fightIds = casts.map(({ fightId }) => fightId);
+  const tallies = await contest.kind.tallies?.(database, [...new Set(fightIds)]);
+  return outcomes.map((outcome, at) =>
+    outcome instanceof Refusal
+      ? outcome
+      : { ...outcome, picks: tallies?.get(fightIds[at] ?? '') ?? NO_PICKS },
+  );
 }
 
 /**
@@ -79,26 +85,21 @@ async function storeBatch(database: Database, contest: Contest, casts: Cast[]): 
   const { stamp, liveAt, pulledFights, voidFights } = precedents;
   if (!liveAt) return casts.map(notRevealed);
 
-  const { added, voters, stored } = judge(casts, precedents, liveAt.getTime());
-  const moved = await appendBallots(database, contest, added, { voters, ifStamp: stamp });
-  if (!moved) throw new ContestChanged();
+  const { added, voters, stored } = judge(contest, casts, precedents, liveAt.getTime());
+  const isStored = await appendBallots(database, contest, added, { voters, ifStamp: stamp });
+  if (!isStored) throw new ContestChanged();
 
-  const tallies: Record<string, Tally> = { ...precedents.tallies, ...moved };
-  for (const [fightId, weights] of Object.entries(precedents.weights ?? {})) {
-    tallies[fightId] = { ...(tallies[fightId] ?? NO_PICKS), weights };
-  }
   return casts.map(({ pickHash, ballotId, fightId }) => {
     if (pulledFights.includes(fightId)) return unknownFight();
     const ballot = stored.get(pickHash);
     // The ballot id covers the fight and the choice, so equal ids mean the very same pick.
     if (ballot?.ballotId !== ballotId) return conflict();
-    const reason = ballot.reason ?? (voidFights.includes(fightId) ? 'void' : null);
-    return { reason, picks: tallies[fightId] ?? NO_PICKS };
+    return { reason: ballot.reason ?? (voidFights.includes(fightId) ? 'void' : null) };
   });
 }
 
 /** The ballots that these picks add to the record, and the voters whose tags go with them. */
-function judge(casts: Cast[], precedents: Precedents, liveAt: number) {
+function judge({ kind }: Contest, casts: Cast[], precedents: Precedents, liveAt: number) {
   const blocked = new Set(precedents.blockedTags);
   const stored = new Map(precedents.ballots.map((ballot) => [ballot.pickHash, ballot]));
   const rule = new FirstBallotRule();
@@ -125,6 +126,7 @@ function judge(casts: Cast[], precedents: Precedents, liveAt: number) {
       via,
       voterKey,
       browserKey: voter && !isBlocked ? storedBrowserKey(voter) : null,
+      networkKey: voter && !isBlocked && kind.weighsNetworks ? voter.networkTag : null,
       reason: barred ?? rule.judge(fightId, voterKey),
       castAt: new Date(cast.castAt),
       elapsedMs: voter && Math.round(Math.min(Math.max(elapsed, 0), MAX_ELAPSED_MS)),

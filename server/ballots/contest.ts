@@ -1,5 +1,6 @@
 import { sql, type RawBuilder } from 'kysely';
 import type { BySide, ContestName } from '../../shared/ballots/choices.ts';
+import type { Tally } from '../../shared/ballots/split.ts';
 import type { Database, Transaction } from '../platform/database/database.ts';
 
 /** One pair of competitors that people pick between. */
@@ -25,8 +26,10 @@ export interface ContestKind {
   stamp?: string;
   /** By fight, the instant in milliseconds from which a pick is too late to count. */
   locks?(contestId: string): RawBuilder<Record<string, number> | null>;
-  /** A contest's weights by fight. A kind that has this answers each pick with the split. */
-  weights?(contestId: string): RawBuilder<Record<string, BySide<number>> | null>;
+  /** Whether ballots are weighed by network. Otherwise no network key is kept or published. */
+  weighsNetworks: boolean;
+  /** A kind that has this keeps `tallies`, and answers each pick with its fight's. */
+  tallies?(database: Database, fightIds: string[]): Promise<ReadonlyMap<string, Tally>>;
   /** Each competitor's name and each prompt's category, by its id. */
   labels?(
     database: Database,

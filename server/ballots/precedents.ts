@@ -1,11 +1,9 @@
 import { sql } from 'kysely';
-import type { BySide } from '../../shared/ballots/choices.ts';
 import type { PresentReason } from '../../shared/ballots/counting.ts';
 import type { Database } from '../platform/database/database.ts';
 import { words } from '../platform/database/words.ts';
 import { stampOf, type Contest } from './contest.ts';
 import { PRESENT_REASON } from './rulings/store.ts';
-import { TALLIES_BY_FIGHT } from './store.ts';
 import type { Ballot } from './tables.ts';
 
 /** All that the record already says about a batch of picks. */
@@ -21,8 +19,6 @@ export interface Precedents {
   blockedTags: string[];
   pulledFights: string[];
   voidFights: string[];
-  tallies: Record<string, BySide<number>>;
-  weights: Record<string, BySide<number>> | null;
 }
 
 /**
@@ -54,9 +50,7 @@ export async function readPrecedents(
       array(select id from (${kind.fights}) as fights
         where id = any(${fightIds}::text[]) and status <> 'ready') as pulled_fights,
       array(select fight_id from voided_fights where fight_id = any(${fightIds}::text[]))
-        as void_fights,
-      (select ${TALLIES_BY_FIGHT} from tallies where fight_id = any(${fightIds}::text[])) as tallies,
-      ${kind.weights?.(id) ?? sql`null`} as weights
+        as void_fights
     from ${sql.table(kind.table)} where id = ${id}`.execute(database);
   if (!rows[0]) throw new Error(`There is no ${kind.name} ${id}.`);
   return rows[0];

@@ -9,10 +9,6 @@ import { insertTags, type VoterTags } from './voter-store.ts';
 
 export const NO_PICKS: BySide<number> = { a: 0, b: 0 };
 
-/** Rows of `tallies` as one JSON object. */
-export const TALLIES_BY_FIGHT = sql`
-  coalesce(json_object_agg(fight_id, json_build_object('a', a, 'b', b)), '{}')`;
-
 /** The record gives it its position. */
 export type NewBallot = Omit<Ballot, 'contestId' | 'position'>;
 
@@ -23,21 +19,21 @@ interface AppendOptions {
 }
 
 /**
- * One statement takes the contest's lock and adds ballots after its last position. Returns the
- * tallies that moved, by fight, or nothing if the contest's stamp was not `ifStamp`.
+ * One statement takes the contest's lock and adds ballots after its last position. It adds
+ * none, and says false, if the contest's stamp was not `ifStamp`.
  */
 export async function appendBallots(
   database: Database,
   contest: Contest,
   ballots: NewBallot[],
   { voters = [], ifStamp }: AppendOptions = {},
-): Promise<Record<string, BySide<number>> | undefined> {
-  if (ballots.length === 0) return {};
+): Promise<boolean> {
+  if (ballots.length === 0) return true;
   const column = (name: Exclude<keyof NewBallot, 'castAt'>) =>
     words(ballots.map((ballot) => ballot[name]));
   const counted = ballots.filter(({ reason }) => reason === null).length;
   const stamp = stampOf(contest.kind);
-  const { rows } = await sql<{ moved: Record<string, BySide<number>> }>`
+  const { rows } = await sql`
     with contest as (
       update ${sql.table(contest.kind.table)}
       set last_position = last_position + ${ballots.length}, revision = revision + ${counted}
@@ -45,29 +41,29 @@ export async function appendBallots(
       returning id, last_position - ${ballots.length} as earlier
     ), added as (
       insert into ballots (ballot_id, pick_hash, fight_id, choice, flipped, voter_key,
-        browser_key, reason, cast_at, via, elapsed_ms, position, contest_id)
+        browser_key, network_key, reason, cast_at, via, elapsed_ms, position, contest_id)
       select ballot_id, pick_hash, fight_id, choice, flipped = 'true', voter_key, browser_key,
-        reason, to_timestamp(cast_ms::bigint / 1000::float8), via, elapsed_ms::integer,
-        earlier + place, id
+        network_key, reason, to_timestamp(cast_ms::bigint / 1000::float8), via,
+        elapsed_ms::integer, earlier + place, id
       from contest, unnest(
         ${column('ballotId')}, ${column('pickHash')}, ${column('fightId')}, ${column('choice')},
-        ${column('flipped')}, ${column('voterKey')}, ${column('browserKey')}, ${column('reason')},
+        ${column('flipped')}, ${column('voterKey')}, ${column('browserKey')},
+        ${column('networkKey')}, ${column('reason')},
         ${words(ballots.map(({ castAt }) => castAt.getTime()))},
         ${column('via')}, ${column('elapsedMs')}
       ) with ordinality as ballot (ballot_id, pick_hash, fight_id, choice, flipped, voter_key,
-        browser_key, reason, cast_ms, via, elapsed_ms, place)
+        browser_key, network_key, reason, cast_ms, via, elapsed_ms, place)
       returning fight_id, choice, reason
     ), tagged as (
       ${insertTags(voters, sql`exists (select from contest)`)}
     ), tallied as (
       insert into tallies (fight_id, a, b)
       select fight_id, count(*) filter (where choice = 'a'), count(*) filter (where choice = 'b')
-      from added where reason is null and ${contest.kind.weights !== undefined} group by fight_id
+      from added where reason is null and ${contest.kind.tallies !== undefined} group by fight_id
       on conflict (fight_id) do update set a = tallies.a + excluded.a, b = tallies.b + excluded.b
-      returning *
     )
-    select (select ${TALLIES_BY_FIGHT} from tallied) as moved from contest`.execute(database);
-  return rows[0]?.moved;
+    select id from contest`.execute(database);
+  return rows.length > 0;
 }
 
 /** For sample data. It is a ballot like any other, so sample standings too follow from the record. */
@@ -80,6 +76,7 @@ export function simulatedBallot(
     pickHash: randomHex(32),
     voterKey: randomHex(16),
     browserKey: null,
+    networkKey: randomHex(16),
     reason: null,
     via: 'simulated',
     elapsedMs: null,

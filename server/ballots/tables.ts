@@ -26,6 +26,8 @@ export interface Ballot {
   voterKey: string | null;
   /** Null where it is the voter key itself, because the pick came with no device. */
   browserKey: string | null;
+  /** What weighs it. Null in a show, and for a ballot from before network keys. */
+  networkKey: string | null;
   /** Why it does not count, or null if it does. */
   reason: UncountedReason | null;
   castAt: Date;

@@ -3,12 +3,13 @@ import type { Database } from '../platform/database/database.ts';
 import { words } from '../platform/database/words.ts';
 import type { ContestKind } from './contest.ts';
 
-/** For moderators only. A browser key stands for one address, so its tags are stored once. */
+/** For the signals. A browser key stands for one address, so its tags are stored once. */
 export interface VoterTags {
   /** A contest's id, or a calendar day. */
   day: string;
   browserKey: string;
   addressTag: string;
+  /** Also published, as the network key of the voter's ballots. */
   networkTag: string;
 }
 

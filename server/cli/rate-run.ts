@@ -30,6 +30,7 @@ export interface RateFlags {
   report?: string;
   prior?: Prior;
   resample?: boolean;
+  drift?: boolean;
   stableRd?: number;
   prompts?: number;
   pValues?: boolean;
@@ -47,6 +48,7 @@ const ONLY_FOR: [keyof RateFlags, string, Method][] = [
   ['report', '--report', 'bradley-terry'],
   ['prior', '--prior', 'fights'],
   ['resample', '--resample', 'fights'],
+  ['drift', '--drift', 'glicko2'],
   ['stableRd', '--stable-rd', 'glicko2'],
   ['prompts', '--prompts', 'glicko2'],
   ['pValues', '--p-values', 'glicko2'],

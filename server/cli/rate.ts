@@ -76,6 +76,7 @@ export function addRateCommand(program: Command): void {
     .option('--report <file.html>', 'bradley-terry: also write a page with plots and the method')
     .addOption(new Option('--prior <prior>', 'fights: light unless given').choices(PRIORS))
     .option('--resample', 'fights: make low and high by resampling, as --prior full does')
+    .option('--drift', 'glicko2: add volatility at each ballot, for players who change')
     .option('--stable-rd <rd>', 'glicko2: the highest RD that is Stable (default: 60)', positive)
     .option('--prompts <count>', 'glicko2: how many there are (default: those seen)', count)
     .option('--p-values', "glicko2: give every pair's p-value")

@@ -1,17 +1,17 @@
 import { sql } from 'kysely';
-import type { BySide } from '../../shared/ballots/choices.ts';
-import type { Tally } from '../../shared/ballots/split.ts';
+import type { Split, Tally, Weights } from '../../shared/ballots/split.ts';
 import { DUEL_CHAINS } from '../../shared/duels/bundles/places.ts';
 import type { ContestKind } from '../ballots/contest.ts';
 import type { Database, Json } from '../platform/database/database.ts';
+import { currentSplits, LAST_RULING } from './picks/weighing.ts';
 
 declare module '../platform/database/database.ts' {
   interface Tables {
-    /** By fight, for those of an edition's fights in which some picks share a browser key. */
+    /** By fight, for those of an edition's fights in which some picks weigh less than 1. */
     weighings: {
       editionId: string;
       revision: number;
-      weights: Json<Record<string, BySide<number>>>;
+      weights: Json<Record<string, Weights>>;
     };
   }
 }
@@ -26,7 +26,8 @@ export const EDITIONS: ContestKind = {
       (select model from builds where fight_id = fights.id and side = 'b') as b
     from fights`,
   freezes: false,
-  weights: (id) => sql`(select weights from weighings where edition_id = ${id})`,
+  weighsNetworks: true,
+  tallies: talliesOf,
   async describe(database, { id, a, b, status }) {
     const { prompt, origin } = await database
       .selectFrom('fights')
@@ -48,18 +49,29 @@ export const EDITIONS: ContestKind = {
 
 export type Tallies = Map<string, Tally>;
 
-/** For a row of `fights`: its weights as last worked out, or null if each pick weighs 1. */
-export const FIGHT_WEIGHTS = sql<BySide<number> | null>`(
-  select weights -> fights.id from weighings where weighings.edition_id = fights.edition_id)`;
-
+/** Where stored weights are behind, it weighs the rest itself: heads alone could show stuffing. */
 export async function talliesOf(database: Database, fightIds: string[]): Promise<Tallies> {
   const rows = await database
     .selectFrom('tallies')
     .innerJoin('fights', 'fights.id', 'fightId')
-    .select(['fightId', 'a', 'b', FIGHT_WEIGHTS.as('weights')])
+    .innerJoin('editions', 'editions.id', 'fights.editionId')
+    .leftJoin('weighings', 'weighings.editionId', 'editions.id')
+    .select(['fightId', 'a', 'b', 'editions.id', 'lastPosition', LAST_RULING.as('lastRuling')])
+    .select(sql<Weights | null>`weights -> fight_id`.as('weights'))
+    .select(sql<boolean>`editions.revision > coalesce(weighings.revision, 0)`.as('isBehind'))
     .where('fightId', '=', sql<string>`any(${fightIds}::text[])`)
     .execute();
+  const behind = new Map<string, Map<string, Split>>();
+  for (const row of rows) {
+    if (row.isBehind && !behind.has(row.id)) behind.set(row.id, await currentSplits(database, row));
+  }
   return new Map(
-    rows.map(({ fightId, a, b, weights }) => [fightId, { a, b, ...(weights && { weights }) }]),
+    rows.map(({ id, fightId, a, b, weights: stored }) => {
+      const { picks, weights } = behind.get(id)?.get(fightId) ?? {
+        picks: { a, b },
+        weights: stored,
+      };
+      return [fightId, { ...picks, ...(weights && { weights }) }];
+    }),
   );
 }

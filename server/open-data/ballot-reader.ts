@@ -53,7 +53,7 @@ export async function openBallots(
     const rows = await database
       .selectFrom('ballots')
       .select(['position', 'ballotId', 'fightId', 'choice', 'flipped', 'voterKey', 'reason'])
-      .select(['castAt', 'browserKey'])
+      .select(['castAt', 'browserKey', 'networkKey'])
       .where('contestId', '=', contest.id)
       .where('position', '>', after)
       .where('position', '<=', through)
@@ -76,6 +76,7 @@ export async function openBallots(
         contestId: contest.id,
         position,
         browserKey: row.browserKey ?? voterKey,
+        networkKey: book.networkKeyOf({ networkKey: row.networkKey, voterKey }),
         names: labels && bySide((side) => labels.names.get(competitors[side]) ?? ''),
         category: labels?.categories.get(fight.promptId),
       };

@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import {
-  BUNDLE_FORMATS,
+  BUNDLE_FORMAT,
   DATA_LICENCE,
   manifestSchema,
   type Manifest,
@@ -24,10 +24,6 @@ export interface BundleFile {
 
 interface BundlePlan extends Pick<Manifest, 'kind' | 'chain' | 'subject' | 'sample'> {
   closedAt: Date;
-  /** Whether its standings rest on weights. It is asked once the files are written. */
-  isWeighed?: () => boolean | Promise<boolean>;
-  /** Whether it needs the format that knows of kinds. */
-  hasKinds?: boolean;
   files: Iterable<BundleFile> | AsyncIterable<BundleFile>;
 }
 
@@ -92,9 +88,6 @@ export async function publishBundle(database: Database, plan: BundlePlan): Promi
   for await (const { name, content } of plan.files) {
     files.push({ name, ...(await storeFile(database, content)) });
   }
-  const weighed = await plan.isWeighed?.();
-  const needed = plan.hasKinds ? 'kinds' : weighed ? 'weighed' : 'first';
-  const format = BUNDLE_FORMATS[plan.kind === 'show' ? 'shows' : needed];
 
   return withLock(database, `bundles ${chain}`, async (transaction) => {
     const raced = await findBundle(transaction, chain, { subject });
@@ -108,7 +101,7 @@ export async function publishBundle(database: Database, plan: BundlePlan): Promi
       .executeTakeFirst();
     const manifest = manifestSchema.parse({
       ...plan,
-      format,
+      format: BUNDLE_FORMAT,
       licence: DATA_LICENCE,
       number: (last?.number ?? 0) + 1,
       closedAt: plan.closedAt.toISOString(),

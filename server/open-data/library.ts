@@ -1,5 +1,4 @@
 import {
-  BUNDLE_FORMATS,
   MANIFEST_FILE,
   type BundleIndex,
   type ListedChain,
@@ -41,7 +40,7 @@ export class BundleLibrary {
     const [pulled, unlisted] = [await this.named('withheld'), await this.named('unlisted')];
     const chains = new Map<string, ListedChain>();
     // The highest, so that an older `verify` stops here with advice, and reports no false fault.
-    let format: number = BUNDLE_FORMATS.first;
+    let format = 1;
     for (const { hash, manifest } of await allBundles(this.platform.database)) {
       const { chain, kind, sample, number, subject, closedAt, files } = manifest;
       if (unlisted.has(chain) && !wanted.includes(chain)) continue;

@@ -3,6 +3,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { Ruling } from '../../shared/ballots/rulings.ts';
 import {
   LABEL_COLUMNS,
+  LAST_COLUMN,
   VOTE_COLUMNS,
   voteRow,
   type PublishedBallot,
@@ -29,7 +30,7 @@ export function csvLines(rows: Cell[][]): string {
 }
 
 const headerOf = (kind: ContestKind) =>
-  csvLines([Object.keys({ ...VOTE_COLUMNS, ...(kind.labels && LABEL_COLUMNS) })]);
+  csvLines([Object.keys({ ...VOTE_COLUMNS, ...(kind.labels && LABEL_COLUMNS), ...LAST_COLUMN })]);
 
 const voteLines = (ballots: PublishedBallot[]) =>
   csvLines(ballots.map((ballot) => Object.values(voteRow(ballot))));

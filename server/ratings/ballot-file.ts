@@ -10,7 +10,7 @@ import { gunzipped, peek, startsWith, textOf, type Peeked } from './formats/sour
 import type { BallotFileSummary, BallotSource, ReadOptions } from './reading.ts';
 
 const COLUMNS =
-  'competitor_a competitor_b choice fight_id voter_key browser_key counted category prompt_id';
+  'competitor_a competitor_b choice fight_id voter_key network_key browser_key counted category prompt_id';
 
 function checkOptions({ columns = {}, labels = {}, controls = [] }: ReadOptions): void {
   const known = [...COLUMNS.split(' '), ...controls.flatMap((name) => [`${name}_a`, `${name}_b`])];

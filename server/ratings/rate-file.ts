@@ -48,7 +48,7 @@ export async function studyFile<Name extends Method>(
   const summary = await readBallots(
     source,
     (ballot) => {
-      if (ballot.category !== wanted) return;
+      if (ballot.category !== wanted) return rater.passOver?.(ballot);
       const choice =
         ballot.choice === 'both_bad' && options.bothBad === 'tie' ? 'tie' : ballot.choice;
       ballots++;

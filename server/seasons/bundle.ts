@@ -17,12 +17,12 @@ import type { Database } from '../platform/database/database.ts';
 import type { Platform } from '../platform/platform.ts';
 import { SEASONS } from './contest.ts';
 import { outputsOf, withTranscript } from './output-store.ts';
-import { replaySeason, sharesBrowserKeys } from './replay.ts';
+import { replaySeason } from './replay.ts';
 import { matchupsOf, seasonsToFreeze, type Season } from './season-store.ts';
 import { outputInFull } from './views.ts';
 
 async function* filesOf(database: Database, season: Season): AsyncGenerator<BundleFile> {
-  const { id, plan } = season;
+  const { id, plan, drift } = season;
   const rulings = await readRulings(database, { contestId: id });
   yield* ballotFiles(database, { kind: SEASONS, id }, rulings);
 
@@ -35,7 +35,7 @@ async function* filesOf(database: Database, season: Season): AsyncGenerator<Bund
   yield jsonFile('season.json', {
     plan,
     openedAt: season.liveAt,
-    rating: { method: 'glicko2', ...GLICKO2, ...tiers, significance: SIGNIFICANCE },
+    rating: { method: 'glicko2', ...GLICKO2, drift, ...tiers, significance: SIGNIFICANCE },
     outputs,
     matchups: await matchupsOf(database, id),
   });
@@ -45,10 +45,6 @@ async function* filesOf(database: Database, season: Season): AsyncGenerator<Bund
   yield jsonFile('standings.json', standings);
 }
 
-/** Longer than the earlier formats allow. */
-const hasLongPrompts = ({ promptSet }: Season['plan']) =>
-  promptSet.prompts.some(({ text }) => text.length > 2000);
-
 /** Or every request that came while a bundle was being written would recount the season too. */
 const publishing = new Mutex();
 
@@ -57,19 +53,8 @@ export async function bundleOf(database: Database, season: Season): Promise<Stor
   const { id: subject, sample, closedAt } = season;
   if (!closedAt) return null;
   const [chain, files] = [seasonChain(subject), filesOf(database, season)];
-  const isWeighed = () => sharesBrowserKeys(database, subject);
-  const hasKinds = season.plan.kind !== undefined || hasLongPrompts(season.plan);
   const publish = () =>
-    publishBundle(database, {
-      kind: 'season',
-      chain,
-      subject,
-      sample,
-      closedAt,
-      files,
-      isWeighed,
-      hasKinds,
-    });
+    publishBundle(database, { kind: 'season', chain, subject, sample, closedAt, files });
   return (await findBundle(database, chain, { subject })) ?? publishing.runExclusive(publish);
 }
 

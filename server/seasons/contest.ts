@@ -13,6 +13,7 @@ export const SEASONS: ContestKind = {
     select id, season_id as contest_id, prompt_id, 'ready' as status, first as a, second as b
     from matchups`,
   freezes: true,
+  weighsNetworks: true,
   labels: async (database, id) => labelsOf((await readSeason(database, id)).plan),
   async describe(database, fight) {
     const { id, plan, sample } = await readSeason(database, fight.contestId);

@@ -1,28 +1,47 @@
 import { Mutex } from 'async-mutex';
 import type { Random } from '../../shared/platform/random.ts';
 import { MatchupChooser, type Matchup } from '../../shared/seasons/chooser.ts';
+import type { Form } from '../../shared/seasons/pair-weights.ts';
 import { slotOf } from '../../shared/seasons/plan.ts';
 import { Scoreboard, type Results } from '../../shared/seasons/scoreboard.ts';
-import { lastRulingNumber } from '../ballots/rulings/store.ts';
+import { lastRulingNumber, vouchedNetworks } from '../ballots/rulings/store.ts';
 import type { Database } from '../platform/database/database.ts';
 import { outputsOf, type StoredOutput } from './output-store.ts';
-import { firstBallots } from './replay.ts';
+import { firstBallots, rateInTurns } from './replay.ts';
 import { matchupsInPlay, seasonState, type Season } from './season-store.ts';
+
+/** The draw of matchups can do with ratings that lack this share of the ballots. */
+const UNRATED_SHARE = 0.01;
 
 /** What follows from the ballots up to a position, under the rulings up to a number. */
 interface Count {
   ruling: number;
   position: number;
+  vouched: Set<string>;
   board: Scoreboard;
   chooser: MatchupChooser;
-  results?: Results;
+  /** As of the first `results.ballots` ballots. */
+  results: Results;
+  roster: Form[];
 }
 
 async function startCount(database: Database, season: Season, ruling: number): Promise<Count> {
   // A closed season's ledger stays for good, and only names the outputs of late ballots.
   const matchups = season.status === 'open' ? await matchupsInPlay(database, season.id) : [];
   const chooser = new MatchupChooser(matchups);
-  return { ruling, position: 0, board: new Scoreboard(season.plan), chooser };
+  const [board, vouched] = [
+    new Scoreboard(season.plan),
+    await vouchedNetworks(database, season.id),
+  ];
+  const figures = { results: board.results(), roster: board.roster() };
+  return { ruling, position: 0, vouched, board, chooser, ...figures };
+}
+
+async function rate(count: Count): Promise<void> {
+  const { board, results } = count;
+  if (results.ballots === board.ballots) return;
+  await rateInTurns(board);
+  [count.results, count.roster] = [board.results(), board.roster()];
 }
 
 /**
@@ -52,9 +71,9 @@ export class Ledger {
     return this.turn.isLocked();
   }
 
-  /** The same object until something changes. */
-  get results(): Results {
-    return (this.count.results ??= this.count.board.results());
+  /** Of every ballot read so far. It is the same object until something changes. */
+  results(): Promise<Results> {
+    return this.turn.runExclusive(() => rate(this.count).then(() => this.count.results));
   }
 
   output(competitor: string, promptId: string): StoredOutput {
@@ -64,7 +83,7 @@ export class Ledger {
   }
 
   choose(shown: ReadonlySet<string>, random: Random): Matchup | undefined {
-    return this.count.chooser.choose(this.count.board.roster(), shown, random);
+    return this.count.chooser.choose(this.count.roster, shown, random);
   }
 
   /** Resolves once all that was stored before this call is counted. Callers share one reading. */
@@ -86,15 +105,15 @@ export class Ledger {
     const count =
       ruling === this.count.ruling ? this.count : await startCount(database, season, ruling);
     const range = { after: count.position, through: season.lastPosition };
-    for await (const page of firstBallots(database, season.id, range)) {
+    for await (const page of firstBallots(database, season.id, range, count.vouched)) {
       for (const ballot of page.filter(({ excluded }) => !excluded)) {
         count.board.add(ballot);
         count.chooser.noteBallot(ballot.fightId);
         count.position = ballot.position;
-        count.results = undefined;
       }
     }
     count.position = season.lastPosition;
+    if (count.results.ballots < (1 - UNRATED_SHARE) * count.board.ballots) await rate(count);
     [this.count, this.revision] = [count, season.revision];
   }
 }

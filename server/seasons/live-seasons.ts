@@ -36,6 +36,6 @@ export class LiveSeasons {
     const ledger = await this.ledger(id);
     await ledger.catchUp();
     if (ledger.season.status === 'closed') return this.frozen.forceFetch(id, { context: ledger });
-    return { seasonId: id, status: 'open', ...ledger.results };
+    return { seasonId: id, status: 'open', ...(await ledger.results()) };
   }
 }

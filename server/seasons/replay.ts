@@ -1,21 +1,26 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Choice } from '../../shared/ballots/choices.ts';
+import { vouchedKey } from '../../shared/ballots/networks.ts';
 import { asShown, type SidedRow } from '../../shared/open-data/ballots.ts';
 import type { Glicko2Standing } from '../../shared/ratings/glicko2-places.ts';
 import { Scoreboard, type MeasuredOutput, type Results } from '../../shared/seasons/scoreboard.ts';
+import { vouchedNetworks } from '../ballots/rulings/store.ts';
 import { BROWSER_KEY } from '../ballots/voter-store.ts';
 import type { Database } from '../platform/database/database.ts';
 import type { Platform } from '../platform/platform.ts';
 import { readSeason, type Season } from './season-store.ts';
 
-/** Rated between turns of the event loop, so a replay never keeps a pick waiting for long. */
+/** Small enough that a page never keeps a pick waiting for long. */
 const PAGE_SIZE = 1000;
+const RATED_PER_TURN = 5000;
 
 interface FirstBallot {
   position: number;
   fightId: string;
   voterKey: string;
   browserKey: string;
+  networkKey: string | null;
   promptId: string;
   a: string;
   b: string;
@@ -31,28 +36,30 @@ export async function* firstBallots(
   database: Database,
   seasonId: string,
   { after, through }: { after: number; through: number },
+  vouched: ReadonlySet<string>,
 ): AsyncGenerator<FirstBallot[]> {
   for (let done = after; done < through; done += PAGE_SIZE) {
     const page = sql`contest_id = ${seasonId}
       and position > ${done} and position <= ${Math.min(done + PAGE_SIZE, through)}`;
     const { rows } = await sql<FirstBallot & SidedRow>`
       select position, fight_id, prompt_id, choice, first as a, second as b, flipped, voter_key,
-        ${BROWSER_KEY} as browser_key,
+        ${BROWSER_KEY} as browser_key, network_key,
         position in (select position from ruled_ballots where ${page} and ruled = 'excluded')
           as excluded
       from ballots join matchups on matchups.id = fight_id
       where ${page} and reason is null and fight_id not in (select fight_id from voided_fights)
       order by position`.execute(database);
-    yield rows.map((row) => ({ ...row, ...asShown(row, row.flipped) }));
+    yield rows.map((row) => {
+      const { networkKey: key, voterKey } = row;
+      const networkKey = key && vouched.has(key) ? vouchedKey(key, voterKey) : key;
+      return { ...row, ...asShown(row, row.flipped), networkKey };
+    });
   }
 }
 
-/** Whether any two first ballots on one matchup share a browser key. */
-export async function sharesBrowserKeys(database: Database, seasonId: string): Promise<boolean> {
-  const { rows } = await sql`
-    select from ballots where contest_id = ${seasonId} and reason is null
-    group by fight_id, ${BROWSER_KEY} having count(*) > 1 limit 1`.execute(database);
-  return rows.length > 0;
+/** A few ballots at a time, so that a recount never keeps a pick waiting for long. */
+export async function rateInTurns(board: Scoreboard): Promise<void> {
+  while (board.rateSome(RATED_PER_TURN)) await nextTurn();
 }
 
 interface Replay {
@@ -62,14 +69,15 @@ interface Replay {
 
 export async function replaySeason(
   database: Database,
-  { id, plan, finalPosition, lastPosition }: Season,
+  { id, plan, drift, finalPosition, lastPosition }: Season,
   { counts = ({ excluded }) => !excluded, outputs }: Replay = {},
 ): Promise<Results> {
-  const board = new Scoreboard(plan, outputs);
+  const board = new Scoreboard(plan, { outputs, drift });
   const range = { after: 0, through: finalPosition ?? lastPosition };
-  for await (const page of firstBallots(database, id, range)) {
+  for await (const page of firstBallots(database, id, range, await vouchedNetworks(database, id))) {
     for (const ballot of page) if (counts(ballot)) board.add(ballot);
   }
+  await rateInTurns(board);
   return board.results();
 }
 

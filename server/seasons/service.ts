@@ -72,6 +72,7 @@ export class SeasonService {
     return {
       ...summaryOf(season),
       plan: season.plan,
+      drift: season.drift,
       outputs: (await outputsOf(database, season.id)).map((output) => view(season.plan, output)),
       bundle: bundle && {
         url: `/data/bundles/${bundle.manifest.chain}/${bundle.manifest.number}`,

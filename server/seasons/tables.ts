@@ -16,6 +16,8 @@ interface Seasons {
   id: string;
   status: 'draft' | 'open' | 'closed';
   sample: Generated<boolean>;
+  /** Whether it closed while every ballot added volatility, and so keeps that rule. */
+  drift: Generated<boolean>;
   /** When it opened. */
   liveAt: Date | null;
   closedAt: Date | null;

@@ -15,6 +15,8 @@ import { standingsDifferences, standingsSchema } from '../open-data/verify/stand
 
 const seasonFileSchema = z.object({
   plan: planSchema,
+  /** A file that does not say is from when every season drifted. */
+  rating: z.object({ drift: z.boolean().default(true) }),
   outputs: z.array(outputViewSchema),
   matchups: z.array(
     z.object({ id: z.string(), promptId: z.string(), first: z.string(), second: z.string() }),
@@ -54,7 +56,7 @@ function rowsOf(results: StandingsFile | Results) {
 
 async function refit(
   bundle: Bundle,
-  { plan, matchups, outputs }: SeasonFile,
+  { plan, rating, matchups, outputs }: SeasonFile,
   stated: StandingsFile,
   audit: Audit,
 ) {
@@ -74,7 +76,7 @@ async function refit(
   };
 
   const { names, categories } = labelsOf(plan);
-  const board = new Scoreboard(plan, stated.controlled && outputs);
+  const board = new Scoreboard(plan, { ...rating, outputs: stated.controlled && outputs });
   for await (const ballot of recountBallots(bundle, pairings, audit)) {
     if (ballot.reason === null) board.add({ ...ballot, ...ballot.competitors });
     if (ballot.category !== undefined && ballot.category !== categories.get(ballot.promptId)) {

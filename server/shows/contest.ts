@@ -16,6 +16,7 @@ export const SHOWS: ContestKind = {
       ${nameOn('a')} as a, ${nameOn('b')} as b
     from show_rounds`,
   freezes: true,
+  weighsNetworks: false,
   stamp: 'step',
   // A pick that was still on its way when the names were shown must not move the split.
   locks: (id) => sql`(

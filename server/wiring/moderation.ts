@@ -1,3 +1,4 @@
+import { startMeasuringEffects } from '../../workers/moderation/signals/effects.ts';
 import { startWatching } from '../../workers/moderation/signals/watcher.ts';
 import { startWebhook } from '../../workers/moderation/webhook.ts';
 import { accountRoutes } from '../moderation/account-routes.ts';
@@ -13,7 +14,11 @@ import type { Part } from './part.ts';
 export const moderation: Part = {
   work({ platform }) {
     const url = platform.settings.ALERT_WEBHOOK_URL;
-    return [startWatching(platform), ...(url ? [startWebhook(platform, url)] : [])];
+    return [
+      startWatching(platform),
+      startMeasuringEffects(platform),
+      ...(url ? [startWebhook(platform, url)] : []),
+    ];
   },
 
   serve({ platform, hub, gate, identify, cards, caller: { spending }, schedule }) {

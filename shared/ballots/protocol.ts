@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { idSchema } from '../platform/validate.ts';
-import { BALLOT_RULINGS, FIGHT_RULINGS } from './rulings.ts';
+import { BALLOT_RULINGS, FIGHT_RULINGS, NETWORK_RULINGS, RULING_KINDS } from './rulings.ts';
 
 export const MAX_RULED_BALLOTS = 200_000;
 
@@ -25,15 +25,25 @@ export const rulingRequestSchema = z.discriminatedUnion('kind', [
     reason: reasonSchema,
   }),
   z.object({ kind: z.enum(FIGHT_RULINGS), fightId: idSchema, reason: reasonSchema }),
+  z.object({
+    kind: z.enum(NETWORK_RULINGS),
+    contestId: idSchema,
+    networkKey: z
+      .string()
+      .regex(/^[\da-f]{32}$/i, 'must be a network_key')
+      .toLowerCase(),
+    reason: reasonSchema,
+  }),
 ]);
 export type RulingRequest = z.infer<typeof rulingRequestSchema>;
 
 export const rulingSchema = z.object({
   number: z.number(),
   contestId: z.string(),
-  kind: z.enum([...BALLOT_RULINGS, ...FIGHT_RULINGS]),
+  kind: z.enum(RULING_KINDS),
   fightId: z.string().nullable(),
   ballotIds: z.array(z.string()),
+  networkKey: z.string().optional(),
   author: z.string(),
   reason: z.string(),
   madeAt: z.string(),

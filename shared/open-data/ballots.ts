@@ -20,6 +20,8 @@ export interface PublishedBallot extends Pairing {
   contestId: string;
   position: number;
   browserKey: string | null;
+  /** As the rulings leave it. See `RulingBook.networkKeyOf`. */
+  networkKey: string | null;
   /** In a contest that has labels: its competitors' names, and its prompt's category. */
   names?: BySide<string>;
   category?: string;
@@ -40,18 +42,24 @@ export const VOTE_COLUMNS = {
   contest_id: 'The edition, the season or the show.',
   position: 'Its place in the stored order of its contest, from 1 with no gaps.',
   browser_key:
-    'The same for one kind of browser on one address, for as long. ' +
-    'The n counted ballots on a fight that share it weigh √n together.',
+    'The same for one kind of browser on one address, for as long. Where network_key is empty, ' +
+    'the n counted ballots on a fight that share it weigh √n together.',
 };
 
-/** They come last, in a contest that has labels. */
+/** They come next, in a contest that has labels. */
 export const LABEL_COLUMNS = {
   name_a: "Only in a season's file: A's name, where competitor_a has its id.",
   name_b: "Only in a season's file: B's name.",
   category: "Only in a season's file: the prompt's category.",
 };
 
-export type VoteRow = Record<keyof typeof VOTE_COLUMNS, string> &
+export const LAST_COLUMN = {
+  network_key:
+    'The same for one network, for as long. It sets the weights. Under a vouch it is ' +
+    'vouched-NETWORK-VOTER. It is empty in a show, and for a ballot from before network keys.',
+};
+
+export type VoteRow = Record<keyof typeof VOTE_COLUMNS | keyof typeof LAST_COLUMN, string> &
   Partial<Record<keyof typeof LABEL_COLUMNS, string>>;
 
 export function voteRow(ballot: PublishedBallot): VoteRow {
@@ -71,6 +79,7 @@ export function voteRow(ballot: PublishedBallot): VoteRow {
     browser_key: ballot.browserKey ?? '',
     ...(ballot.names && { name_a: ballot.names.a, name_b: ballot.names.b }),
     ...(ballot.category !== undefined && { category: ballot.category }),
+    network_key: ballot.networkKey ?? '',
   };
 }
 

@@ -1,16 +1,7 @@
 import { z } from 'zod';
 
-/** A bundle has the lowest format whose `verify` judges it rightly. Older ones stay readable. */
-export const BUNDLE_FORMATS = {
-  first: 1,
-  /** Its standings rest on ballots that share a browser key, and so weigh less than 1. */
-  weighed: 2,
-  /** It holds a season that states its kind, or rests on duels of another kind than voxels. */
-  kinds: 3,
-  /** It is a show's. */
-  shows: 4,
-} as const;
-export const BUNDLE_FORMAT = BUNDLE_FORMATS.shows;
+/** Every bundle is written in this format. Those of earlier formats stay readable. */
+export const BUNDLE_FORMAT = 5;
 export const DATA_LICENCE = 'CC-BY-4.0';
 
 export const INDEX_FILE = 'index.json';

@@ -10,7 +10,9 @@ export interface RatedBallot {
   share?: number;
   /** `fights` needs it, and so does a `browserKey`. The intervals of `bradley-terry` cluster by it. */
   fightId?: string;
-  /** The n ballots on one fight that share it weigh √n together. */
+  /** With `fights`, its ballots on a fight weigh 1 together. The other methods cap its total. */
+  networkKey?: string | null;
+  /** The n ballots on one fight that share it, and have no `networkKey`, weigh √n together. */
   browserKey?: string | null;
   /** The intervals of `bradley-terry` cluster by it too. */
   voterKey?: string | null;

@@ -17,7 +17,7 @@ export class FightTallies {
   // Flat, since every ballot visits one of these at random.
   private readonly fights = new Map<string, Fight>();
 
-  add({ fightId: id, a, b, choice, browserKey }: RatedBallot): void {
+  add({ fightId: id, a, b, choice, networkKey, browserKey }: RatedBallot): void {
     if (!id) throw new Refusal('invalid', 'the fights method needs a fight id on every ballot');
     let fight = this.fights.get(id);
     if (!fight) this.fights.set(id, (fight = { a, b, forA: 0, forB: 0 }));
@@ -29,8 +29,8 @@ export class FightTallies {
     if (choice !== 'a' && choice !== 'b') return;
     const side = (choice === 'a') === inOrder ? 'a' : 'b';
     // A file without keys pays nothing for them.
-    if (browserKey) fight.scales ??= new Scales({ a: fight.forA, b: fight.forB });
-    fight.scales?.add({ side, browserKey });
+    if (networkKey || browserKey) fight.scales ??= new Scales({ a: fight.forA, b: fight.forB });
+    fight.scales?.add({ side, networkKey, browserKey });
     if (side === 'a') fight.forA++;
     else fight.forB++;
   }
@@ -40,7 +40,7 @@ export class FightTallies {
       id,
       competitors: { a, b },
       picks: { a: forA, b: forB },
-      weights: scales?.weights,
+      weights: scales?.split.weights,
     }));
   }
 }

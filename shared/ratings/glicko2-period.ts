@@ -54,12 +54,13 @@ function nextVolatility(volatility: number, spread: number, improvement: number)
 
 /**
  * A competitor's rating after one period of one or more games. A `part` of a period brings that
- * part of its evidence and of its drift.
+ * part of its evidence and of its drift. Without `drift` it only gathers evidence, with no
+ * volatility and no floor under its RD.
  */
 export function afterPeriod(
   player: Glicko2Rating,
   games: readonly Glicko2Game[],
-  part = 1,
+  { part = 1, drift = true } = {},
 ): Glicko2Rating {
   let information = 0;
   let surprise = 0;
@@ -72,11 +73,12 @@ export function afterPeriod(
   }
   const doubt = (player.rd / SCALE) * (player.rd / SCALE);
   const spread = doubt + 1 / information;
-  const volatility = nextVolatility(player.volatility, spread, surprise / information);
+  const volatility = drift ? nextVolatility(player.volatility, spread, surprise / information) : 0;
   const variance = 1 / (1 / (doubt + part * volatility * volatility) + information);
+  const rd = SCALE * Math.sqrt(variance);
   return {
     rating: player.rating + SCALE * variance * surprise,
-    rd: Math.min(GLICKO2.maxRd, Math.max(GLICKO2.minRd, SCALE * Math.sqrt(variance))),
+    rd: drift ? Math.min(GLICKO2.maxRd, Math.max(GLICKO2.minRd, rd)) : rd,
     volatility,
   };
 }

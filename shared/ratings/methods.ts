@@ -1,5 +1,5 @@
 import { CHOICES } from '../ballots/choices.ts';
-import { RunningWeights } from '../ballots/weights.ts';
+import { NetworkCap } from '../ballots/network-cap.ts';
 import { Refusal } from '../platform/errors.ts';
 import { plainLine } from '../platform/text.ts';
 import type { RatedBallot } from './ballot.ts';
@@ -7,6 +7,7 @@ import { FightTallies } from './fight-tallies.ts';
 import { isSettled, rateFights, type FightStanding, type Prior } from './fights.ts';
 import type { Glicko2Standing } from './glicko2-places.ts';
 import { Glicko2Table, type Glicko2Options } from './glicko2.ts';
+import { HeldBallots } from './held-ballots.ts';
 import { competitorsIn, PairTally } from './pairs.ts';
 import { rateReferenceField, type ReferenceFieldStanding } from './reference-field.ts';
 import { Study, type Findings, type StudiedStanding, type StudyOptions } from './study.ts';
@@ -37,16 +38,34 @@ export interface Rated<Standing> extends Partial<Omit<Findings, 'standings'>> {
   unsettled?: number;
 }
 
-/** Takes ballots one at a time, and keeps only sums of them. */
+/** Takes ballots one at a time. Ask for its results once, after the last. */
 export interface Rater<Standing> {
   add(ballot: RatedBallot): void;
+  /** For a ballot that is not rated, but uses up some of its network's say. */
+  passOver?(ballot: RatedBallot): void;
   results(): Rated<Standing>;
   study?: Study;
 }
 
-function weighedInto(count: Glicko2Table | PairTally | Study) {
-  const weights = new RunningWeights();
-  return (ballot: RatedBallot) => count.add(ballot, weights.next(ballot));
+/** Only the last ballot settles the cap, so ballots are held from the first network key on. */
+function capped<Standing>(
+  count: Glicko2Table | PairTally | Study,
+  results: () => Rated<Standing>,
+): Rater<Standing> {
+  const [cap, held] = [new NetworkCap(), new HeldBallots()];
+  return {
+    add(ballot) {
+      const weighs = cap.add(ballot);
+      if (ballot.networkKey || held.all.length > 0) held.add(ballot, weighs);
+      else count.add(ballot, weighs.weight);
+    },
+    passOver: (ballot) => void cap.add(ballot),
+    results() {
+      cap.reweigh();
+      for (const ballot of held.all.splice(0)) count.add(ballot, ballot.weighs.weight);
+      return results();
+    },
+  };
 }
 
 const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[Name]> } = {
@@ -63,25 +82,22 @@ const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[N
     };
   },
   glicko2(options) {
-    const table = new Glicko2Table();
-    return { add: weighedInto(table), results: () => ({ standings: table.standings(options) }) };
+    const table = new Glicko2Table(options);
+    return capped(table, () => ({ standings: table.standings(options) }));
   },
   'bradley-terry'(options) {
     const study = new Study(options);
-    return { add: weighedInto(study), results: () => study.findings(), study };
+    return { ...capped(study, () => study.findings()), study };
   },
   'reference-field'({ field = [] }) {
     const tally = new PairTally();
-    return {
-      add: weighedInto(tally),
-      results() {
-        const pairs = tally.results();
-        const known = new Set(competitorsIn(pairs));
-        const stranger = field.find((name) => !known.has(name));
-        if (stranger === undefined) return { standings: rateReferenceField(pairs, field) };
-        throw new Refusal('invalid', `The field's "${plainLine(stranger)}" has no games.`);
-      },
-    };
+    return capped(tally, () => {
+      const pairs = tally.results();
+      const known = new Set(competitorsIn(pairs));
+      const stranger = field.find((name) => !known.has(name));
+      if (stranger === undefined) return { standings: rateReferenceField(pairs, field) };
+      throw new Refusal('invalid', `The field's "${plainLine(stranger)}" has no games.`);
+    });
   },
 };
 

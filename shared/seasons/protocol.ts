@@ -52,6 +52,8 @@ export type OutputView = z.infer<typeof outputViewSchema>;
 
 export const seasonPageSchema = seasonSummarySchema.extend({
   plan: planSchema,
+  /** True only for a season that closed while every ballot added volatility. */
+  drift: z.boolean(),
   outputs: z.array(outputViewSchema),
   bundle: z.object({ url: z.string(), hash: z.string() }).nullable(),
 });

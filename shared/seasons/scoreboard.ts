@@ -1,4 +1,4 @@
-import { RunningWeights } from '../ballots/weights.ts';
+import { NetworkCap } from '../ballots/network-cap.ts';
 import type { Measures } from '../outputs/kinds.ts';
 import type { RatedBallot } from '../ratings/ballot.ts';
 import { rateBradleyTerry, type BradleyTerryStanding } from '../ratings/bradley-terry.ts';
@@ -6,6 +6,7 @@ import { NoFiniteRatings } from '../ratings/connection.ts';
 import { controlBallots, controlsIn } from '../ratings/controlled.ts';
 import { pValues, type Glicko2Standing, type PairPValue } from '../ratings/glicko2-places.ts';
 import { Glicko2Table } from '../ratings/glicko2.ts';
+import { HeldBallots } from '../ratings/held-ballots.ts';
 import { PairTally } from '../ratings/pairs.ts';
 import type { Controlled } from '../ratings/protocol.ts';
 import { Study } from '../ratings/study.ts';
@@ -48,61 +49,91 @@ function measuredStudy(outputs: MeasuredOutput[]) {
   return { add, results: () => controlBallots(study) };
 }
 
-/** All of a season's figures. A ballot costs the same however many came before it. */
-export class Scoreboard {
-  private readonly glicko2 = new Glicko2Table();
-  private readonly pairs = new PairTally();
-  private readonly weights = new RunningWeights();
-  private readonly categoryOf: Map<string | undefined, string>;
-  private readonly controlled?: ReturnType<typeof measuredStudy>;
-  private ballots = 0;
+interface Rules {
+  /** With these, the results include the controlled standings. */
+  outputs?: MeasuredOutput[];
+  /** For a season that closed under Glicko-2's drift. */
+  drift?: boolean;
+}
 
-  /** With `outputs`, the results include the controlled standings. */
+/** The first `rated` ballots, each at the weight that it has now. */
+function emptyCount({ outputs, drift }: Rules) {
+  const [glicko2, pairs] = [new Glicko2Table({ drift }), new PairTally()];
+  return { rated: 0, glicko2, pairs, controlled: outputs && measuredStudy(outputs) };
+}
+
+/** All of a season's figures. It holds the ballots, to rate them again when their weights change. */
+export class Scoreboard {
+  private readonly cap = new NetworkCap();
+  private readonly held = new HeldBallots();
+  private readonly categoryOf: Map<string | undefined, string>;
+  private count: ReturnType<typeof emptyCount>;
+
   constructor(
     private readonly plan: Plan,
-    outputs?: MeasuredOutput[],
+    private readonly rules: Rules = {},
   ) {
-    this.controlled = outputs && measuredStudy(outputs);
+    this.count = emptyCount(rules);
     this.categoryOf = new Map(plan.promptSet.prompts.map(({ id, category }) => [id, category]));
+  }
+
+  get ballots(): number {
+    return this.held.all.length;
   }
 
   /** Counted ballots only, in stored order. */
   add(ballot: RatedBallot): void {
-    const weight = this.weights.next(ballot);
-    this.glicko2.add({ ...ballot, category: this.categoryOf.get(ballot.promptId) }, weight);
-    this.pairs.add(ballot, weight);
-    this.controlled?.add(ballot, weight);
-    this.ballots++;
+    const category = this.categoryOf.get(ballot.promptId);
+    // Only the controlled standings need the voter, and an open season's ballots are held for long.
+    const voterKey = this.rules.outputs && ballot.voterKey;
+    this.held.add({ ...ballot, category, voterKey }, this.cap.add(ballot));
+  }
+
+  /** Rates at most this many more ballots, and says whether any are left. */
+  rateSome(most: number): boolean {
+    if (this.cap.reweigh()) this.count = emptyCount(this.rules);
+    const { count, held } = this;
+    for (const ballot of held.all.slice(count.rated, count.rated + most)) {
+      const { weight } = ballot.weighs;
+      count.glicko2.add(ballot, weight);
+      count.pairs.add(ballot, weight);
+      count.controlled?.add(ballot, weight);
+      count.rated++;
+    }
+    return count.rated < this.ballots;
   }
 
   /** Everyone, with a ballot or without. */
   roster(): Glicko2Standing[] {
-    return this.glicko2.standings({ roster: this.plan.competitors.map(({ id }) => id) });
+    this.rateSome(Infinity);
+    return this.count.glicko2.standings({ roster: this.plan.competitors.map(({ id }) => id) });
   }
 
   results(): Results {
+    const roster = this.roster();
+    const { glicko2, controlled } = this.count;
     const { stableRd } = this.plan;
     const categories = [...this.categoryOf.values()];
-    const standings = this.glicko2.standings({ stableRd, promptCount: categories.length });
+    const standings = glicko2.standings({ stableRd, promptCount: categories.length });
     const rated = new Set(standings.map(({ competitor }) => competitor));
     return {
       ballots: this.ballots,
       standings,
-      waiting: this.roster().filter(({ competitor }) => !rated.has(competitor)),
+      waiting: roster.filter(({ competitor }) => !rated.has(competitor)),
       pValues: pValues(standings),
       bradleyTerry: this.bradleyTerry(),
       categories: [...new Set(categories)].map((category) => {
         const promptCount = categories.filter((each) => each === category).length;
-        const table = this.glicko2.category(category);
+        const table = glicko2.category(category);
         return { category, standings: table.standings({ stableRd, promptCount }) };
       }),
-      ...(this.controlled && { controlled: this.controlled.results() }),
+      ...(controlled && { controlled: controlled.results() }),
     };
   }
 
   private bradleyTerry(): Results['bradleyTerry'] {
     try {
-      return { standings: rateBradleyTerry(this.pairs.results()) };
+      return { standings: rateBradleyTerry(this.count.pairs.results()) };
     } catch (error) {
       if (!(error instanceof NoFiniteRatings)) throw error;
       // It quotes ids, and the id of a name in another script is only a hash.

@@ -81,11 +81,11 @@ it('weighs picks alike in the worker, the bundles, rate and verify, through ruli
   await viewer.pick(id, 'b');
   const windows = await times(16, () => pickWith(arena, stuffer, randomUUID(), id, 'a'));
   const split = () => viewer.last('tick')?.splits[id];
-  await expect.poll(split).toEqual({ a: 16, b: 9, weights: { a: 4, b: 9 } });
-  expect((await viewer.pick(id, 'b')).result.weights).toEqual({ a: 4, b: 9 });
+  await expect.poll(split).toEqual({ a: 16, b: 9, weights: { a: 1, b: 9 } });
+  expect((await viewer.pick(id, 'b')).result.weights).toEqual({ a: 1, b: 9 });
 
   await rule(arena, { kind: 'exclude', ballotIds: idsOf(windows.slice(0, 7)) });
-  await expect.poll(split).toEqual({ a: 9, b: 9, weights: { a: 3, b: 9 } });
+  await expect.poll(split).toEqual({ a: 9, b: 9, weights: { a: 1, b: 9 } });
   await rule(arena, { kind: 'restore', ballotIds: idsOf(windows.slice(0, 7)) });
 
   await arena.goLive([smallFight()]);
@@ -104,15 +104,12 @@ it('weighs picks alike in the worker, the bundles, rate and verify, through ruli
   expect(gapIn(ratingsAt({ a: 16, b: 9 }))).toBeGreaterThan(0);
   const votes = await download(arena, '/data/votes.csv');
   expect((await rateFile([votes], 'fights')).standings).toEqual(published);
-  expect((await arena.read(`/fights/${id}`)).result.weights).toEqual({ a: 4, b: 9 });
+  expect((await arena.read(`/fights/${id}`)).result.weights).toEqual({ a: 1, b: 9 });
 
   // A ruling on a closed edition shows in the next bundle, and leaves its own as it was.
   await rule(arena, { kind: 'exclude', ballotIds: idsOf(windows.slice(0, 15)) });
   await arena.goLive([smallFight()]);
   expect(await verify(arena.url, {})).toMatchObject({ ok: true, faults: [] });
-  const manifests = await times(3, (_, at) => bundleFile(arena, `duels/${at + 1}/manifest.json`));
-  expect(manifests.map(({ format }) => format)).toEqual([1, 2, 1]);
-  expect((await bundleFile(arena, 'index.json')).format).toBe(2);
 });
 
 it('publishes the weights of the close, though a ruling came before the bundle', async () => {
@@ -127,29 +124,33 @@ it('publishes the weights of the close, though a ruling came before the bundle',
 
   expect(await verify(arena.url, {})).toMatchObject({ ok: true, faults: [] });
   const { fights } = await bundleFile(arena, 'duels/1/edition.json');
-  expect(fights).toMatchObject([{ picks: { a: 9, b: 8 }, weights: { a: 3, b: 8 } }]);
+  expect(fights).toMatchObject([{ picks: { a: 9, b: 8 }, weights: { a: 1, b: 8 } }]);
 
   const folder = scratchFolder();
   await blindpick(['download', arena.url, folder, '--chain', 'duels']);
   const rekeyed = (line) => line.replace(/\w+$/, 'a-key-of-its-own');
   const forged = new Forgery(folder).editBallot(1, picks[9].receipt, rekeyed);
   const { faults } = await verify(forged.folder, { chain: 'duels' });
-  expect(faults.map(({ message }) => message).join()).toContain('is stated to weigh 3 to 8');
+  expect(faults.map(({ message }) => message).join()).toContain('is stated to weigh 1 to 8');
 });
 
-it('ranks prompts by weight, and lets a whole room suggest and back them', async () => {
+it('ranks prompts by networks and then heads, and lets a whole room suggest and back them', async () => {
   const arena = await openArena({ workers: false });
   const room = newPerson();
   const suggest = async (text, person) =>
     (await arena.post('/prompts', { text, device: randomUUID() }, person)).body;
   const answers = await times(100, () => suggest('A heron', room));
   expect(answers.filter(({ counted }) => counted)).toHaveLength(100);
-  await times(11, () => suggest('An otter', newPerson()));
+  await times(2, () => suggest('An otter', newPerson()));
+  await suggest('A stoat', newPerson());
+  await times(3, () => suggest('A vole', room));
   await expect
     .poll(async () => (await arena.read('/prompts')).top)
     .toEqual([
-      { id: expect.any(String), text: 'An otter', votes: 11 },
-      { id: expect.any(String), text: 'A heron', votes: 100, weight: expect.closeTo(10, 6) },
+      { id: expect.any(String), text: 'An otter', votes: 2 },
+      { id: expect.any(String), text: 'A heron', votes: 100, weight: 1 },
+      { id: expect.any(String), text: 'A vole', votes: 3, weight: 1 },
+      { id: expect.any(String), text: 'A stoat', votes: 1 },
     ]);
 
   const [path, device] = [`/prompts/${answers[0].prompt.id}/upvote`, randomUUID()];
@@ -157,7 +158,7 @@ it('ranks prompts by weight, and lets a whole room suggest and back them', async
   expect((await arena.post(path, { device })).body.counted).toBe(false);
 });
 
-it('gives each laptop of a class every matchup, and weighs their ballots together', async () => {
+it('gives each laptop of a class every matchup, and counts them all in full', async () => {
   const arena = await openArena({ workers: false });
   await openSeason(arena);
   const classroom = newPerson();
@@ -175,13 +176,6 @@ it('gives each laptop of a class every matchup, and weighs their ballots togethe
   const { ballots, standings } = await arena.read('/seasons/spring/standings');
   expect(ballots).toBe(54);
   expect(await ratedExport(arena, 'spring')).toEqual(standings);
-  // Nine alike tell as much as three strangers: 18 ties over the six matchups, and not 54.
-  const rdAfter = async (rounds) => {
-    const ties = 'alder,birch,tie\nbirch,cedar,tie\ncedar,alder,tie\n'.repeat(2 * rounds);
-    return (await rateFile([`left,right,choice\n${ties}`], 'glicko2')).standings[0].rd;
-  };
-  expect(standings[0].rd).toBeLessThan(await rdAfter(2));
-  expect(standings[0].rd).toBeGreaterThan(await rdAfter(4));
+  expect(standings.map(({ ties }) => ties)).toEqual([36, 36, 36]);
   expect(await verify(arena.url, {})).toMatchObject({ ok: true, faults: [] });
-  expect((await bundleFile(arena, 'season-spring/1/manifest.json')).format).toBe(2);
 });

@@ -217,7 +217,7 @@ it('mints no voter from a forged header, and keeps no tag or secret after 48 hou
   await expect.poll(signals).toMatchObject([{ kind: 'address', ballots: 20 }]);
   const [{ id }] = await signals();
   const secrets = await arena.query(`select secret from voter_secrets
-    union select address_tag from voter_tags union select network_tag from voter_tags`);
+    union select address_tag from voter_tags`);
   const reason = `Pasted by mistake: ${secrets[0].secret}`;
   await arena.admin('POST', `/signals/${id}/block`, { blocked: true, reason });
   const alerts = async () => (await arena.admin('GET', '/alerts')).body.alerts;
@@ -228,7 +228,7 @@ it('mints no voter from a forged header, and keeps no tag or secret after 48 hou
     const kept = (await dumpDatabase(arena)) + arena.logs.join('');
     return secrets.filter(({ secret }) => kept.includes(secret)).length;
   };
-  expect(await left()).toBe(1 + 2 * 22);
+  expect(await left()).toBe(1 + 22);
 
   await arena.goLive([smallFight()]);
   arena.clock.advance(48 * HOUR);

@@ -1,6 +1,7 @@
 import axe from 'axe-core';
 import { expect, it } from 'vitest';
 import { MINUTE } from '../../shared/platform/time.ts';
+import { roomAt } from '../ballots/room.ts';
 import { openSeason, planOf, voterAt } from '../seasons/seasons.ts';
 import { openArena } from '../support/arena.ts';
 import { DESKTOP, doubleTap, openPage, PHONE } from '../support/browser.ts';
@@ -67,7 +68,20 @@ describeWith(['chromium'], 'the console', () => {
     await signal.waitFor();
     await heading(page, '1 signal to judge');
     await page.getByRole('img', { name: /39 for B, of which 30 flagged/ }).waitFor();
-    expect(await signal.innerText()).toMatch(/With them\s+A 35%[^]*Without\s+A 70%/);
+    await signal.getByText("They move this fight's share by 2.3 points").waitFor();
+    expect(await signal.innerText()).toMatch(/With them\s+A 68%[^]*Without\s+A 70%/);
+    expect(await page.getByRole('button', { name: 'Vouch' }).count()).toBe(0);
+
+    // A mistaken vouch gives the script its thirty picks.
+    const [{ id: contestId, rooms }] = (await arena.admin('GET', '/watch')).body.contests;
+    const { networkKey } = rooms[0];
+    await arena.admin('POST', '/rulings', {
+      kind: 'vouch',
+      contestId,
+      networkKey,
+      reason: 'A pub',
+    });
+    await signal.getByText("They move this fight's share by 35.0 points").waitFor();
     expect(await page.content()).not.toMatch(/cedar|damson/);
     await expect.poll(rivalsInOrder).toEqual([result.b.model, result.a.model]);
     const caughtUp = `select from leaderboards where revision = (select sum(revision) from editions)`;
@@ -234,7 +248,7 @@ describeWith(['chromium'], 'the console', () => {
     await signIn(page, arena, 'admin');
     await heading(page, '2 signals to judge');
     const seasonSignal = page.locator('.signal', { hasText: 'birch' });
-    expect(await seasonSignal.innerText()).toMatch(/With them\s+won \d+%[^]*Without\s+won [0-3]%/);
+    await seasonSignal.getByText(/They move a rating by at most [\d.]+ points/).waitFor();
     await seasonSignal.getByRole('button', { name: /Standings with and without/ }).click();
     await seasonSignal.getByRole('row', { name: /birch.*−/ }).waitFor();
     await decide(page, seasonSignal, 'Block address', 'A script', 'Block');
@@ -281,5 +295,22 @@ describeWith(['chromium'], 'the console', () => {
     await open('Tonight');
     await arena.stop();
     await heading(page, 'Out of touch with the arena');
+  });
+
+  it('offers to vouch for a room that looks like people, and to take that back', async () => {
+    const { arena, fightId } = await openFight();
+    const room = roomAt(arena, fightId);
+    await room.pickAll('aaaaaaaabbbb');
+    const { page, errors } = await openPage({ ...PHONE, reducedMotion: 'reduce' });
+    await signIn(page, arena, 'moderator');
+    const offer = page.getByRole('list', { name: 'Rooms' });
+    await offer.getByText('12 voters on one network made 12 picks').waitFor();
+    await decide(page, offer, 'Vouch', 'The <b>library</b> meetup');
+    await offer.getByText('The <b>library</b> meetup').waitFor();
+    expect((await room.pick('b')).result.weights).toBeUndefined();
+    await decide(page, offer, 'Take back', 'The wrong room');
+    await offer.getByRole('button', { name: 'Vouch' }).waitFor();
+    const { a, b } = (await room.pick('b')).result.weights;
+    expect([a + b, errors]).toEqual([expect.closeTo(31), []]);
   });
 });

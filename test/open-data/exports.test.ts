@@ -39,7 +39,7 @@ test('a hub with no worker exports the whole record, and nothing of the live edi
   expect(csv.headers.get('content-type')).toBe('text/csv; charset=utf-8');
   expect(csv.text.split('\n')[0]).toBe(
     'timestamp,fight_id,prompt_id,competitor_a,competitor_b,choice,voter_key,counted,reason,' +
-      'ballot_id,contest_id,position,browser_key',
+      'ballot_id,contest_id,position,browser_key,network_key',
   );
   const votes = await rows(hub, 'votes.csv');
   const positions = (edition, count) =>

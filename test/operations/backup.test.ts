@@ -71,7 +71,7 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
     const [{ secret }] = await arena.query(
       `select * from voter_secrets where day = '${edition.id}'`,
     );
-    const [{ addressTag, networkTag }] = await arena.query('select * from voter_tags');
+    const [{ addressTag }] = await arena.query('select * from voter_tags');
     await arena.query(`insert into address_blocks values ('${edition.id}', '${addressTag}')`);
     await arena.query(`insert into arena_values values ('admin-token', 'drawn-token')`);
     // More than a cursor keeps in memory.
@@ -84,7 +84,7 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
     const bytes = readFileSync(saved.file);
     expect(statSync(saved.file).mode & 0o077).toBe(0);
     expect(gunzipSync(bytes).toString()).not.toMatch(
-      new RegExp(`${secret}|${addressTag}|${networkTag}|drawn-token`),
+      new RegExp(`${secret}|${addressTag}|drawn-token`),
     );
     // The file holds its own entry in the log, as it stood before it had an outcome.
     const download = `request = 'GET /api/v1/admin/backup'`;

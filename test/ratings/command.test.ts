@@ -40,7 +40,7 @@ describe('blindpick rate', () => {
     const flags = ['-', '--json', '--method', 'glicko2', '--category', 'scenes', '--p-values'];
     expect(JSON.parse((await rate(flags)).stdout)).toMatchObject({
       ballots: 1,
-      standings: [{ competitor: 'Birch', rating: expect.closeTo(1662.31, 2) }, { losses: 1 }],
+      standings: [{ competitor: 'Birch', rating: expect.closeTo(1662.21, 2) }, { losses: 1 }],
       pValues: [{ a: 'Birch', b: '=Alder', p: expect.closeTo(0.43, 2) }],
     });
   });

@@ -12,7 +12,7 @@ async function expectAnswers(ballots, answerFile) {
   const method = name.startsWith('fights') ? 'fights' : name;
   const prior = name === 'fights-light' ? 'light' : 'full';
   const source = createReadStream(referenceData('ratings', ballots));
-  const { standings } = await rateFile(source, method, { prior });
+  const { standings } = await rateFile(source, method, { prior, drift: true });
   const answers = answersIn(answerFile);
   expect(standings.map(({ competitor }) => competitor).sort()).toEqual(Object.keys(answers).sort());
   for (const standing of standings) {
@@ -45,9 +45,9 @@ describeWithReferenceData('answers from other implementations', () => {
     expect(volatility).toBeCloseTo(expected.vol, 7);
   });
 
-  it('lets one of the 59 LLMFAO models under an RD of 60, and most reach Stable at 65', async () => {
+  it('under drift, lets one of the 59 LLMFAO models under an RD of 60, and most reach Stable at 65', async () => {
     const source = createReadStream(referenceData('ratings/llmfao/ballots.csv'));
-    const { standings } = await rateFile(source, 'glicko2', { stableRd: 65 });
+    const { standings } = await rateFile(source, 'glicko2', { stableRd: 65, drift: true });
     expect(standings.filter(({ rd }) => rd <= 60)).toHaveLength(1);
     const seasoned = standings.filter(({ decisive }) => decisive >= 200);
     expect(seasoned.filter(({ tier }) => tier === 'stable').length).toBeGreaterThan(

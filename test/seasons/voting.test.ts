@@ -144,7 +144,7 @@ it('reads only the new ballot, previews a ruling, and stops showing a voided mat
   const { receipt } = await voter.vote('a');
   rows = 0;
   await ledger.catchUp();
-  expect([ledger.results.ballots, rows]).toEqual([301, 3]);
+  expect([(await ledger.results()).ballots, rows]).toEqual([301, 3]);
 
   const standingsNow = async () => (await arena.read('/seasons/sample/standings')).standings;
   const preview = (counted) => seasonStandingsWith(arena.platform, 'sample', [301], counted);

@@ -151,11 +151,11 @@ describeWith(['initdb', 'redis-server'], 'a season on two hubs', () => {
     ).toContain('other names or files than its receipt');
 
     const votes = join(folder, 'season-spring/1/votes.csv');
-    writeFileSync(votes, readFileSync(votes, 'utf8').replace(',Odd\n', ',Even\n'));
+    writeFileSync(votes, readFileSync(votes, 'utf8').replace(',Odd,', ',Even,'));
     expect(await faultsAfter('rulings.json', () => {})).toContain(
       'another category than its prompt',
     );
-    writeFileSync(votes, readFileSync(votes, 'utf8').replace(',Even\n', ' II,Odd\n'));
+    writeFileSync(votes, readFileSync(votes, 'utf8').replace(',Even,', ' II,Odd,'));
     expect(await faultsAfter('rulings.json', () => {})).toContain(
       'other names than its competitors',
     );
@@ -196,6 +196,8 @@ it('serves the votes.csv that a season was frozen with, though it has no names o
   const { labels } = SEASONS;
   delete SEASONS.labels;
   await arena.admin('POST', '/seasons/spring/close').finally(() => (SEASONS.labels = labels));
-  expect(String(await download(arena, '/data/seasons/spring/votes.csv'))).toMatch(/,browser_key\n/);
+  expect(String(await download(arena, '/data/seasons/spring/votes.csv'))).toMatch(
+    /,browser_key,network_key\n/,
+  );
   expect((await verify(arena.url, { chain: 'season-spring' })).faults).toEqual([]);
 });

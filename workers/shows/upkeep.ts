@@ -50,7 +50,7 @@ async function simulate(transaction: Transaction, state: ShowState, now: number)
     .map((voterKey) => {
       const choice = Math.random() < leaning ? 'a' : 'b';
       const pick = { fightId: round.id, choice, flipped: false, castAt: new Date(now) } as const;
-      return { ...simulatedBallot(pick), voterKey };
+      return { ...simulatedBallot(pick), voterKey, networkKey: null };
     });
   await appendBallots(transaction, contestOf(show), ballots);
 }

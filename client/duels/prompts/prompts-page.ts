@@ -34,8 +34,8 @@ const backed = new Shelf<number>('backed');
 
 /** It explains why a prompt can stand below one with fewer votes. */
 function weightTag(weight: number) {
-  const why = 'Votes from alike browsers on one network weigh less each';
-  return html`<a class="tag" href="/rules" title=${why}>Weighs ${Number(weight.toFixed(1))}</a>`;
+  const why = 'The votes from one network weigh 1 together';
+  return html`<a class="tag" href="/rules" title=${why}>Weighs ${weight}</a>`;
 }
 
 const REPLY_MS = 6 * SECOND;

@@ -62,14 +62,14 @@ export class MethodologyPage extends RulesBasedPage {
         <h2>Ratings</h2>
         <ul>
           <li>
-            A fight is settled with ${PICKS_TO_SETTLE} or more counted picks, split unequally. It is
-            one comparison however many voted, and each side wins its share of the picks. Live
-            fights count as they stand.
+            A fight is settled with ${PICKS_TO_SETTLE} or more counted picks, unless its weights are
+            even. It is one comparison however many voted, and each side wins its share of the
+            weight. Live fights count as they stand.
           </li>
           <li>
-            The bar counts heads. In the share that is rated, the n counted picks from one address
-            and one kind of browser weigh √n together. Each published ballot has that browser key,
-            so anyone can work the weights out again.
+            The counted picks of one network weigh 1 together, unless a moderator vouches for it. So
+            k networks can move a share by at most 100k / (N + k) points against N others. Each
+            published ballot has its network key, so anyone can work the weights out again.
           </li>
           <li>
             Ratings are a Bradley-Terry fit centred on 1000. A lead of 400 points means 10 picks to
@@ -113,7 +113,7 @@ export class MethodologyPage extends RulesBasedPage {
             lopsided fight.
           </li>
           <li>Anyone who has picked can tell others.</li>
-          <li>Nothing here can prove that voters are different people.</li>
+          <li>Rented addresses on many networks pass for many people.</li>
         </ul>
       </section>
       <section>

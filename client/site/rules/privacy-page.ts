@@ -14,9 +14,9 @@ const KEPT = [
     'The server, which never stores or logs it',
   ],
   ["The day's secret", `${ERASED}, and never in a backup`, 'Only the server'],
-  ['Address and network tags', ERASED, 'Moderators, as groups of ballots'],
+  ['Address tags', ERASED, 'Moderators, as groups of ballots'],
   ['Which season matchups you were shown', ERASED, 'Only the server'],
-  ['Your ballots: time, choice and both keys', 'For ever', 'Everyone, as open data'],
+  ['Your ballots: time, choice and keys', 'For ever', 'Everyone, as open data'],
   ['How soon each ballot was cast', 'For ever', 'Moderators'],
   ['Prompts that you suggest', 'For ever', 'Everyone, and the models that build them'],
   [
@@ -37,22 +37,26 @@ export class PrivacyPage extends PageElement {
         <p>No accounts, no tracking, and no cookies unless you sign in as a moderator.</p>
       </div>
       <section>
-        <h2>Your two keys</h2>
+        <h2>Your three keys</h2>
         <p>
           To count you once, your browser keeps a random device secret and sends it when you vote.
           It makes a new one after ${DEVICE_DAYS} days, once it has no pick in the live edition. The
           server mixes it with the day's secret, and keeps only the result: your voter key. Your
-          network address and your browser's name, mixed the same way, make your browser key.
+          network address and your browser's name, mixed the same way, make your browser key. The
+          network that you are on, which is a block of neighbouring addresses, makes your network
+          key.
         </p>
         <p>
           Each day has a new secret, and a day is one edition of the duel, or one live show. Without
           that secret, a key cannot be turned back into an address, or matched with your key from
-          another day. Within one day your ballots share a voter key, and alike browsers on your
-          address share a browser key. Both are public.
+          another day. Within one day your ballots share a voter key, alike browsers on your address
+          share a browser key, and everyone on your network shares a network key. All three are
+          public, so anyone can see that some ballots came from one network, but not which. A live
+          show publishes no network key.
         </p>
         <p>
-          Two tags are made the same way, from your address and its network. They let moderators see
-          that many ballots came from one place, but not where that place is.
+          A tag is made the same way from your address alone. It lets moderators see that many
+          ballots came from one place, but not where that place is.
         </p>
       </section>
       <section>

@@ -19,8 +19,8 @@ export class RulesPage extends RulesBasedPage {
       [
         cardTime,
         'The card',
-        `The board's top ${counted(cardSize, 'prompt')} each get a fight, the older first on ` +
-          'a tie. An admin may pin prompts to the top. The others are screened once ' +
+        `The board's top ${counted(cardSize, 'prompt')} each get a fight. More votes, and then age, break ` +
+          'a tie in weight. An admin may pin prompts to the top. The others are screened once ' +
           `more${moderationModel ? ', by a moderation model too' : ''}, and house prompts fill ` +
           'any gap.',
       ],
@@ -71,9 +71,10 @@ export class RulesPage extends RulesBasedPage {
             <a href="/privacy">what is kept</a>.
           </li>
           <li>
-            In the ratings, picks from alike browsers on one address weigh less each: 4 weigh as 2,
-            and 100 as 10. So a stack of private windows gains little. If that tips a fight, its
-            result says so. Votes for prompts and in seasons are weighed the same way.
+            One network has one voice: its picks on a fight weigh 1 together, divided as they
+            divide. So a script or a stack of private windows is one voter. A room on the arena's
+            own Wi-Fi weighs in full, and a moderator can vouch for any other. Votes for prompts are
+            weighed alike, and in a season no network has more say than a busy voter.
           </li>
           <li>
             Closed fights in <a href="/archive">the archive</a> can still be picked, just for fun.

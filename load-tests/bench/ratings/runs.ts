@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { csvLines } from '../../../server/open-data/vote-files.ts';
 import { packagePath } from '../../../server/platform/package-path.ts';
-import { VOTE_COLUMNS, voteRow } from '../../../shared/open-data/ballots.ts';
+import { LAST_COLUMN, VOTE_COLUMNS, voteRow } from '../../../shared/open-data/ballots.ts';
 import { mulberry32 } from '../../../shared/platform/random.ts';
 import { DAY } from '../../../shared/platform/time.ts';
 import { winChance } from '../../../shared/ratings/strengths.ts';
@@ -43,7 +43,7 @@ export function* exportFile(editions, voters, fightsEach) {
   const fights = drawFights(editions * fightsEach, random);
   const digest = (text) => createHash('sha256').update(text).digest('hex');
   const idOf = (text) => digest(text).slice(0, ID_LENGTH);
-  yield csvLines([Object.keys(VOTE_COLUMNS)]);
+  yield csvLines([Object.keys({ ...VOTE_COLUMNS, ...LAST_COLUMN })]);
   for (let edition = 0; edition < editions; edition++) {
     const picks = fights
       .splice(0, fightsEach)
@@ -65,6 +65,7 @@ export function* exportFile(editions, voters, fightsEach) {
         contestId: idOf(`edition ${edition}`),
         position: earlier + 1,
         browserKey: keys.slice(-KEY_LENGTH),
+        networkKey: keys.slice(1, KEY_LENGTH + 1),
       });
     });
     yield csvLines(rows.map(Object.values));

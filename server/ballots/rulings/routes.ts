@@ -18,7 +18,8 @@ export function rulingRoutes(platform: Platform, kinds: ContestKind[]): Route[] 
     route({
       method: 'post',
       path: '/api/v1/admin/rulings',
-      summary: 'Exclude, restore or dismiss ballots, or void or reinstate a fight',
+      summary:
+        'Rule on ballots, void or reinstate a fight, or vouch for a network or take that back',
       access: 'moderator',
       status: 201,
       maxBodyBytes: MAX_RULED_BALLOTS * BYTES_PER_BALLOT_ID,

@@ -5,13 +5,27 @@ import { withLock, type Database, type Transaction } from '../../platform/databa
 import type { Platform } from '../../platform/platform.ts';
 import { unknownFight } from '../batch.ts';
 import { findContest, findFight, lockContest, type Contest, type ContestKind } from '../contest.ts';
-import { appendRuling, findBallots, lastRulingNumber, ruleOnBallots, setVoided } from './store.ts';
+import {
+  appendRuling,
+  findBallots,
+  hasNetwork,
+  lastRulingNumber,
+  ruleOnBallots,
+  setVoided,
+} from './store.ts';
 
 async function subjectOf(database: Database, kinds: ContestKind[], request: RulingRequest) {
   if ('fightId' in request) {
     const fight = await findFight(database, kinds, request.fightId);
     if (!fight) throw unknownFight();
     return { contest: fight.contest, fightId: fight.id, ballots: [] };
+  }
+  if ('networkKey' in request) {
+    const { contestId, networkKey } = request;
+    if (!(await hasNetwork(database, contestId, networkKey))) {
+      throw new Refusal('not-found', `No ballot of ${contestId} has that network key.`);
+    }
+    return { contest: await findContest(database, kinds, contestId), networkKey, ballots: [] };
   }
   const ballotIds = [...new Set(request.ballotIds)];
   const ballots = await findBallots(database, ballotIds, request.contestId);
@@ -27,7 +41,7 @@ async function subjectOf(database: Database, kinds: ContestKind[], request: Ruli
   return { contest, ballots: ballotIds.flatMap((id) => found.get(id) ?? []) };
 }
 
-interface Decision extends Pick<Ruling, 'kind' | 'reason'> {
+interface Decision extends Pick<Ruling, 'kind' | 'reason' | 'networkKey'> {
   fightId?: string;
   ballots: { ballotId: string; position: number }[];
 }
@@ -48,7 +62,7 @@ export async function whileRuling<Result>(
   const entered: Ruling[] = [];
 
   async function enter(transaction: Transaction, decision: Decision): Promise<Ruling> {
-    const { kind, reason, ballots, fightId = null } = decision;
+    const { kind, reason, ballots, networkKey, fightId = null } = decision;
     const status = await lockContest(transaction, contest);
     if (contest.kind.freezes && status === 'closed') {
       throw new Refusal(
@@ -64,10 +78,20 @@ export async function whileRuling<Result>(
     const madeAt = new Date(clock.now()).toISOString();
     const ballotIds = ballots.map(({ ballotId }) => ballotId);
     const positions = ballots.map(({ position }) => position);
-    const ruling = { number, kind, contestId, fightId, ballotIds, author, reason, madeAt };
+    const ruling = {
+      number,
+      kind,
+      contestId,
+      fightId,
+      ballotIds,
+      networkKey,
+      author,
+      reason,
+      madeAt,
+    };
     await appendRuling(transaction, contest, ruling);
     if (fightId) await setVoided(transaction, fightId, kind === 'void');
-    else await ruleOnBallots(transaction, ruling, positions);
+    else if (!networkKey) await ruleOnBallots(transaction, ruling, positions);
     entered.push(ruling);
     return ruling;
   }

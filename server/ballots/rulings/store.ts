@@ -21,7 +21,11 @@ export const PRESENT_REASON = sql<PresentReason | null>`coalesce(
 declare module '../../platform/database/database.ts' {
   interface Tables {
     /** The record. Rows are only ever added, and the next two tables follow from them. */
-    rulings: Omit<Ruling, 'ballotIds' | 'madeAt'> & { ballotIds: Json<string[]>; madeAt: Date };
+    rulings: Omit<Ruling, 'ballotIds' | 'networkKey' | 'madeAt'> & {
+      ballotIds: Json<string[]>;
+      networkKey: string | null;
+      madeAt: Date;
+    };
     ruledBallots: {
       contestId: string;
       position: number;
@@ -47,7 +51,45 @@ export async function readRulings(
     .orderBy('number')
     .limit(most ?? null)
     .execute();
-  return rows.map((row) => ({ ...row, madeAt: row.madeAt.toISOString() }));
+  return rows.map(({ networkKey, ...row }) => ({
+    ...row,
+    madeAt: row.madeAt.toISOString(),
+    ...(networkKey && { networkKey }),
+  }));
+}
+
+/** The vouches that stand, oldest first. */
+export async function standingVouches(database: Database, contestId: string) {
+  const rulings = await database
+    .selectFrom('rulings')
+    .select(['kind', 'networkKey', 'author', 'reason', 'madeAt'])
+    .where('contestId', '=', contestId)
+    .where('networkKey', 'is not', null)
+    .orderBy('number')
+    .$narrowType<{ networkKey: string }>()
+    .execute();
+  const latest = new Map(rulings.map((ruling) => [ruling.networkKey, ruling]));
+  return [...latest.values()].flatMap(({ kind, madeAt, ...ruling }) =>
+    kind === 'vouch' ? { ...ruling, madeAt: madeAt.toISOString() } : [],
+  );
+}
+
+export const vouchedNetworks = async (database: Database, contestId: string) =>
+  new Set((await standingVouches(database, contestId)).map(({ networkKey }) => networkKey));
+
+export async function hasNetwork(database: Database, contestId: string, networkKey: string) {
+  const ballots = database.selectFrom('ballots').select('position').limit(1);
+  const query = ballots.where((where) => where.and({ contestId, networkKey }));
+  return (await query.executeTakeFirst()) !== undefined;
+}
+
+export async function excludedPositions(database: Database, contestId: string) {
+  const { positions } = await database
+    .selectFrom('ruledBallots')
+    .select(sql<number[]>`coalesce(json_agg(position), '[]')`.as('positions'))
+    .where((where) => where.and({ contestId, ruled: 'excluded' }))
+    .executeTakeFirstOrThrow();
+  return positions;
 }
 
 export async function restoredBallotIds(database: Database, contestId: string) {

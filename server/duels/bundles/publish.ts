@@ -5,9 +5,10 @@ import {
   type EditionFile,
 } from '../../../shared/duels/bundles/duel-files.ts';
 import { DUEL_CHAINS } from '../../../shared/duels/bundles/places.ts';
-import { excludedBy, ratedTallies, underRulings } from '../../../shared/duels/bundles/tallies.ts';
+import { ratedTallies } from '../../../shared/duels/bundles/tallies.ts';
 import type { Leaderboard, Source } from '../../../shared/duels/leaderboard/protocol.ts';
 import { isSettled } from '../../../shared/ratings/fights.ts';
+import { NO_PICKS } from '../../ballots/store.ts';
 import { jsonFile, publishBundle, type BundleFile } from '../../open-data/bundle-store.ts';
 import type { Publisher } from '../../open-data/library.ts';
 import { ballotFiles } from '../../open-data/vote-files.ts';
@@ -15,13 +16,12 @@ import { withLock, type Database } from '../../platform/database/database.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { Thread } from '../../platform/thread.ts';
 import { EDITIONS } from '../contest.ts';
-import { unweighedEditions, Weigher, weightsExcluding } from '../picks/weighing.ts';
+import { splitsUnder, storeWeights, unweighedEditions } from '../picks/weighing.ts';
 import { fightFile, openingOf } from './fight-file.ts';
 import type { FitApi } from './fit-thread.ts';
 import {
   closedEditionsOf,
   closedFights,
-  firstBallotsNamedBy,
   pulledFightIds,
   rulingsOn,
   type ClosedEdition,
@@ -36,7 +36,7 @@ interface Publishing {
 /** These editions as they stood when the last of them closed, whatever has been ruled since. */
 async function recordAtClose(database: Database, editions: ClosedEdition[], lastRuling: number) {
   const ids = editions.map(({ id }) => id);
-  await new Weigher(database).catchUp(ids);
+  await storeWeights(database, ids);
   // Under the lock, so that the tallies reflect exactly these rulings.
   const now = await withLock(database, 'rulings', async (transaction) => ({
     fights: await closedFights(transaction, 'fights.editionId', ids),
@@ -45,17 +45,16 @@ async function recordAtClose(database: Database, editions: ClosedEdition[], last
   }));
   const rulings = now.rulings.filter(({ number }) => number <= lastRuling);
   const later = now.rulings.slice(rulings.length);
-  const named = await firstBallotsNamedBy(database, later);
-  const fights = underRulings(now.fights, named, { from: now.rulings, to: rulings });
-
   const outdated = [...now.unweighed.map(({ id }) => id), ...later.map((each) => each.contestId)];
   for (const id of new Set(outdated)) {
-    const excluded = excludedBy(rulings.filter(({ contestId }) => contestId === id));
-    const weights = await weightsExcluding(database, id, excluded);
-    for (const fight of fights)
-      if (fight.editionId === id) fight.weights = weights[fight.id] ?? null;
+    const own = rulings.filter(({ contestId }) => contestId === id);
+    const splits = await splitsUnder(database, id, own);
+    for (const fight of now.fights.filter(({ editionId }) => editionId === id)) {
+      const { picks = NO_PICKS, weights = null } = splits.get(fight.id) ?? {};
+      Object.assign(fight, { picks, weights });
+    }
   }
-  return { rulings, fights };
+  return { rulings, fights: now.fights };
 }
 
 async function* filesOf(
@@ -125,11 +124,6 @@ async function catchUp(platform: Platform, source: Source): Promise<void> {
         sample: source === 'sample',
         closedAt: edition.closedAt,
         files: filesOf({ platform, source, fitter }, edition, earlier, record),
-        hasKinds: record.fights.some(({ kind }) => kind !== 'voxels'),
-        isWeighed: () =>
-          ratedTallies(record.fights, record.rulings).some(
-            (fight) => fight.weights && isSettled(fight),
-          ),
       });
     }
   } finally {

@@ -2,12 +2,12 @@
 import { sql } from 'kysely';
 import type { BySide } from '../../../shared/ballots/choices.ts';
 import type { Ruling } from '../../../shared/ballots/rulings.ts';
+import type { Weights } from '../../../shared/ballots/split.ts';
 import { DUEL_CHAINS } from '../../../shared/duels/bundles/places.ts';
 import type { Source } from '../../../shared/duels/leaderboard/protocol.ts';
 import type { Kind } from '../../../shared/outputs/kinds.ts';
 import { readRulings } from '../../ballots/rulings/store.ts';
 import type { Database } from '../../platform/database/database.ts';
-import { FIGHT_WEIGHTS } from '../contest.ts';
 import type { Build } from '../editions/tables.ts';
 
 export const sourceOf = (sample: boolean): Source => (sample ? 'sample' : 'crowd');
@@ -63,7 +63,8 @@ export function closedFights(
       sql<string | null>`case when fights.status = 'pulled' then pull_note end`.as('pulled'),
       sql<boolean>`fights.id in (select fight_id from voided_fights)`.as('voided'),
       sql<BySide<number>>`json_build_object('a', coalesce(a, 0), 'b', coalesce(b, 0))`.as('picks'),
-      FIGHT_WEIGHTS.as('weights'),
+      sql<Weights | null>`(
+        select weights -> fights.id from weighings where edition_id = editions.id)`.as('weights'),
       sql<BySide<ExportedBuild>>`(
         select json_object_agg(side, json_build_object(
           'model', model, 'replayHash', replay_hash, 'provider', provider, 'tokens', tokens,
@@ -87,19 +88,6 @@ export type ClosedFight = Awaited<ReturnType<typeof closedFights>>[number];
 export async function rulingsOn(database: Database, editions: ClosedEdition[]): Promise<Ruling[]> {
   const ids = new Set(editions.map(({ id }) => id));
   return (await readRulings(database)).filter(({ contestId }) => ids.has(contestId));
-}
-
-/** Those of the ballots named by these rulings that were their voter's first. */
-export function firstBallotsNamedBy(database: Database, rulings: Ruling[]) {
-  const contestIds = rulings.map(({ contestId }) => contestId);
-  const ballotIds = rulings.flatMap((ruling) => ruling.ballotIds);
-  return database
-    .selectFrom('ballots')
-    .select(['ballotId', 'fightId', 'choice'])
-    .where('contestId', '=', sql<string>`any(${contestIds}::text[])`)
-    .where('ballotId', 'in', sql<string>`(select unnest(${ballotIds}::text[]))`)
-    .where('reason', 'is', null)
-    .execute();
 }
 
 export async function pulledFightIds(database: Database): Promise<string[]> {

@@ -7,7 +7,7 @@ import type { Effort, Source } from '../../../shared/duels/leaderboard/protocol.
 import type { Kind, Measures } from '../../../shared/outputs/kinds.ts';
 import type { FightTally } from '../../../shared/ratings/fights.ts';
 import type { Database } from '../../platform/database/database.ts';
-import { FIGHT_WEIGHTS } from '../contest.ts';
+import { talliesOf } from '../contest.ts';
 
 /** Each revision grows whenever a rating could move, so an unchanged one needs no refit. */
 export function recordRevisions(database: Database) {
@@ -47,20 +47,33 @@ const ofBuilds = <Value>(value: string) =>
   sql<BySide<Value>>`(
     select json_object_agg(side, ${sql.raw(value)}) from builds where fight_id = fights.id)`;
 
-function talliedFights(database: Database) {
-  const picks = sql<BySide<number>>`json_build_object('a', coalesce(a, 0), 'b', coalesce(b, 0))`;
-  return standingFights(database)
-    .leftJoin('tallies', 'tallies.fightId', 'fights.id')
-    .select(['fights.id', 'kind', ofBuilds<string>('model').as('competitors'), picks.as('picks')])
-    .select(FIGHT_WEIGHTS.as('weights'));
+const pairedFights = (database: Database) =>
+  standingFights(database).select([
+    'fights.id',
+    'kind',
+    ofBuilds<string>('model').as('competitors'),
+  ]);
+
+async function withSplits<Fight extends { id: string }>(database: Database, fights: Fight[]) {
+  const tallies = await talliesOf(
+    database,
+    fights.map(({ id }) => id),
+  );
+  return fights.map((fight) => {
+    const { a = 0, b = 0, weights } = tallies.get(fight.id) ?? {};
+    return { ...fight, picks: { a, b }, weights };
+  });
 }
 
 /** Live and closed fights as they stand. Sample and real ones are never read together. */
-export function fightTallies(database: Database, source: Source): Promise<(FightTally & OfKind)[]> {
-  return talliedFights(database).where(isFrom(source)).execute();
+export async function fightTallies(
+  database: Database,
+  source: Source,
+): Promise<(FightTally & OfKind)[]> {
+  return withSplits(database, await pairedFights(database).where(isFrom(source)).execute());
 }
 
-export function fightsOfEditions(
+export async function fightsOfEditions(
   database: Database,
   editionIds: string[],
 ): Promise<(RatedFight & { editionId: string })[]> {
@@ -68,11 +81,12 @@ export function fightsOfEditions(
     'costUsd', cost_usd, 'timeMs', time_ms, 'tokens', tokens,
     'blocks', case when file is null then blocks end)`;
   const measures = `coalesce((file -> 'measures')::json, json_build_object('blocks', blocks))`;
-  return talliedFights(database)
+  const fights = await pairedFights(database)
     .select(['editionId', ofBuilds<Effort>(effort).as('efforts')])
     .select(ofBuilds<Measures>(measures).as('measures'))
     .where('editionId', '=', sql<string>`any(${editionIds}::text[])`)
     .execute();
+  return withSplits(database, fights);
 }
 
 /** Ids of a model's closed fights, newest first, that come after the fight `before`. */

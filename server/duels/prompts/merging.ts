@@ -1,8 +1,6 @@
 // Only one waiting prompt may have each merge key. These keep it so for prompts that are not new.
 import { sql } from 'kysely';
-import { jointWeight } from '../../../shared/ballots/weights.ts';
 import { mergeKey } from '../../../shared/duels/prompts/rules.ts';
-import { BROWSER_KEY } from '../../ballots/voter-store.ts';
 import type { Database, Transaction } from '../../platform/database/database.ts';
 
 /** Holds off new prompts and votes, so that no twin appears between a look and a change. */
@@ -36,20 +34,18 @@ export async function keyStoredPrompts(database: Database): Promise<void> {
 async function absorbTwin(transaction: Transaction, id: string, twinId: string): Promise<void> {
   await sql`
     with moved as (delete from prompt_votes where prompt_id = ${twinId} returning *)
-    insert into prompt_votes (prompt_id, voter_key, browser_key, day, cast_at)
-    select ${id}, voter_key, browser_key, day, cast_at from moved
+    insert into prompt_votes (prompt_id, voter_key, network_key, day, cast_at)
+    select ${id}, voter_key, network_key, day, cast_at from moved
     on conflict do nothing`.execute(transaction);
-  const groups = await transaction
+  const backing = await transaction
     .selectFrom('promptVotes')
-    .select(sql<number>`count(*)`.as('alike'))
+    .select(sql<number>`count(*)`.as('votes'))
+    .select(sql<number>`count(distinct network_key)`.as('weight'))
     .where('promptId', '=', id)
-    .groupBy(BROWSER_KEY)
-    .execute();
-  const votes = groups.reduce((sum, { alike }) => sum + alike, 0);
-  const discount = groups.reduce((sum, { alike }) => sum + alike - jointWeight(alike), 0);
+    .executeTakeFirstOrThrow();
   const prompts = transaction.updateTable('prompts');
-  await prompts.set({ votes, discount }).where('id', '=', id).execute();
-  await prompts.set({ status: 'used', votes: 0, discount: 0 }).where('id', '=', twinId).execute();
+  await prompts.set(backing).where('id', '=', id).execute();
+  await prompts.set({ status: 'used', votes: 0, weight: 0 }).where('id', '=', twinId).execute();
 }
 
 /**

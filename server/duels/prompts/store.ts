@@ -1,8 +1,6 @@
 import { sql, type Generated } from 'kysely';
-import { addedWeight } from '../../../shared/ballots/weights.ts';
 import type { BoardPrompt, HeldPrompt } from '../../../shared/duels/prompts/protocol.ts';
 import type { Voter } from '../../ballots/voter-keys.ts';
-import { BROWSER_KEY, saveTags, storedBrowserKey } from '../../ballots/voter-store.ts';
 import type { Database, Transaction } from '../../platform/database/database.ts';
 import { newId } from '../../platform/ids.ts';
 
@@ -29,8 +27,8 @@ declare module '../../platform/database/database.ts' {
       pinned: Generated<boolean>;
       reason: string | null;
       votes: Generated<number>;
-      /** What its votes weigh less than their number, because some share a browser key. */
-      discount: Generated<number>;
+      /** The networks that its votes came from, each of which weighs 1. */
+      weight: Generated<number>;
       createdAt: Date;
       /** When a moderator refused it, and the status that an undo gives back. */
       refusedAt: Date | null;
@@ -39,28 +37,28 @@ declare module '../../platform/database/database.ts' {
     promptVotes: {
       promptId: string;
       voterKey: string;
-      browserKey: string | null;
+      networkKey: string;
       day: string;
       castAt: Date;
     };
   }
 }
 
-const SHOWN = ['id', 'text', 'votes', 'discount', 'pinned'] as const;
+const SHOWN = ['id', 'text', 'votes', 'weight', 'pinned'] as const;
 
 const APPROVED = { status: 'open', approved: true, reason: null, refusedFrom: null } as const;
 
 export type StoredPrompt = Omit<BoardPrompt, 'weight' | 'pinned'> & {
-  discount: number;
+  weight: number;
   pinned: boolean;
 };
 
-export function shownPrompt({ id, text, votes, discount, pinned }: StoredPrompt): BoardPrompt {
+export function shownPrompt({ id, text, votes, weight, pinned }: StoredPrompt): BoardPrompt {
   return {
     id,
     text,
     votes,
-    ...(discount > 0 && { weight: votes - discount }),
+    ...(weight < votes && { weight }),
     ...(pinned && { pinned }),
   };
 }
@@ -113,7 +111,7 @@ export async function addVote(
     .values({
       promptId,
       voterKey: voter.voterKey,
-      browserKey: storedBrowserKey(voter),
+      networkKey: voter.networkTag,
       day: voter.day,
       castAt: new Date(now),
     })
@@ -121,30 +119,26 @@ export async function addVote(
     .returning('promptId')
     .executeTakeFirst();
   if (!vote) return undefined;
-  await saveTags(transaction, [voter]);
-  const { alike } = await transaction
-    .selectFrom('promptVotes')
-    .select(sql<number>`count(*)`.as('alike'))
-    .where('promptId', '=', promptId)
-    .where(BROWSER_KEY, '=', voter.browserKey)
-    .executeTakeFirstOrThrow();
+  const isNewNetwork = sql`not exists (select from prompt_votes where prompt_id = ${promptId}
+    and network_key = ${voter.networkTag} and voter_key <> ${voter.voterKey})`;
   return transaction
     .updateTable('prompts')
-    .set({ votes: sql`votes + 1`, discount: sql`discount + ${1 - addedWeight(alike)}` })
+    .set({ votes: sql`votes + 1`, weight: sql`weight + (${isNewNetwork})::integer` })
     .where('id', '=', promptId)
-    .returning(['votes', 'discount'])
+    .returning(['votes', 'weight'])
     .executeTakeFirstOrThrow();
 }
 
 const withStatus = (database: Database, status: PromptStatus) =>
   database.selectFrom('prompts').where('status', '=', sql.lit(status));
 
-/** The pinned first, then by weight, and the older first on a tie. */
+/** The pinned first, then by weight, then by heads, and then the older first. */
 export function topPrompts(database: Database, limit: number) {
   const query = withStatus(database, 'open').select([...SHOWN, 'approved']);
   return query
     .orderBy('pinned', 'desc')
-    .orderBy(sql`votes - discount`, 'desc')
+    .orderBy('weight', 'desc')
+    .orderBy('votes', 'desc')
     .orderBy('serial')
     .limit(limit)
     .execute();
@@ -163,7 +157,12 @@ export function heldPrompts(
   limit: number,
 ): Promise<(StoredPrompt & Pick<HeldPrompt, 'reason'>)[]> {
   const query = withStatus(database, 'held').select([...SHOWN, 'reason']);
-  return query.orderBy('votes', 'desc').orderBy('serial').limit(limit).execute();
+  return query
+    .orderBy('weight', 'desc')
+    .orderBy('votes', 'desc')
+    .orderBy('serial')
+    .limit(limit)
+    .execute();
 }
 
 export function refusedPrompts(database: Database, limit: number) {

@@ -35,7 +35,7 @@ function checkPicks(bundle: Bundle, stated: TalliedFight[], recount: TalliedFigh
       const figures = `is stated as ${picks.a} to ${picks.b}, but its ballots give ${a} to ${b}`;
       audit.fault('tally', bundle.label, `fight ${id} ${figures}: a ballot was changed or dropped`);
     } else if (!agree(given.a, meant.a) || !agree(given.b, meant.b)) {
-      const figures = `${given.a} to ${given.b}, but its browser keys give ${meant.a} to ${meant.b}`;
+      const figures = `${given.a} to ${given.b}, but its keys give ${meant.a} to ${meant.b}`;
       audit.fault('tally', bundle.label, `fight ${id} is stated to weigh ${figures}`);
     }
   }
@@ -68,8 +68,7 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
   }
   const { arena } = audit;
   const rulings = arena && (await audit.within('rulings', () => servedRulings(arena, bundles)));
-  const ruledIds = [...rulingsOf.flat(), ...(rulings ?? [])].flatMap(({ ballotIds }) => ballotIds);
-  const record = new DuelRecord(new Set(ruledIds), audit);
+  const record = new DuelRecord([...rulingsOf.flat(), ...(rulings ?? [])], audit);
   const pulled: string[] = [];
 
   for (const [index, bundle] of bundles.entries()) {

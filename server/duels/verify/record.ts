@@ -1,12 +1,8 @@
 import { bySide } from '../../../shared/ballots/choices.ts';
+import { networkOf, vouchedKey } from '../../../shared/ballots/networks.ts';
 import { RulingBook, type Ruling } from '../../../shared/ballots/rulings.ts';
 import { Scales, type WeighedPick } from '../../../shared/ballots/weights.ts';
 import type { EditionFile } from '../../../shared/duels/bundles/duel-files.ts';
-import {
-  excludedBy,
-  underRulings,
-  type NamedBallot,
-} from '../../../shared/duels/bundles/tallies.ts';
 import { detached } from '../../../shared/platform/text.ts';
 import type { Audit } from '../../open-data/verify/audit.ts';
 import type { Bundle } from '../../open-data/verify/chain.ts';
@@ -14,29 +10,32 @@ import { Numbering } from '../../open-data/verify/numbering.ts';
 import { recountBallots, ruledAgain } from '../../open-data/verify/recount.ts';
 
 interface WeighedFight {
+  fight: EditionFile['fights'][number];
+  /** With every first ballot, before any ruling. */
   scales: Scales;
-  ruled: (WeighedPick & { ballotId: string })[];
+  ruled: (WeighedPick & { ballotId: string; network: string })[];
 }
 
-/** A chain so far. Of its ballots only those that some ruling names are kept, to be moved later. */
+/** A chain so far. Of its ballots only those that some ruling covers are kept, to be moved later. */
 export class DuelRecord {
   readonly rulings: Ruling[] = [];
   private readonly book = new RulingBook();
   private readonly editions = new Set<string>();
-  /** With every first ballot, before any ruling. */
-  private readonly fights: EditionFile['fights'] = [];
-  private readonly ruledBallots: NamedBallot[] = [];
-  /** Only for fights in which some picks share a browser key. */
-  private readonly weighed = new Map<string, WeighedFight>();
+  private readonly fights: WeighedFight[] = [];
+  /** The ballot ids and network keys that any ruling names. */
+  private readonly named: Set<string>;
 
   constructor(
-    private readonly ruledIds: Set<string>,
+    everyRuling: Ruling[],
     private readonly audit: Audit,
-  ) {}
+  ) {
+    this.named = new Set(
+      everyRuling.flatMap(({ networkKey, ballotIds }) => networkKey ?? ballotIds),
+    );
+  }
 
   /** After the bundle's rulings. */
   async addBallots(bundle: Bundle, fights: EditionFile['fights']): Promise<void> {
-    const counts = new Map(fights.map((fight) => [fight.id, { ...fight, picks: { a: 0, b: 0 } }]));
     const pairings = new Map(
       fights.map(({ id, promptId, builds }) => [
         id,
@@ -44,10 +43,9 @@ export class DuelRecord {
       ]),
     );
     const weighing = new Map<string, WeighedFight>(
-      fights.map(({ id }) => [id, { scales: new Scales(), ruled: [] }]),
+      fights.map((fight) => [fight.id, { fight, scales: new Scales(), ruled: [] }]),
     );
-    const browserKeys = new Numbering();
-    this.fights.push(...counts.values());
+    const keys = new Numbering();
     for await (const ballot of recountBallots(bundle, pairings, this.audit)) {
       const { ballotId, fightId, choice, reason, position } = ballot;
       if (ruledAgain(ballot, this.book).reason !== reason) {
@@ -60,18 +58,18 @@ export class DuelRecord {
       if (choice !== 'a' && choice !== 'b') {
         this.audit.fault('ballot', bundle.label, `ballot ${position} is "${choice}" in a duel`);
       } else if (reason !== 'repeat' && reason !== 'blocked') {
-        const browserKey = ballot.browserKey && browserKeys.numberOf(ballot.browserKey);
-        const picks = counts.get(fightId)?.picks;
-        if (picks) picks[choice]++;
-        weighing.get(fightId)?.scales.add({ side: choice, browserKey });
-        if (!this.ruledIds.has(ballotId)) continue;
-        const kept = { ballotId: detached(ballotId), fightId: detached(fightId), choice };
-        this.ruledBallots.push(kept);
-        weighing.get(fightId)?.ruled.push({ ballotId: kept.ballotId, side: choice, browserKey });
+        const network = networkOf(ballot.networkKey ?? '');
+        const pick = network
+          ? { side: choice, networkKey: keys.numberOf(network) }
+          : { side: choice, browserKey: ballot.browserKey && keys.numberOf(ballot.browserKey) };
+        const fight = weighing.get(fightId);
+        fight?.scales.add(pick);
+        if (!this.named.has(ballotId) && !this.named.has(network)) continue;
+        fight?.ruled.push({ ...pick, ballotId: detached(ballotId), network: detached(network) });
       }
     }
-    for (const [id, { scales, ruled }] of weighing) {
-      if (scales.weights) this.weighed.set(id, { scales: scales.keepingOnly(ruled), ruled });
+    for (const { fight, scales, ruled } of weighing.values()) {
+      this.fights.push({ fight, scales: scales.keepingOnly(ruled), ruled });
     }
   }
 
@@ -100,11 +98,19 @@ export class DuelRecord {
   }
 
   fightsUnder(rulings: Ruling[]): EditionFile['fights'] {
-    const excluded = new Set(excludedBy(rulings));
-    return underRulings(this.fights, this.ruledBallots, { from: [], to: rulings }).map((fight) => {
-      const { scales, ruled = [] } = this.weighed.get(fight.id) ?? {};
-      const taken = ruled.filter(({ ballotId }) => excluded.has(ballotId));
-      return { ...fight, weights: scales?.weightsWithout(taken) };
+    const { excluded, vouched } = new RulingBook(rulings);
+    return this.fights.map(({ fight, scales, ruled }) => {
+      const taken = ruled.filter(
+        (pick) => excluded.has(pick.ballotId) || vouched.has(pick.network),
+      );
+      const added = taken
+        .filter(({ ballotId }) => !excluded.has(ballotId))
+        .map(({ side, network, ballotId }) => ({
+          side,
+          networkKey: vouchedKey(network, ballotId),
+        }));
+      const { picks, weights } = scales.splitAfter({ taken, added });
+      return { ...fight, picks, weights: weights ?? undefined };
     });
   }
 }

@@ -3,7 +3,7 @@ import type { SignalRuling } from '../../../shared/moderation/signals/protocol.t
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { findContest } from '../../ballots/contest.ts';
 import { whileRuling } from '../../ballots/rulings/service.ts';
-import { AUTOMATIC, restoredBallotIds } from '../../ballots/rulings/store.ts';
+import { AUTOMATIC, restoredBallotIds, vouchedNetworks } from '../../ballots/rulings/store.ts';
 import type { Database } from '../../platform/database/database.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { addBlock, liftBlock } from './block-store.ts';
@@ -75,8 +75,10 @@ export async function holdAutomatically(platform: Platform, contestId: string, i
     if (fresh.length === 0) return;
     // A signal can clear and come back, or come back as another kind, with no memory of a review.
     const restored = await restoredBallotIds(transaction, contestId);
+    const vouched = await vouchedNetworks(transaction, contestId);
     const ballots = (await ballotsAt(transaction, contestId, fresh)).filter(
-      ({ ballotId, ruled }) => ruled === null && !restored.has(ballotId),
+      ({ ballotId, networkKey, ruled }) =>
+        ruled === null && !restored.has(ballotId) && !vouched.has(networkKey ?? ''),
     );
     const last = ballots.at(-1);
     if (!last) return;

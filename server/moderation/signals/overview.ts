@@ -1,4 +1,5 @@
 import type { Signal, Watch } from '../../../shared/moderation/signals/protocol.ts';
+import { standingVouches } from '../../ballots/rulings/store.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { blocksInForce } from './block-store.ts';
 import { standingSplits } from './split-store.ts';
@@ -6,7 +7,7 @@ import { readSignals } from './store.ts';
 import {
   lopsidedPrompts,
   promptsOfFights,
-  storedActivity,
+  storedExamination,
   watchedContests,
   type WatchedContest,
 } from './watch-store.ts';
@@ -44,8 +45,9 @@ export async function overview(database: Database, now: number): Promise<Watch> 
       sample,
       unexamined: lastPosition - examined,
       fights: await promptsOfFights(database, { id, kind }),
-      activity: await storedActivity(database, id),
+      ...(await storedExamination(database, id)),
       signals: await signalsIn(database, { id, kind }),
+      vouches: await standingVouches(database, id),
     });
   }
   return {

@@ -4,6 +4,8 @@ import { GROUP_BALLOTS } from '../../../shared/moderation/signals/groups.ts';
 import type {
   Account,
   Activity,
+  Effect,
+  Room,
   Signal,
   StandingRuling,
 } from '../../../shared/moderation/signals/protocol.ts';
@@ -23,6 +25,7 @@ declare module '../../platform/database/database.ts' {
       contestId: string;
       account: Json<Account>;
       raisedAt: Date;
+      effect: Json<Effect> | null;
       /** The last position that was held automatically. */
       heldThrough: Generated<number>;
       /** A moderator has restored or dismissed it, so it is never held automatically again. */
@@ -30,7 +33,12 @@ declare module '../../platform/database/database.ts' {
       /** The numbers of the rulings that moderators made from it. */
       rulings: Generated<number[]>;
     };
-    examinations: { contestId: string; lastPosition: number; activity: Json<Activity[]> };
+    examinations: {
+      contestId: string;
+      lastPosition: number;
+      activity: Json<Activity[]>;
+      rooms: Json<Room[]>;
+    };
   }
 }
 
@@ -54,10 +62,14 @@ const shownThrough = (last?: number) => sql<string>`(
 export function saveReport(
   database: Database,
   { contestId, lastPosition, now }: { contestId: string; lastPosition: number; now: number },
-  { activity, signals }: Report,
+  { activity, signals, rooms }: Report,
 ): Promise<boolean> {
   return withLock(database, 'signals', async (transaction) => {
-    const examination = { lastPosition, activity: JSON.stringify(activity) };
+    const examination = {
+      lastPosition,
+      activity: JSON.stringify(activity),
+      rooms: JSON.stringify(rooms),
+    };
     const saved = await transaction
       .insertInto('examinations')
       .values({ contestId, ...examination })
@@ -120,7 +132,7 @@ const STANDING_RULINGS = sql<StandingRuling[]>`(
 export async function readSignals(database: Database, contestId: string): Promise<Signal[]> {
   const rows = await database
     .selectFrom('signals')
-    .select(['id', 'contestId', 'account', 'raisedAt', ...COUNTS])
+    .select(['id', 'contestId', 'account', 'raisedAt', 'effect', ...COUNTS])
     .select([
       sql<number>`(select count(*) ${RULED_POSITIONS} and ${IS_HELD})`.as('held'),
       STANDING_RULINGS.as('rulings'),
@@ -177,7 +189,7 @@ export function ballotsAt(database: Database, contestId: string, positions: numb
         .onRef('ruledBallots.contestId', '=', 'ballots.contestId')
         .onRef('ruledBallots.position', '=', 'ballots.position'),
     )
-    .select(['ballotId', 'ballots.position', 'fightId', 'choice', 'ruled'])
+    .select(['ballotId', 'ballots.position', 'fightId', 'networkKey', 'ruled'])
     .select([IS_HELD.as('held'), RULING.as('ruling')])
     .where('ballots.contestId', '=', contestId)
     .where('ballots.position', '=', sql<number>`any(${positions}::integer[])`)
@@ -198,4 +210,14 @@ export async function noteRuling(database: Database, id: string, { number, kind 
 
 export async function noteHold(database: Database, id: string, heldThrough: number) {
   await database.updateTable('signals').set({ heldThrough }).where('id', '=', id).execute();
+}
+
+export async function signalIdsOf(database: Database, contestId: string): Promise<string[]> {
+  const query = database.selectFrom('signals').select('id').where('contestId', '=', contestId);
+  return (await query.execute()).map(({ id }) => id);
+}
+
+export async function saveEffect(database: Database, id: string, found: Effect) {
+  const effect = JSON.stringify(found);
+  await database.updateTable('signals').set({ effect }).where('id', '=', id).execute();
 }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { BySide, ContestName } from '../../../shared/ballots/choices.ts';
 import { GROUP_BALLOTS } from '../../../shared/moderation/signals/groups.ts';
-import type { Activity, Watch } from '../../../shared/moderation/signals/protocol.ts';
+import type { Watch } from '../../../shared/moderation/signals/protocol.ts';
 import type { WatchedBallot } from '../../../shared/moderation/signals/votes.ts';
 import { asShown } from '../../../shared/open-data/ballots.ts';
 import { BROWSER_KEY } from '../../ballots/voter-store.ts';
@@ -91,9 +91,10 @@ export async function positionBefore(database: Database, contestId: string, inst
   return last?.position ?? 0;
 }
 
-export async function storedActivity(database: Database, contestId: string): Promise<Activity[]> {
-  const query = database.selectFrom('examinations').select('activity');
-  return (await query.where('contestId', '=', contestId).executeTakeFirst())?.activity ?? [];
+export async function storedExamination(database: Database, contestId: string) {
+  const query = database.selectFrom('examinations').select(['activity', 'rooms']);
+  const stored = await query.where('contestId', '=', contestId).executeTakeFirst();
+  return stored ?? { activity: [], rooms: [] };
 }
 
 export function promptsOfFights(
@@ -119,9 +120,8 @@ export async function lopsidedPrompts(database: Database): Promise<Watch['prompt
     select id, text, votes, max(upvotes)::integer as from_one_network from (
       select id, text, votes, count(*) as upvotes
       from prompts join prompt_votes on prompt_id = id
-      join voter_tags on voter_tags.voter_key = coalesce(browser_key, prompt_votes.voter_key)
       where status = 'open' and votes >= ${GROUP_BALLOTS}
-      group by id, network_tag
+      group by id, network_key
     ) as networks
     where upvotes >= ${GROUP_BALLOTS} and 2 * upvotes >= votes
     group by id, text, votes order by votes desc limit 20`.execute(database);

@@ -18,9 +18,11 @@ export async function rulingsIn(bundle: Bundle): Promise<Ruling[]> {
 /** A ballot as other rulings leave it. They never change why it was not its voter's first. */
 export function ruledAgain(ballot: PublishedBallot, book: RulingBook): PublishedBallot {
   const { reason, ballotId, fightId } = ballot;
-  if (reason !== null && reason !== 'excluded' && reason !== 'void') return ballot;
-  const ruled = book.reasonAgainst(ballotId, fightId);
-  return ruled === reason ? ballot : { ...ballot, reason: ruled };
+  const isFirst = reason === null || reason === 'excluded' || reason === 'void';
+  const ruled = isFirst ? book.reasonAgainst(ballotId, fightId) : reason;
+  const networkKey = book.networkKeyOf(ballot);
+  const isSame = ruled === reason && networkKey === ballot.networkKey;
+  return isSame ? ballot : { ...ballot, reason: ruled, networkKey };
 }
 
 const standing = (reason: string | null) => (reason ? `not counted (${reason})` : 'counted');
@@ -76,6 +78,9 @@ export async function* recountBallots(
 
       if ((voterKey === null) !== (ballot.browserKey === null)) {
         fault(`ballot ${position} has only one of its two keys`);
+      }
+      if (ballot.networkKey !== book.networkKeyOf(ballot)) {
+        fault(`ballot ${position} has a network key that the vouches do not give`);
       }
       // A bundle ends at the close, so only a lock or a block can leave a ballot without a key.
       const unkeyed = cameLate(ballot) ? 'locked' : voterKey === null ? 'blocked' : null;

@@ -58,8 +58,8 @@ export async function* csvRows<Column extends string>(
   for await (const page of csvPages(source, name, needed)) yield* page;
 }
 
-/** A file of the first release lacks the last column: each of its voter keys is a browser key. */
-type Row = Omit<VoteRow, 'browser_key'> & Partial<VoteRow>;
+/** Files of earlier formats lack these keys. In the first, each voter key is a browser key. */
+type Row = Omit<VoteRow, 'browser_key' | 'network_key'> & Partial<VoteRow>;
 const NEEDED = Object.keys(VOTE_COLUMNS).filter((name) => name !== 'browser_key') as (keyof Row)[];
 
 function ballotOf(row: Row, refuse: (cause: string) => never): PublishedBallot {
@@ -80,6 +80,7 @@ function ballotOf(row: Row, refuse: (cause: string) => never): PublishedBallot {
     contestId: unescapeCell(row.contest_id),
     position: Number(row.position),
     browserKey: (row.browser_key ?? row.voter_key) || null,
+    networkKey: row.network_key || null,
     names:
       row.name_a === undefined
         ? undefined

@@ -16,6 +16,7 @@ import { kinds } from './0015-kinds.ts';
 import { agents } from './0016-agents.ts';
 import { shows } from './0017-shows.ts';
 import { pinnedPrompts } from './0018-pinned-prompts.ts';
+import { networks } from './0019-networks.ts';
 
 /** Applied in name order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -37,4 +38,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0016-agents': agents,
   '0017-shows': shows,
   '0018-pinned-prompts': pinnedPrompts,
+  '0019-networks': networks,
 };

@@ -5,7 +5,7 @@ const promptSchema = z.object({
   id: z.string(),
   text: z.string(),
   votes: z.number(),
-  /** What ranks it, where that is less than `votes` because some of them share a browser key. */
+  /** What ranks it, where that is less than `votes` because some of them share a network. */
   weight: z.number().optional(),
   /** An admin has put it on the next card, ahead of any votes. */
   pinned: z.literal(true).optional(),

@@ -1,5 +1,4 @@
 import { SIDES } from '../../ballots/choices.ts';
-import { jointWeight } from '../../ballots/weights.ts';
 import { expectedShare } from './chance.ts';
 import { groupBy } from './grouping.ts';
 import { placeGroups, timeGroups, type GroupKind } from './groups.ts';
@@ -11,6 +10,8 @@ import { splitOf, type Split, type Vote, type WatchedBallot } from './votes.ts';
 const FALSE_ALARM_RISK = 0.01;
 /** The part of that risk spent on looking across an edition's fights. */
 const ACROSS_FIGHTS = 0.1;
+/** In a room, at least this many phones share each browser key on average. */
+const PHONES_OF_A_KIND = 3;
 
 export interface Finding extends Omit<Suspect, 'kind'> {
   kind: GroupKind | 'favourite';
@@ -33,13 +34,12 @@ function leansFor({ votes, others }: Pick<Suspect, 'votes' | 'others'>): boolean
 const pushedBy = (suspect: Suspect) =>
   splitOf(suspect.votes)[leansFor(suspect) ? 'for' : 'against'];
 
-/** A room with a taste of its own: it is divided, and its shared keys halve its weight already. */
+/** A room with a taste of its own: it is divided, and its phones are of few kinds. */
 function isLikeRoom(suspect: Suspect): boolean {
   const { votes } = suspect;
   if (pushedBy(suspect) >= PUSHING_SHARE * votes.length) return false;
   const alike = groupBy(votes, ({ ballot }) => `${ballot.fightId} ${ballot.browserKey}`);
-  const weight = [...alike.values()].reduce((sum, { length }) => sum + jointWeight(length), 0);
-  return weight <= votes.length / 2;
+  return alike.size <= votes.length / PHONES_OF_A_KIND;
 }
 
 function proposalFor(suspect: Suspect, votes: Vote[]): Finding['proposes'] {

@@ -32,6 +32,15 @@ export type StandingRuling = z.infer<typeof standingRulingSchema>;
 /** The group's last position, and a digest of its ballots and of moderators' rulings on them. */
 const shownSchema = z.string().regex(/^\d{1,9}-[\da-f]{12}$/, "must be a signal's `shown`");
 
+/** What a group changes, as the ballots are weighed. */
+const effectSchema = z.object({
+  /** Of the fight's share that it moves most, or in a season of the rating that it moves most. */
+  points: z.number(),
+  /** For a signal on one fight: the figures behind its bar. */
+  split: z.object({ with: splitSchema, without: splitSchema }).optional(),
+});
+export type Effect = z.infer<typeof effectSchema>;
+
 /** Its splits leave out the ballots of other groups that stand excluded. */
 export const signalSchema = accountSchema.extend({
   id: z.string(),
@@ -47,6 +56,8 @@ export const signalSchema = accountSchema.extend({
   rulings: z.array(standingRulingSchema),
   shown: shownSchema,
   raisedAt: z.string(),
+  /** Null until a worker has worked it out. */
+  effect: effectSchema.nullable(),
   /** Null unless the group is one address. */
   blocked: z.boolean().nullable(),
 });
@@ -75,6 +86,20 @@ const activitySchema = z.object({
 });
 export type Activity = z.infer<typeof activitySchema>;
 
+/** Many voters on one network. */
+const roomSchema = z.object({
+  networkKey: z.string(),
+  voters: z.number(),
+  ballots: z.number(),
+  browsers: z.number(),
+  looksLikePeople: z.boolean(),
+});
+export type Room = z.infer<typeof roomSchema>;
+
+const vouchSchema = rulingSchema
+  .pick({ author: true, reason: true, madeAt: true })
+  .extend({ networkKey: z.string() });
+
 export const watchSchema = z.object({
   /** Live and open ones first. A closed edition stays until its tags are erased. */
   contests: z.array(
@@ -88,6 +113,9 @@ export const watchSchema = z.object({
       fights: z.array(z.object({ id: z.string(), prompt: z.string() })),
       activity: z.array(activitySchema),
       signals: z.array(signalSchema),
+      rooms: z.array(roomSchema),
+      /** Those that stand. */
+      vouches: z.array(vouchSchema),
     }),
   ),
   /** The blocks in force. Each can be lifted by its signal's id, whatever became of that signal. */

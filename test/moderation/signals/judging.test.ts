@@ -68,7 +68,7 @@ it("leaves other groups' excluded ballots out of a signal's splits", async () =>
   expect((await signalWith({ excluded: 40 })).splits).toEqual(splits);
 });
 
-it('gives the rated split with and without a group whose picks share a browser key', async () => {
+it('gives the rated split with and without a group on one network, and how far that moves it', async () => {
   const { arena, fightId, signalWith } = await openFight();
   const browser = fromOneAddress();
   for (let window = 0; window < 36; window++) {
@@ -77,10 +77,9 @@ it('gives the rated split with and without a group whose picks share a browser k
   }
   const { id, splits } = await signalWith({ ballots: 36 });
   expect(splits.with).toEqual({ for: 21, against: 45 });
-  expect((await arena.admin('POST', `/signals/${id}/standings`)).body.rated).toEqual({
-    with: { for: 21, against: 15 },
-    without: { for: 21, against: 9 },
-  });
+  const split = { with: { for: 21, against: 10 }, without: { for: 21, against: 9 } };
+  expect((await arena.admin('POST', `/signals/${id}/standings`)).body.rated).toEqual(split);
+  await signalWith({ effect: { split, points: expect.closeTo(70 - 2100 / 31) } });
 });
 
 it("keeps a favourite's splits, over several fights, up with the rulings", async () => {

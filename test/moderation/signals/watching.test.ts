@@ -20,7 +20,8 @@ it('raises a signal that a moderator can weigh, exclude, restore, dismiss and bl
   // The preview is the same whether or not the group stands excluded.
   const preview = async () => (await arena.admin('POST', `/signals/${id}/standings`)).body;
   const before = await preview();
-  expect(before.with[0].competitor).toBe(before.without[1].competitor);
+  expect(before.with[0].competitor).toBe(before.without[0].competitor);
+  expect(before.with[0].rating).toBeLessThan(before.without[0].rating);
   expect((await rule(id, 'exclude')).body.ballotIds).toHaveLength(25);
   expect([await tally(), await open(), await preview()]).toEqual([{ a: 21, b: 9 }, [], before]);
   expect((await rule(id, 'exclude')).status).toBe(409);
@@ -83,6 +84,25 @@ it('never holds a ballot that a moderator has restored, under whichever signal',
   expect(await tally()).toEqual({ a: 21, b: 12 });
 });
 
+it('never holds a room that a moderator has vouched for', async () => {
+  const { arena, stuff, watched, tally } = await openFight({ AUTO_HOLD: 'true' });
+  await stuff(1);
+  const [{ contestId, networkKey }] = await arena.query(
+    'select contest_id, network_key from ballots order by cast_at desc, position desc limit 1',
+  );
+  await arena.admin('POST', '/rulings', {
+    kind: 'vouch',
+    contestId,
+    networkKey,
+    reason: 'My class',
+  });
+  for (const ballots of [25, 26]) {
+    await stuff(ballots === 25 ? 24 : 1);
+    await expect.poll(watched).toMatchObject({ signals: [{ ballots, proposes: 'hold' }] });
+  }
+  expect(await tally()).toEqual({ a: 21, b: 35 });
+});
+
 it('shows a prompt whose upvotes come mostly from one network', async () => {
   const arena = await openArena();
   const submit = (text, person) => arena.post('/prompts', { text }, person);
@@ -121,7 +141,10 @@ it("judges a season's group by the competitor it backs, whichever side that was 
   expect(splits).toMatchObject(asExamined);
   expect(summary).toMatch(/went 100% to birch/);
   const preview = (await arena.admin('POST', `/signals/${id}/standings`)).body;
-  expect([preview.with[0].competitor, preview.without[0].competitor]).toEqual(['birch', 'alder']);
+  expect([preview.with[0].competitor, preview.without[0].competitor]).toEqual(['alder', 'alder']);
+  const moved = [0, 1].map((at) => Math.abs(preview.with[at].rating - preview.without[at].rating));
+  expect(Math.min(...moved)).toBeGreaterThan(1);
+  await expect.poll(open).toMatchObject([{ effect: { points: Math.max(...moved) } }]);
   await arena.admin('POST', `/signals/${id}/rulings`, { kind: 'exclude', reason: 'A script' });
   await expect
     .poll(async () => (await arena.read('/seasons/spring/standings')).standings)

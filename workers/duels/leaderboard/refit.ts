@@ -8,7 +8,7 @@ import {
   recordRevisions,
   revealedEditions,
 } from '../../../server/duels/leaderboard/store.ts';
-import { Weigher } from '../../../server/duels/picks/weighing.ts';
+import { storeWeights } from '../../../server/duels/picks/weighing.ts';
 import type { Topic } from '../../../server/platform/changes.ts';
 import { Loop, type LoopOptions } from '../../../server/platform/loop.ts';
 import type { Platform } from '../../../server/platform/platform.ts';
@@ -36,10 +36,8 @@ class Refitter {
   private readonly held = new Map<string, string>();
   /** Unset at first, so the first pass always fits: the prior may be new with this start. */
   private closedRevision: number | undefined;
-  private readonly weigher: Weigher;
 
   constructor(private readonly platform: Platform) {
-    this.weigher = new Weigher(platform.database);
     platform.lifetime.onEnd(() => this.thread.stop());
   }
 
@@ -81,7 +79,7 @@ class Refitter {
     while (changed.length > 0) {
       const editions = changed.splice(0, EDITIONS_PER_READ);
       const ids = editions.map(({ id }) => id);
-      await this.weigher.catchUp(ids);
+      await storeWeights(database, ids);
       const fights = await fightsOfEditions(database, ids);
       await this.thread.call(
         'hold',

@@ -1,0 +1,87 @@
+import { html, nothing } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Room } from '../../shared/moderation/signals/protocol.ts';
+import { counted } from '../../shared/platform/text.ts';
+import { clockTime } from '../platform/times.ts';
+import { decide, reasonField } from './dialogs.ts';
+import { admin, smallButton } from './forms.ts';
+import type { Contest } from './verdict.ts';
+
+const ACTIONS = {
+  vouch: {
+    title: 'Vouch for this room',
+    verb: 'Vouch',
+    effect:
+      'Each of its picks will weigh 1, earlier and later ones alike. A script can pass for a ' +
+      'room, so vouch only for one that you know of.',
+  },
+  unvouch: {
+    title: 'Take back this vouch',
+    verb: 'Take back',
+    effect: 'Its picks will be weighed as one network again.',
+  },
+};
+
+const sizeOf = (room: Room | undefined) =>
+  room
+    ? `${counted(room.voters, 'voter')} on one network made ${counted(room.ballots, 'pick')}, ` +
+      `under ${counted(room.browsers, 'browser key')}.`
+    : 'One network.';
+
+function row({ id: contestId, kind: contestKind, rooms, vouches }: Contest, networkKey: string) {
+  const room = rooms.find((each) => each.networkKey === networkKey);
+  const size = sizeOf(room);
+  const vouch = vouches.find((each) => each.networkKey === networkKey);
+  const kind = vouch ? 'unvouch' : 'vouch';
+  const { title, verb, effect } = ACTIONS[kind];
+  const ask = () =>
+    decide({
+      title,
+      explanation: `${size} ${effect}`,
+      field: reasonField(),
+      confirm: verb,
+      act: ({ reason }) => admin('/rulings', { kind, contestId, networkKey, reason }),
+    });
+  const say =
+    contestKind === 'season'
+      ? 'Once ten networks have voted, they weigh as one busy voter.'
+      : 'In each fight they weigh 1 together.';
+  return html`<li class="spread" data-about=${networkKey}>
+    <div>
+      <p>${size}</p>
+      <p class="muted fine">
+        ${
+          vouch
+            ? html`Each pick weighs 1. <bdi>${vouch.author}</bdi> vouched at
+                ${clockTime(vouch.madeAt)}: <q dir="auto">${vouch.reason}</q>`
+            : `They look like ${room?.looksLikePeople ? 'people' : 'a script'}. ${say}`
+        }
+      </p>
+    </div>
+    ${smallButton(verb, ask)}
+  </li>`;
+}
+
+const list = (contest: Contest, label: string, keys: string[]) =>
+  html`<ul class="entries" aria-label=${label}>
+    ${repeat(keys.toSorted(), String, (key) => row(contest, key))}
+  </ul>`;
+
+/** A real room can be of one mind, so the groups that are not offered can still be reached. */
+export function roomList(contest: Contest) {
+  const { rooms, vouches } = contest;
+  const keysOf = (some: { networkKey: string }[]) => some.map(({ networkKey }) => networkKey);
+  const offered = new Set(keysOf([...rooms.filter((room) => room.looksLikePeople), ...vouches]));
+  const others = keysOf(rooms).filter((key) => !offered.has(key));
+  return [
+    offered.size > 0 ? list(contest, 'Rooms', [...offered]) : nothing,
+    others.length > 0
+      ? html`<details>
+          <summary class="muted fine">
+            ${counted(others.length, 'large group')} unlike people
+          </summary>
+          ${list(contest, 'Groups unlike people', others)}
+        </details>`
+      : nothing,
+  ];
+}
