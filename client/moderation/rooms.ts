@@ -78,9 +78,9 @@ export function roomList(contest: Contest) {
     others.length > 0
       ? html`<details>
           <summary class="muted fine">
-            ${counted(others.length, 'large group')} unlike people
+            Large groups that look like a script: ${others.length}
           </summary>
-          ${list(contest, 'Groups unlike people', others)}
+          ${list(contest, 'Groups like a script', others)}
         </details>`
       : nothing,
   ];

@@ -79,6 +79,7 @@ export class PrivacyPage extends PageElement {
             While a day's secret exists, whoever runs this server could test a guessed address
             against it.
           </li>
+          <li>Someone on your network can learn its key from their own ballot, and so see that day's ballots from it.</li>
           <li>A proxy or a CDN in front of the server may keep logs of its own.</li>
           <li>
             Anyone you give a receipt to can <a href="/receipt">look up that ballot</a>, and through
