@@ -28,5 +28,16 @@ export function pullNote(fightId: string): string | undefined {
 export const crowd = new Store<Crowd>({ viewers: 0, totals: {} });
 
 for (const notice of ['snapshot', 'tick'] as const) {
-  arena.on(notice, ({ viewers, totals }) => (crowd.value = { viewers, totals }));
+  arena.on(
+    notice,
+    ({ viewers, totals, lastRuling }) => (crowd.value = { viewers, totals, lastRuling }),
+  );
+}
+
+const SPREAD_MS_PER_VIEWER = 6;
+
+/** Waits for this page's turn, at something that the whole crowd has cause to ask at once. */
+export function turnInCrowd(afterMs = 0): Promise<void> {
+  const waitMs = afterMs + Math.random() * crowd.value.viewers * SPREAD_MS_PER_VIEWER;
+  return new Promise((resolve) => setTimeout(resolve, waitMs));
 }

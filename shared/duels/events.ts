@@ -1,7 +1,14 @@
 import type { Tally } from '../ballots/split.ts';
 import type { Schedule } from './editions/protocol.ts';
 import type { Leaderboard } from './leaderboard/protocol.ts';
-import type { PickAnswer, PickRequest, ResumeAnswer, ResumeRequest } from './picks/protocol.ts';
+import type {
+  PickAnswer,
+  PickRequest,
+  ResumeAnswer,
+  ResumeRequest,
+  RuledFights,
+  RuledFightsRequest,
+} from './picks/protocol.ts';
 import type { Board } from './prompts/protocol.ts';
 import type { ReactionCounts } from './reactions.ts';
 
@@ -9,6 +16,8 @@ export interface Crowd {
   viewers: number;
   /** Counted picks per live fight, both sides together. */
   totals: Record<string, number>;
+  /** The number of the latest ruling on any edition, once there is one. */
+  lastRuling?: number;
 }
 
 export interface Tick extends Crowd {
@@ -33,6 +42,7 @@ declare module '../platform/protocol.ts' {
     pick: { request: PickRequest; answer: PickAnswer };
     react: { request: { counts: ReactionCounts }; answer: object };
     resume: { request: ResumeRequest; answer: ResumeAnswer };
+    'ruled-fights': { request: RuledFightsRequest; answer: RuledFights };
     'watch-prompts': { request: { watching: boolean }; answer: Board };
   }
 }

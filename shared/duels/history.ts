@@ -1,21 +1,22 @@
 // What a person's own picks add up to. It is worked out in their browser, and sent nowhere.
 import { SIDES, type BySide, type Side } from '../ballots/choices.ts';
+import { winnerOf, type Split } from '../ballots/split.ts';
 import { compareCodeUnits, counted } from '../platform/text.ts';
 import { DAY } from '../platform/time.ts';
 
 export interface PastPick {
   choice: Side;
-  picks: BySide<number>;
   models: BySide<string>;
 }
 
 export type Siding = 'with' | 'against' | 'level' | 'alone';
 
-/** `isIn` says whether this pick is one of `picks`. By itself, it is no crowd to side with. */
-export function sidingOf({ choice, picks }: Omit<PastPick, 'models'>, isIn = true): Siding {
-  const lead = picks[choice] - picks[choice === 'a' ? 'b' : 'a'];
-  if (picks.a + picks.b <= Number(isIn)) return 'alone';
-  return lead === 0 ? 'level' : lead > 0 ? 'with' : 'against';
+/** `isIn` says whether this pick is part of the split. By itself, it is no crowd to side with. */
+export function sidingOf(choice: Side, split: Split, isIn = true): Siding {
+  if (split.picks.a + split.picks.b <= Number(isIn)) return 'alone';
+  const winner = winnerOf(split);
+  if (!winner) return 'level';
+  return winner === choice ? 'with' : 'against';
 }
 
 /**

@@ -116,7 +116,7 @@ describeWith(['chromium'], 'a visitor who comes back', () => {
     await page.goto(arena.url);
     await sees(page, 'A pick makes it 2 days in a row');
     await sees(page, 'made the card');
-    await sees(page, '25% agreed.');
+    await sees(page, '25% agreed (8 picks).');
 
     await page.goto(`${arena.url}/play`);
     await page.getByRole('button', { name: 'Pick B', disabled: false }).waitFor();

@@ -5,11 +5,10 @@ import { guard } from 'lit/directives/guard.js';
 import { until } from 'lit/directives/until.js';
 import { SIDES, type Side } from '../../../shared/ballots/choices.ts';
 import type { Archive, FightPage } from '../../../shared/duels/editions/protocol.ts';
-import { counted } from '../../../shared/platform/text.ts';
 import { gridAfter } from '../../../shared/outputs/voxels/stages.ts';
 import { readArchive } from '../history/history.ts';
-import { pickBook } from '../picks/pick-book.ts';
-import { splitBar } from '../picks/results.ts';
+import { ownChoice, pickBook } from '../picks/pick-book.ts';
+import { barCaption, splitBar } from '../picks/results.ts';
 import { empty, failed, loading, sampleTag } from '../../design/states.ts';
 import { loadViewer } from '../../outputs/loading.ts';
 import { Viewing } from '../../outputs/viewing.ts';
@@ -39,16 +38,17 @@ function stillOf(fight: FightPage, side: Side) {
 export function fightCard(fight: FightPage) {
   const { result } = fight;
   if (!result) return nothing;
-  const choice = pickBook.value.get(fight.id)?.answer?.choice;
+  const own = pickBook.value.get(fight.id);
+  const choice = own?.answer && ownChoice(own);
   return html`<a class="past-fight" href="/fights/${fight.id}">
     <div class="pair stills">${SIDES.map((side) => stillOf(fight, side))}</div>
     <h3 dir="auto">${fight.prompt}</h3>
     <div class="pair names">
       ${SIDES.map((side) => html`<bdi data-side=${side}>${result[side].model}</bdi>`)}
     </div>
-    ${splitBar(result.picks)}
+    ${splitBar(result.picks, result.weights)}
     <p class="muted">
-      ${counted(result.picks.a + result.picks.b, 'pick')}
+      ${barCaption(result)}
       ${choice && html`<span class="tag own-pick" data-side=${choice}>You picked ${choice.toUpperCase()}</span>`}
     </p>
   </a>`;

@@ -6,9 +6,9 @@ import { WIDGET_DEFAULTS } from '../../../shared/duels/sharing/widget-options.ts
 import type { BlindFight, Result } from '../../../shared/duels/editions/protocol.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { crowd } from '../schedule.ts';
-import { pickBook, type OwnPick } from '../picks/pick-book.ts';
+import { ownChoice, pickBook, type OwnPick } from '../picks/pick-book.ts';
 import { deservesMoment, moment, MOMENT_MS, soundMoment } from '../picks/moment.ts';
-import { figures, receiptLink, splitBar, verdict } from '../picks/results.ts';
+import { barCaption, figures, receiptLink, splitBar, verdict } from '../picks/results.ts';
 import { failed, loading } from '../../design/states.ts';
 import { arena } from '../../platform/arena.ts';
 import { PageElement } from '../../platform/element.ts';
@@ -45,6 +45,7 @@ export class FightView extends PageElement {
 
   private readonly picks = this.watch(pickBook);
   private readonly refusal = this.watch(pickBook.refusal);
+  private readonly endings = this.watch(pickBook.endings);
   private readonly crowd = this.watch(crowd);
   private readonly connection = this.watch(arena.status);
   private readonly viewing = new Viewing(() => arena.now());
@@ -107,7 +108,7 @@ export class FightView extends PageElement {
 
   override render() {
     const own = this.picks.value.get(this.fight.id);
-    const result = this.knownResult ?? own?.answer?.result;
+    const result = this.endings.value.get(this.fight.id) ?? this.knownResult ?? own?.answer?.result;
     const { loneSide } = this;
     return html`
       <div class="corners" @drawn=${() => this.requestUpdate()}>
@@ -137,7 +138,7 @@ export class FightView extends PageElement {
   }
 
   private ballot(own: OwnPick | undefined, result: Result | undefined) {
-    if (result) return html`${splitBar(result.picks)}${this.onward}`;
+    if (result) return html`${splitBar(result.picks, result.weights)}${this.onward}`;
     if (!this.loneSide) return SIDES.map((side) => this.button(side, own));
     return html`<button class="button quiet pick" @click=${() => (this.bothAsked = true)}>
       See both builds and pick
@@ -152,11 +153,11 @@ export class FightView extends PageElement {
   }
 
   private corner(side: Side, own: OwnPick | undefined, result: Result | undefined) {
-    const letter = side.toUpperCase();
+    const [letter, isPicked] = [side.toUpperCase(), ownChoice(own) === side];
     return html`<section
       class="corner"
       data-side=${side}
-      ?data-picked=${own?.choice === side}
+      ?data-picked=${isPicked}
       aria-label="Build ${letter}"
     >
       <header>
@@ -168,7 +169,7 @@ export class FightView extends PageElement {
               </h2>`
             : html`<span class="builder blindfold" aria-hidden="true"></span>`
         }
-        ${own?.choice === side ? html`<span class="tag">Your pick</span>` : nothing}
+        ${isPicked ? html`<span class="tag">Your pick</span>` : nothing}
       </header>
       ${outputPane(this.fight.kind, this.shownReplay?.[side], `Build ${letter}`, this.viewing)}
       ${result ? figures(result[side]) : nothing}
@@ -191,10 +192,9 @@ export class FightView extends PageElement {
   private status(own: OwnPick | undefined, result: Result | undefined) {
     if (result) {
       // The total changes often, so it is kept out of what a screen reader is told.
-      const total = counted(result.picks.a + result.picks.b, 'pick');
       return html`<span class="unseen">A is ${result.a.model}. B is ${result.b.model}.</span>
-        ${own?.answer && html`<b class=${own.answer.counted ? 'siding' : ''}>${verdict(own.answer, result.picks)}</b>`}
-        <span class="muted" aria-hidden="true">${total} in all.</span>`;
+        ${own?.answer && html`<b class=${own.answer.counted ? 'siding' : ''}>${verdict(own.answer, result)}</b>`}
+        <span class="muted" aria-hidden="true">${barCaption(result)}</span>`;
     }
     if (own) {
       const online = this.connection.value === 'online';

@@ -1,14 +1,26 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { LiveEdition } from '../../../shared/duels/editions/protocol.ts';
-import { agreementOf, byOutcome, sharedResult } from '../../../shared/duels/history.ts';
+import {
+  agreementOf,
+  byOutcome,
+  sharedResult,
+  type Siding,
+} from '../../../shared/duels/history.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { brand } from '../../platform/brand.ts';
 import { PageElement } from '../../platform/element.ts';
 import { pickBook } from '../picks/pick-book.ts';
 import { copy } from '../sharing/copy-field.ts';
-import { currentStreak, fightNotes, pastPicks } from './history.ts';
+import { currentStreak, fightNotes, pastPicks, sidingsOf } from './history.ts';
+import { pickList } from './pick-list.ts';
 import './history.css';
+
+function headlineOf(sidings: Siding[]): string {
+  if (sidings.length === 0) return 'None of these picks counts';
+  const isEarly = sidings.every((siding) => siding === 'alone');
+  return isEarly ? 'You got here before the crowd' : `With the crowd on ${agreementOf(sidings)}`;
+}
 
 /** How this edition went for this browser, once it has picked every fight. */
 @customElement('daily-recap')
@@ -37,24 +49,33 @@ export class DailyRecap extends PageElement {
   override render() {
     const { fights, liveAt, sample } = this.edition;
     const own = pastPicks().filter(({ fightId }) => fights.some(({ id }) => id === fightId));
-    if (own.length === 0 || own.length < fights.length) return nothing;
-    const [sidings, streak] = [own.map(({ siding }) => siding), currentStreak()];
+    if (own.length === 0 || !fights.every(({ id }) => pickBook.value.get(id)?.answer))
+      return nothing;
+    const [sidings, streak] = [sidingsOf(own), currentStreak()];
+    const uncounted = fights.length - sidings.length;
     const date = new Date(liveAt).toLocaleDateString(undefined, { day: 'numeric', month: 'short' });
     const title = `${brand.name} ${date}${sample ? ' (sample)' : ''}`;
     const text = sharedResult({ title, sidings, streak, url: location.origin });
-    const isEarly = sidings.every((siding) => siding === 'alone');
     return html`<section class="panel recap" aria-label="Your recap">
       <p class="squares" aria-hidden="true">
         ${byOutcome(sidings).map((siding) => html`<i data-siding=${siding}></i>`)}
       </p>
-      <h2>
-        ${isEarly ? 'You got here before the crowd' : `With the crowd on ${agreementOf(sidings)}`}
-      </h2>
+      <h2>${headlineOf(sidings)}</h2>
       <p class="muted">
+        ${uncounted > 0 && sidings.length > 0 ? `That leaves out ${counted(uncounted, 'uncounted pick')}.` : nothing}
         That can change until the next reveal. Your streak is <b>${counted(streak, 'day')}</b>.
       </p>
+      <details>
+        <summary>Fight by fight</summary>
+        ${pickList(own)}
+      </details>
       <div class="chips">
-        <button class="button" data-side="a" @click=${() => this.share(text)}>
+        <button
+          class="button"
+          data-side="a"
+          ?hidden=${sidings.length === 0}
+          @click=${() => this.share(text)}
+        >
           Share your result
         </button>
         <a class="button quiet" href="/play">Keep playing</a>

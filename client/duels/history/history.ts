@@ -1,17 +1,18 @@
 // What this browser remembers around its picks. It never leaves the browser, except as a file.
 import { bySide } from '../../../shared/ballots/choices.ts';
+import type { Split, Tally } from '../../../shared/ballots/split.ts';
 import type { Archive, FightPage } from '../../../shared/duels/editions/protocol.ts';
 import { sidingOf, streakOf } from '../../../shared/duels/history.ts';
 import { api } from '../../platform/api.ts';
 import { Shelf } from '../../platform/storage.ts';
 import { Store } from '../../platform/store.ts';
-import { pickBook } from '../picks/pick-book.ts';
+import { ownChoice, pickBook } from '../picks/pick-book.ts';
 import { schedule } from '../schedule.ts';
 
 export interface FightNote extends Pick<FightPage, 'editionId' | 'liveAt' | 'prompt' | 'sample'> {
   fightId: string;
   /** The split at the close, once that is known. */
-  final?: { a: number; b: number };
+  final?: Tally;
 }
 
 export interface OwnPrompt {
@@ -26,16 +27,25 @@ class FightNotes extends Store<ReadonlyMap<string, FightNote>> {
   constructor(private readonly shelf = new Shelf<FightNote>('fight-note')) {
     super(new Map(shelf.all().map((note) => [note.fightId, note])));
     for (const store of [pickBook, schedule]) store.subscribe(() => this.noteLiveFights());
+    pickBook.endings.subscribe(() => {
+      for (const fightId of pickBook.endings.value.keys()) {
+        const known = this.value.get(fightId);
+        if (known) this.note({ ...known, id: fightId });
+      }
+    });
   }
 
   /** Only of a fight that this browser has picked. */
   note(
     fight: Omit<FightNote, 'fightId'> & Pick<FightPage, 'id'> & Partial<Pick<FightPage, 'result'>>,
   ) {
-    const { id: fightId, editionId, liveAt, prompt, sample, result } = fight;
+    const { id: fightId, editionId, liveAt, prompt, sample } = fight;
     const known = this.value.get(fightId);
-    if (!pickBook.value.has(fightId) || (known && (known.final || !result))) return;
-    const note = { fightId, editionId, liveAt, prompt, sample, final: result?.picks };
+    const result = pickBook.endings.value.get(fightId) ?? fight.result;
+    const final = result ? { ...result.picks, weights: result.weights } : known?.final;
+    const isNews = !known || JSON.stringify(final) !== JSON.stringify(known.final);
+    if (!pickBook.value.has(fightId) || !isNews) return;
+    const note = { fightId, editionId, liveAt, prompt, sample, final };
     this.shelf.put(fightId, note);
     this.value = new Map(this.value).set(fightId, note);
   }
@@ -57,22 +67,34 @@ export async function readArchive(before?: string | null): Promise<Archive> {
   return archive;
 }
 
-/** Each answered pick whose fight is known, newest edition first. */
+const splitOf = ({ weights, ...picks }: Tally): Split => ({ picks, weights });
+
+/** Each answered first pick whose fight is known, newest edition first. */
 export function pastPicks() {
-  const picks = [...pickBook.value.values()].flatMap(({ fightId, choice, answer }) => {
-    const note = fightNotes.value.get(fightId);
-    if (!answer || !note) return [];
-    const split = note.final ?? answer.result.picks;
-    const siding = sidingOf({ choice, picks: split }, answer.counted);
+  const picks = [...pickBook.value.values()].flatMap((pick) => {
+    const [{ answer }, choice] = [pick, ownChoice(pick)];
+    const note = fightNotes.value.get(pick.fightId);
+    if (!answer || !choice || !note) return [];
+    const split = note.final ? splitOf(note.final) : answer.result;
+    // A void fight keeps its picks in the split.
+    const isInSplit = answer.counted || answer.reason === 'void';
+    const siding = sidingOf(choice, split, isInSplit);
     const models = bySide((side) => answer.result[side].model);
-    return { ...note, choice, picks: split, models, siding, forFun: answer.reason === 'closed' };
+    const forFun = answer.reason === 'closed';
+    const isSetAside = !answer.counted && !forFun;
+    return { ...note, choice, answer, split, models, siding, isInSplit, forFun, isSetAside };
   });
   return picks.sort((one, other) => Date.parse(other.liveAt) - Date.parse(one.liveAt));
 }
 export type OwnPastPick = ReturnType<typeof pastPicks>[number];
 
+/** A pick that was meant to count, and does not, is in no score. */
+export const sidingsOf = (picks: OwnPastPick[]) =>
+  picks.flatMap(({ siding, isSetAside }) => (isSetAside ? [] : siding));
+
+/** A void fight breaks no streak, since that is none of its voters' doing. */
 export function currentStreak(): number {
   const liveAt = schedule.value?.edition?.liveAt;
-  const played = pastPicks().flatMap((pick) => (pick.forFun ? [] : Date.parse(pick.liveAt)));
+  const played = pastPicks().flatMap((pick) => (pick.isInSplit ? Date.parse(pick.liveAt) : []));
   return liveAt ? streakOf(played, Date.parse(liveAt)) : 0;
 }

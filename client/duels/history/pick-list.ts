@@ -1,18 +1,31 @@
 import { html, nothing } from 'lit';
-import { shareOf } from '../picks/results.ts';
+import { sharesOf } from '../../../shared/duels/picks/shares.ts';
+import { pickCount, standingOf } from '../picks/results.ts';
 import { sampleTag } from '../../design/states.ts';
 import type { OwnPastPick } from './history.ts';
 import './history.css';
 
 function entry(pick: OwnPastPick) {
-  const { fightId, prompt, choice, models, picks, siding, final, forFun, sample } = pick;
-  const crowd = `${shareOf(picks, choice)}% ${final ? 'agreed' : 'agreed when last seen'}`;
-  return html`<li data-siding=${siding}>
+  const {
+    fightId,
+    prompt,
+    choice,
+    answer,
+    models,
+    split,
+    siding,
+    final,
+    forFun,
+    isSetAside,
+    sample,
+  } = pick;
+  const crowd = `${sharesOf(split)[choice]}% agreed${final ? '' : ' when last seen'} (${pickCount(split)}).`;
+  return html`<li data-siding=${isSetAside ? 'none' : siding}>
     <a href="/fights/${fightId}"><bdi>${prompt}</bdi></a>
     <p class="muted">
       You picked <b><bdi>${models[choice]}</bdi></b> over
-      <bdi>${models[choice === 'a' ? 'b' : 'a']}</bdi>.
-      ${siding === 'alone' ? nothing : `${crowd}.`}
+      <bdi>${models[choice === 'a' ? 'b' : 'a']}</bdi>. ${siding === 'alone' ? nothing : crowd}
+      ${isSetAside ? html`<b>${standingOf(answer)}</b>` : nothing}
       ${forFun ? html`<span class="tag">For fun</span>` : nothing} ${sample ? sampleTag : nothing}
     </p>
   </li>`;

@@ -8,14 +8,19 @@ import { arena } from '../../platform/arena.ts';
 import { PageElement } from '../../platform/element.ts';
 import { longDate } from '../../platform/times.ts';
 import { pickBook } from '../picks/pick-book.ts';
-import { crowd, schedule } from '../schedule.ts';
-import { fightNotes, ownPrompts, pastPicks, readArchive, type OwnPrompt } from './history.ts';
+import { schedule, turnInCrowd } from '../schedule.ts';
+import {
+  fightNotes,
+  ownPrompts,
+  pastPicks,
+  readArchive,
+  sidingsOf,
+  type OwnPrompt,
+} from './history.ts';
 import { pickList } from './pick-list.ts';
 
 /** The archive's first page reaches about this far back. */
 const PROMPTS_FOLLOWED_MS = 5 * DAY;
-/** A whole crowd's editions close in one instant, at the reveal, which comes first. */
-const SPREAD_MS_PER_VIEWER = 6;
 
 const recentPrompts = () =>
   ownPrompts.all().filter(({ suggestedAt }) => arena.now() - suggestedAt < PROMPTS_FOLLOWED_MS);
@@ -46,8 +51,8 @@ export class SinceLastTime extends PageElement {
         !fightNotes.value.get(id)?.final && !live.some((fight) => fight.id === id);
       if (![...pickBook.value.keys()].some(isOpen) && recentPrompts().length === 0)
         return undefined;
-      const waitMs = Math.random() * crowd.value.viewers * SPREAD_MS_PER_VIEWER;
-      await new Promise((resolve) => setTimeout(resolve, waitMs));
+      // A whole crowd's editions close in one instant, at the reveal, which comes first.
+      await turnInCrowd();
       return readArchive();
     },
   });
@@ -56,12 +61,14 @@ export class SinceLastTime extends PageElement {
     super();
     this.watch(schedule);
     this.watch(fightNotes);
+    this.watch(pickBook);
   }
 
   override render() {
     const current = schedule.value;
     const ended = pastPicks().filter(({ final, forFun }) => final && !forFun);
     const last = ended.filter(({ editionId }) => editionId === ended[0]?.editionId);
+    const sidings = sidingsOf(last);
     const prompts = current
       ? recentPrompts().map((prompt) => fateOf(prompt, current, this.archive.value))
       : [];
@@ -75,8 +82,8 @@ export class SinceLastTime extends PageElement {
       ${
         last[0] &&
         html`<p>
-            ${longDate(last[0].liveAt)} is over. In the end you were with the crowd on
-            <b>${agreementOf(last.map(({ siding }) => siding))}</b>.
+            ${longDate(last[0].liveAt)} is over.
+            ${sidings.length > 0 ? html`In the end you were with the crowd on <b>${agreementOf(sidings)}</b>.` : nothing}
           </p>
           ${pickList(last)}`
       }

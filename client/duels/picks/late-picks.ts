@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { PageElement } from '../../platform/element.ts';
 import { pickBook } from './pick-book.ts';
-import { verdict } from './results.ts';
+import { standingOf } from './results.ts';
 
 const TOO_LATE = 'By the time the arena heard from you, voting had closed.';
 
@@ -14,7 +14,7 @@ function setbackOf(fightId: string): string | undefined {
   const answer = pickBook.value.get(fightId)?.answer;
   if (!answer) return pickBook.refusal.value?.message;
   if (answer.counted) return undefined;
-  return answer.reason === 'closed' ? TOO_LATE : verdict(answer, answer.result.picks);
+  return answer.reason === 'closed' ? TOO_LATE : standingOf(answer);
 }
 
 /** Tells of picks that turn out not to count when their fight has left the screen. */

@@ -3,12 +3,12 @@ import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { sidingOf, type Siding } from '../../../shared/duels/history.ts';
 import type { PickAnswer } from '../../../shared/duels/picks/protocol.ts';
+import { sharesOf } from '../../../shared/duels/picks/shares.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { confetti } from '../../design/confetti.ts';
 import { icon } from '../../design/icons.ts';
 import { Sounds } from '../../design/sounds.ts';
 import { PageElement } from '../../platform/element.ts';
-import { shareOf } from './results.ts';
 import './moment.css';
 
 export const MOMENT_MS = 3.2 * SECOND;
@@ -22,8 +22,7 @@ const HEADLINES: Record<Siding, string> = {
 
 const sounds = new Sounds('site', false);
 
-const sidingIn = ({ choice, result, counted }: PickAnswer) =>
-  sidingOf({ choice, picks: result.picks }, counted);
+const sidingIn = ({ choice, result, counted }: PickAnswer) => sidingOf(choice, result, counted);
 
 /** A pick that was turned down is no cause to cheer. One for fun was never meant to count. */
 export const deservesMoment = (answer: PickAnswer) =>
@@ -38,7 +37,7 @@ export function moment(answer: PickAnswer) {
   return html`<div class="moment" data-side=${choice} aria-hidden="true">
     <p>
       <b>${HEADLINES[siding]}</b>
-      ${siding === 'alone' ? nothing : `${shareOf(result.picks, choice)}% chose ${choice.toUpperCase()}`}
+      ${siding === 'alone' ? nothing : `${sharesOf(result)[choice]}% for ${choice.toUpperCase()}`}
     </p>
     ${siding === 'with' ? confetti(fightId) : nothing}
   </div>`;

@@ -1,12 +1,19 @@
 import { v4 as randomUuid } from 'uuid';
 import type { Side } from '../../../shared/ballots/choices.ts';
-import type { Schedule } from '../../../shared/duels/editions/protocol.ts';
-import type { PickAnswer, PickRequest } from '../../../shared/duels/picks/protocol.ts';
+import type { Result, Schedule } from '../../../shared/duels/editions/protocol.ts';
+import {
+  RECEIPTS_PER_RESUME,
+  type PickAnswer,
+  type PickRequest,
+} from '../../../shared/duels/picks/protocol.ts';
+import type { ErrorBody } from '../../../shared/platform/errors.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { arena } from '../../platform/arena.ts';
 import { deviceSecret, replaceOldDeviceSecret } from '../../ballots/device.ts';
 import { Shelf } from '../../platform/storage.ts';
 import { Store } from '../../platform/store.ts';
+import { crowd, schedule } from '../schedule.ts';
+import { followRulings } from './rulings.ts';
 
 const RETRY_MS = 2 * SECOND;
 
@@ -15,16 +22,22 @@ export interface OwnPick extends PickRequest {
   answer?: PickAnswer;
 }
 
+/** The side that this browser picked. A second pick is not that, since the first may have differed. */
+export const ownChoice = (pick: OwnPick | undefined) =>
+  pick?.answer?.reason === 'repeat' ? undefined : pick?.choice;
+
 /** This browser's picks. Each is saved before it is sent, and resent until it is answered. */
 class PickBook extends Store<ReadonlyMap<string, OwnPick>> {
   /** The last pick that was turned down for good, and why. */
   readonly refusal = new Store<{ fightId: string; message: string } | undefined>(undefined);
+  /** The results of picked fights that were ruled on after their close, as this page has learnt them. */
+  readonly endings = new Store<ReadonlyMap<string, Result>>(new Map());
   private readonly sending = new Set<string>();
   private readonly retries = new Map<string, ReturnType<typeof setTimeout>>();
 
   constructor(private readonly shelf = new Shelf<OwnPick>('pick')) {
     super(new Map(shelf.all().map((pick) => [pick.fightId, pick])));
-    arena.on('schedule', (schedule) => this.renewDevice(schedule));
+    arena.on('schedule', (latest) => this.renewDevice(latest));
     arena.on('snapshot', (snapshot) => {
       const { edition } = snapshot;
       this.renewDevice(snapshot);
@@ -39,9 +52,14 @@ class PickBook extends Store<ReadonlyMap<string, OwnPick>> {
       }
     });
     shelf.onPut((pick) => {
-      if (this.value.get(pick.fightId)?.answer) return;
+      const own = this.value.get(pick.fightId);
+      if (own?.answer && (ownChoice(own) || own.pickId === pick.pickId)) return;
       this.value = new Map(this.value).set(pick.fightId, pick);
       void this.resume([pick.fightId]);
+    });
+    followRulings({
+      isEmpty: () => this.value.size === 0,
+      recheck: (fightIds) => this.recheck(fightIds),
     });
   }
 
@@ -64,9 +82,15 @@ class PickBook extends Store<ReadonlyMap<string, OwnPick>> {
     const pick = this.value.get(fightId);
     if (!pick || pick.answer || this.sending.has(fightId)) return;
     this.sending.add(fightId);
+    const { lastRuling } = crowd.value;
     const answer = await arena.ask('pick', { ...pick, device: deviceSecret() });
     this.sending.delete(fightId);
-    if (answer.ok) return this.answered(answer);
+    if (answer.ok) {
+      this.answered(answer);
+      // A ruling that overtook the answer found no receipt here to ask about.
+      if (crowd.value.lastRuling !== lastRuling) void this.resume([fightId]);
+      return;
+    }
     if (answer.error.retry) {
       return this.later(fightId, () => this.send(fightId), answer.error.retryAfterMs);
     }
@@ -89,6 +113,26 @@ class PickBook extends Store<ReadonlyMap<string, OwnPick>> {
         answer.error.retryAfterMs,
       );
     }
+  }
+
+  private async recheck(fightIds: string[]): Promise<ErrorBody | undefined> {
+    const waiting = fightIds.flatMap((id) => this.value.get(id)?.answer ?? []);
+    while (waiting.length > 0) {
+      const asked = waiting.splice(0, RECEIPTS_PER_RESUME);
+      const answer = await arena.ask('resume', { receipts: asked.map(({ receipt }) => receipt) });
+      if (!answer.ok) return answer.error;
+      const endings = new Map(this.endings.value);
+      for (const earlier of asked) {
+        const { fightId } = earlier;
+        const present = answer.results.find(({ receipt }) => receipt === earlier.receipt);
+        const isLive = schedule.value?.edition?.fights.some(({ id }) => id === fightId);
+        if (present && !isLive) endings.set(fightId, present.result);
+        // The arena says nothing of a fight that was pulled, and a pull makes it void.
+        this.answered(present ?? { ...earlier, counted: false, reason: earlier.reason ?? 'void' });
+      }
+      this.endings.value = endings;
+    }
+    return undefined;
   }
 
   /**

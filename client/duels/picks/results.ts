@@ -1,5 +1,7 @@
 import { html, nothing } from 'lit';
-import { bySide, SIDES, type BySide, type Side } from '../../../shared/ballots/choices.ts';
+import { SIDES, type BySide } from '../../../shared/ballots/choices.ts';
+import type { PresentReason } from '../../../shared/ballots/counting.ts';
+import type { Split, Weights } from '../../../shared/ballots/split.ts';
 import {
   formatCost,
   formatCount,
@@ -7,9 +9,11 @@ import {
   UNKNOWN,
 } from '../../../shared/platform/format.ts';
 import { ENDING_WORDS } from '../../../shared/duels/building/limits.ts';
-import type { Contestant, Result } from '../../../shared/duels/editions/protocol.ts';
+import type { Contestant } from '../../../shared/duels/editions/protocol.ts';
 import { sidingOf } from '../../../shared/duels/history.ts';
 import type { PickAnswer } from '../../../shared/duels/picks/protocol.ts';
+import { differsFromHeads, sharesOf } from '../../../shared/duels/picks/shares.ts';
+import { counted } from '../../../shared/platform/text.ts';
 import '../../ballots/results.css';
 
 const WAY_NOTES = {
@@ -64,17 +68,14 @@ export function figures(contestant: Contestant) {
   </div>`;
 }
 
-/** In percent, rounded so that the two sides' make 100. */
-export function shareOf(picks: BySide<number>, side: Side): number {
-  const shareOfA = Math.round((100 * picks.a) / (picks.a + picks.b));
-  return side === 'a' ? shareOfA : 100 - shareOfA;
-}
-
-export function splitBar(picks: BySide<number>) {
-  const total = picks.a + picks.b;
-  if (total === 0) return html`<div class="split muted">No counted picks</div>`;
-  const shares = bySide((side) => shareOf(picks, side));
-  const label = `${formatCount(picks.a)} for A, ${formatCount(picks.b)} for B`;
+/** Without `weights` it shows heads, as a show and a chat vote do. */
+export function splitBar(picks: BySide<number>, weights?: Weights) {
+  if (picks.a + picks.b === 0) return html`<div class="split muted">No counted picks</div>`;
+  const shares = sharesOf({ picks, weights });
+  const heads = `${formatCount(picks.a)} for A, ${formatCount(picks.b)} for B`;
+  const label = differsFromHeads({ picks, weights })
+    ? `A has ${shares.a}% and B ${shares.b}%, weighed from ${heads}`
+    : heads;
   return html`<div class="split" role="img" aria-label=${label} title=${label}>
     ${SIDES.map(
       (side) =>
@@ -85,17 +86,14 @@ export function splitBar(picks: BySide<number>) {
   </div>`;
 }
 
-/** Said only where the heads and the rated share favour different sides. */
-export function weightsNote({ picks, weights }: Pick<Result, 'picks' | 'weights'>) {
-  const lead = picks.a - picks.b;
-  if (!weights || lead * (weights.a - weights.b) >= 0) return nothing;
-  const [heads, rated] = lead > 0 ? SIDES : (['b', 'a'] as const);
-  const share = ((100 * weights[rated]) / (weights.a + weights.b)).toFixed(1);
-  return html`<p class="weights-note muted">
-    More people picked ${heads.toUpperCase()}, but the ratings give ${rated.toUpperCase()}
-    ${share}%: picks from alike browsers on one network weigh less each.
-  </p>`;
-}
+export const pickCount = ({ picks }: Split) => counted(picks.a + picks.b, 'pick');
+
+/** Why the bar is not the count of heads, where that shows. */
+const weightsNote = (split: Split) =>
+  differsFromHeads(split) ? 'Picks from one network share one vote.' : '';
+
+/** What stands beside a bar. */
+export const barCaption = (split: Split) => `${pickCount(split)} in all. ${weightsNote(split)}`;
 
 /** A receipt is a secret, so it travels in the fragment, which no server or log sees. */
 export function receiptLink(receipt: string) {
@@ -109,15 +107,20 @@ const SIDING_WORDS = {
   against: 'You are going against the crowd.',
 };
 
-/** `picks` is the tally on show, which may be newer than the one that the answer came with. */
-export function verdict({ counted, reason, choice }: PickAnswer, picks: BySide<number>): string {
-  if (reason === 'closed')
-    return 'This fight had closed, so your pick is just for fun: it is not counted.';
-  if (reason === 'blocked') {
-    return 'Stored, but not counted: a moderator has blocked this address for tonight.';
-  }
-  if (!counted) {
-    return 'Thank you! This browser has picked this fight already, so its first pick stands.';
-  }
-  return `Counted. ${SIDING_WORDS[sidingOf({ choice, picks })]}`;
+const SETBACKS: Record<PresentReason, string> = {
+  closed: 'This fight had closed, so your pick is just for fun: it is not counted.',
+  locked: 'Not counted: voting had ended.',
+  blocked: 'Stored, but not counted: a moderator has blocked this address for tonight.',
+  repeat: 'Not counted: this browser had picked this fight already.',
+  excluded: 'Not counted: a ruling has excluded this pick.',
+  void: 'Not counted: a moderator has voided this fight.',
+};
+
+/** Whether a pick counts at present, and why not. It gives no split away. */
+export const standingOf = ({ reason }: PickAnswer) => (reason ? SETBACKS[reason] : 'Counted.');
+
+/** `split` is the one on show, which may be newer than the one that the answer came with. */
+export function verdict(answer: PickAnswer, split: Split): string {
+  const siding = answer.counted ? SIDING_WORDS[sidingOf(answer.choice, split)] : '';
+  return `${standingOf(answer)} ${siding}`.trim();
 }

@@ -1,6 +1,7 @@
 // All that a browser remembers of its owner's play, as one file.
 import { z } from 'zod';
 import { SIDES } from '../../../shared/ballots/choices.ts';
+import { resultSchema } from '../../../shared/duels/editions/protocol.ts';
 import { pickAnswerSchema } from '../../../shared/duels/picks/protocol.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { isRecord } from '../../../shared/platform/json.ts';
@@ -8,6 +9,7 @@ import { idSchema, sidesOf, validate } from '../../../shared/platform/validate.t
 import { voteAnswerSchema } from '../../../shared/seasons/protocol.ts';
 import { showPickAnswerSchema } from '../../../shared/shows/protocol.ts';
 import { holdDeviceSecret } from '../../ballots/device.ts';
+import { followRulingsAfresh } from '../../duels/picks/rulings.ts';
 import { Shelf } from '../../platform/storage.ts';
 
 const FORMAT = 1;
@@ -25,7 +27,7 @@ const SHELVES = {
     liveAt: z.iso.datetime(),
     prompt: z.string(),
     sample: z.boolean(),
-    final: sidesOf(z.number()).optional(),
+    final: sidesOf(z.number()).extend({ weights: resultSchema.shape.weights }).optional(),
   }),
   'own-prompt': z.object({ id: idSchema, text: z.string(), suggestedAt: z.number() }),
   backed: z.number(),
@@ -54,6 +56,10 @@ const fileSchema = z.object({
 /** A pick that still waits for its answer must be sent by the browser that made it, and no other. */
 const isPending = (entry: unknown) => isRecord(entry) && 'pickId' in entry && !('answer' in entry);
 
+/** A second pick gives way to the first, which a file may bring back after an erasure. */
+const isRepeat = (entry: unknown) =>
+  isRecord(entry) && isRecord(entry.answer) && entry.answer.reason === 'repeat';
+
 export function writeHistory(): Blob {
   const shelves = NAMES.map(
     (name) => [name, Object.fromEntries(new Shelf(name).entries())] as const,
@@ -70,10 +76,13 @@ export async function readHistory(file: File): Promise<void> {
   if (!isRecord(json) || !('history' in json)) {
     throw new Refusal('invalid', 'That is not a history file. Choose one that was exported here.');
   }
-  for (const [name, entries] of Object.entries(validate(fileSchema, json).shelves)) {
+  const { shelves } = validate(fileSchema, json);
+  followRulingsAfresh();
+  for (const [name, entries] of Object.entries(shelves)) {
     const shelf = new Shelf(name);
     for (const [key, entry] of Object.entries(entries)) {
-      if (isPending(entry) || shelf.get(key) !== undefined) continue;
+      const own = shelf.get(key);
+      if (isPending(entry) || (own !== undefined && !isRepeat(own))) continue;
       shelf.put(key, entry);
       if (shelf.get(key) === undefined) {
         throw new Refusal(

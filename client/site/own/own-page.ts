@@ -11,6 +11,7 @@ import {
   currentStreak,
   fightNotes,
   pastPicks,
+  sidingsOf,
   type OwnPastPick,
 } from '../../duels/history/history.ts';
 import { pickList } from '../../duels/history/pick-list.ts';
@@ -78,7 +79,9 @@ export class OwnPage extends PageElement {
 
   private erase(): void {
     if (
-      !confirm('Erase your picks, receipts and streak from this browser? Your ballots still count.')
+      !confirm(
+        'Erase your picks, receipts and streak from this browser? Your ballots stay in the record.',
+      )
     )
       return;
     eraseHistory();
@@ -118,7 +121,7 @@ export class OwnPage extends PageElement {
   }
 
   private record(picks: OwnPastPick[]) {
-    const withCrowds = picks.map(({ siding }) => siding).filter((siding) => siding !== 'alone');
+    const withCrowds = sidingsOf(picks).filter((siding) => siding !== 'alone');
     const totals = {
       Picks: formatCount(picks.length),
       'With the crowd': agreementOf(withCrowds),

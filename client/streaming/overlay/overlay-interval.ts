@@ -2,12 +2,13 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { SIDES, type Side } from '../../../shared/ballots/choices.ts';
-import { formatCount } from '../../../shared/platform/format.ts';
 import type { Archive, FightPage, Schedule } from '../../../shared/duels/editions/protocol.ts';
+import { sharesOf } from '../../../shared/duels/picks/shares.ts';
 import '../../design/count-down.ts';
 import { brandMark } from '../../design/brand-mark.ts';
 import { sampleTag } from '../../design/states.ts';
 import { crate } from '../../duels/editions/crate.ts';
+import { pickCount } from '../../duels/picks/results.ts';
 import { pullNote } from '../../duels/schedule.ts';
 import { api } from '../../platform/api.ts';
 import { arena } from '../../platform/arena.ts';
@@ -20,11 +21,15 @@ const RESULTS_SHOWN = 3;
 
 function outcome({ prompt, result }: FightPage) {
   if (!result) return nothing;
+  const isPicked = result.picks.a + result.picks.b > 0;
   const contestant = (side: Side) =>
     html`<span data-side=${side}>
-      <bdi>${result[side].model}</bdi> ${formatCount(result.picks[side])}
+      <bdi>${result[side].model}</bdi> ${isPicked ? `${sharesOf(result)[side]}%` : nothing}
     </span>`;
-  return html`<li><bdi>${prompt}</bdi>${SIDES.map(contestant)}</li>`;
+  return html`<li>
+    <p><bdi>${prompt}</bdi> <small class="muted">${pickCount(result)}</small></p>
+    ${SIDES.map(contestant)}
+  </li>`;
 }
 
 /** Between rounds: the countdown, and the names from the edition that closed last. */

@@ -5,10 +5,9 @@ import type { BlindFight, LiveEdition, Result } from '../../../shared/duels/edit
 import { roomIdSchema } from '../../../shared/streaming/studio/protocol.ts';
 import { onAir } from '../../../shared/streaming/studio/direction.ts';
 import { overlayOptionsSchema } from '../../../shared/streaming/studio/options.ts';
-import { counted } from '../../../shared/platform/text.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { brandMark } from '../../design/brand-mark.ts';
-import { splitBar } from '../../duels/picks/results.ts';
+import { barCaption, splitBar } from '../../duels/picks/results.ts';
 import { sampleTag } from '../../design/states.ts';
 import { promptHeading } from '../../design/prompt-heading.ts';
 import { floatReactions } from '../../duels/reactions/floats.ts';
@@ -126,11 +125,11 @@ export class StreamOverlay extends PageElement {
     </header>`;
   }
 
-  private crowdBar({ picks }: Result) {
+  private crowdBar(result: Result) {
     return html`<section class="plate">
       <h2>The crowd</h2>
-      <p class="muted">${counted(picks.a + picks.b, 'counted pick')}</p>
-      ${splitBar(picks)}
+      <p class="muted">${barCaption(result)}</p>
+      ${splitBar(result.picks, result.weights)}
     </section>`;
   }
 }

@@ -9,8 +9,8 @@ import {
   type Scene,
 } from '../../../shared/streaming/studio/direction.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
-import { pickBook } from '../../duels/picks/pick-book.ts';
-import { verdict } from '../../duels/picks/results.ts';
+import { ownChoice, pickBook } from '../../duels/picks/pick-book.ts';
+import { standingOf } from '../../duels/picks/results.ts';
 import { icon } from '../../design/icons.ts';
 import { cardTabs } from '../../duels/editions/card-tabs.ts';
 import { schedule } from '../../duels/schedule.ts';
@@ -115,13 +115,12 @@ export class ControlDesk extends PageElement {
             </button>`,
         )}`;
     }
-    const { receipt, choice, counted } = own.answer;
+    const [{ receipt }, choice] = [own.answer, ownChoice(own)];
     // No names or split here either: the streamer may be showing this very page.
     if (this.warnedOf !== fightId) {
       return html`<p role="status">
-          You picked ${choice.toUpperCase()}.
-          ${counted ? 'Counted.' : verdict(own.answer, own.answer.result.picks)} The overlay is
-          still blind.
+          ${choice && `You picked ${choice.toUpperCase()}.`} ${standingOf(own.answer)} The overlay
+          is still blind.
         </p>
         <button class="button quiet" @click=${() => (this.warnedOf = fightId)}>
           Show the result on stream…

@@ -8,6 +8,7 @@ import { Loop } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { Unblindings } from '../picks/sockets.ts';
 import { ratingsSender } from './ratings-sender.ts';
+import { serveRulings } from './rulings.ts';
 import { Ticker } from './ticker.ts';
 
 const TICK_MS = 500;
@@ -32,7 +33,13 @@ export async function broadcastToViewers(
   parts: Parts,
 ): Promise<void> {
   const { schedule, leaderboard, unblindings } = parts;
-  const ticker = new Ticker(platform, hub, schedule, unblindings);
+  const ticker = new Ticker(
+    platform,
+    hub,
+    schedule,
+    unblindings,
+    await serveRulings(platform, hub),
+  );
   const sendRatings = ratingsSender(platform, hub, leaderboard);
   let scheduleOwed = false;
   let tickedAt = -Infinity;

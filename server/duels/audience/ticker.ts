@@ -28,6 +28,7 @@ export class Ticker {
     private readonly hub: Hub,
     private readonly schedule: Feed<Schedule>,
     private readonly unblindings: Unblindings,
+    private readonly lastRuling: () => number | undefined,
   ) {
     this.presence = new Presence(platform);
     this.reactions = new Reactions(platform, 'duel');
@@ -42,7 +43,11 @@ export class Ticker {
       const { a, b } = this.tallies.get(id) ?? NO_PICKS;
       return [id, a + b] as const;
     });
-    return { viewers: this.otherViewers + this.hub.viewers, totals: Object.fromEntries(totals) };
+    return {
+      viewers: this.otherViewers + this.hub.viewers,
+      totals: Object.fromEntries(totals),
+      lastRuling: this.lastRuling(),
+    };
   }
 
   async count(): Promise<void> {
@@ -52,7 +57,12 @@ export class Ticker {
 
   async send(): Promise<void> {
     const { crowd, tallies, liveFightIds } = this;
-    const state = JSON.stringify([crowd.totals, [...tallies], this.unblindings.granted]);
+    const state = JSON.stringify([
+      crowd.totals,
+      crowd.lastRuling,
+      [...tallies],
+      this.unblindings.granted,
+    ]);
     const [{ viewers }, now] = [crowd, performance.now()];
     const stirred = viewers !== this.last.viewers || this.reactions.areWaiting;
     const recount = stirred && now >= this.last.restUntil;

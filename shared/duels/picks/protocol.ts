@@ -22,10 +22,23 @@ export const pickAnswerSchema = z.object({
 });
 export type PickAnswer = z.infer<typeof pickAnswerSchema>;
 
-export const resumeSchema = z.object({ receipts: z.array(z.string().max(256)).max(100) });
+export const RECEIPTS_PER_RESUME = 100;
+
+export const resumeSchema = z.object({
+  receipts: z.array(z.string().max(256)).max(RECEIPTS_PER_RESUME),
+});
 export type ResumeRequest = z.infer<typeof resumeSchema>;
 
 /** Receipts that match no stored ballot are left out. */
 export interface ResumeAnswer {
   results: PickAnswer[];
+}
+
+export const ruledFightsSchema = z.object({ after: z.int().min(0) });
+export type RuledFightsRequest = z.infer<typeof ruledFightsSchema>;
+
+/** The fights of each edition that has had a ruling since the one asked after, up to `lastRuling`. */
+export interface RuledFights {
+  fightIds: string[];
+  lastRuling: number;
 }

@@ -189,7 +189,7 @@ describeWith(['chromium', 'postgres', 'redis-server'], 'the studio', () => {
     twitch.say(chatLine(2, 'b'));
     await press('Unblind my audience');
     await restart(far, twitch.settings);
-    await overlay.getByText('1 counted pick').waitFor();
+    await overlay.getByText('1 pick in all').waitFor();
     await overlay.getByText('2 chat votes').waitFor();
     expect(await overlay.locator('overlay-fight h2').first().innerText()).toMatch(MARKS);
     await press('Close chat vote');

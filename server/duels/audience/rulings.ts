@@ -1,0 +1,52 @@
+// Tells pages that a ruling has come, and which fights it may concern. That costs no query a viewer.
+import { sql } from 'kysely';
+import { ruledFightsSchema } from '../../../shared/duels/picks/protocol.ts';
+import { SECOND } from '../../../shared/platform/time.ts';
+import type { Database } from '../../platform/database/database.ts';
+import { Feed } from '../../platform/feed.ts';
+import type { Hub } from '../../platform/hub/hub.ts';
+import type { Platform } from '../../platform/platform.ts';
+import { unweighedEditions } from '../picks/weighing.ts';
+
+/** A worker that is down must not keep a ruling from its voters for longer than this. */
+const WEIGHING_MS = 10 * SECOND;
+
+/** The most recently ruled first. */
+function ruledEditions(database: Database) {
+  const fightIds = sql<string[]>`array(
+    select id from fights
+    where edition_id = editions.id and status in ('ready', 'pulled') order by id)`;
+  return database
+    .selectFrom('rulings')
+    .innerJoin('editions', 'editions.id', 'contestId')
+    .select(['editions.id', fightIds.as('fightIds')])
+    .select(({ fn }) => [fn.max('number').as('lastRuling'), fn.max('madeAt').as('ruledAt')])
+    .groupBy('editions.id')
+    .orderBy('lastRuling', 'desc')
+    .execute();
+}
+
+/** Returns the function that gives the number of the latest ruling on any edition. */
+export async function serveRulings(platform: Platform, hub: Hub) {
+  const { database, clock } = platform;
+  let announced: Awaited<ReturnType<typeof ruledEditions>> = [];
+  const options = { name: 'ruled editions', everyMs: SECOND, topics: ['rulings'] } as const;
+  const feed = await Feed.open(platform, options, async () => {
+    const editions = await ruledEditions(database);
+    const fresh = editions.filter(({ ruledAt }) => clock.now() - ruledAt.getTime() < WEIGHING_MS);
+    const ids = fresh.map(({ id }) => id);
+    const unweighed = ids.length > 0 ? await unweighedEditions(database, ids) : [];
+    // No tick corrects a closed fight's split, so pages must not ask before its new weights are in.
+    if (!unweighed.some(({ status }) => status === 'closed')) announced = editions;
+    return announced;
+  });
+
+  const latest = () => feed.value[0]?.lastRuling;
+  hub.handle('ruled-fights', ruledFightsSchema, ({ after }) => ({
+    fightIds: feed.value.flatMap(({ lastRuling, fightIds }) =>
+      lastRuling > after ? fightIds : [],
+    ),
+    lastRuling: latest() ?? 0,
+  }));
+  return latest;
+}
