@@ -1,9 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { preferencesIn, sharedResult, streakOf } from '../../shared/duels/history.ts';
+import { preferencesIn, sharedResult, sidingOf, streakOf } from '../../shared/duels/history.ts';
+import { differsFromHeads, sharesOf } from '../../shared/duels/picks/shares.ts';
 import { DAY, HOUR, SECOND } from '../../shared/platform/time.ts';
+import { idsOf, rule } from '../open-data/story.ts';
 import { openArena, openCluster } from '../support/arena.ts';
 import { openPage, PHONE, pressButton } from '../support/browser.ts';
 import { smallFight } from '../support/builds.ts';
+import { newPerson } from '../support/client.ts';
 import { describeWith } from '../support/programs.ts';
 import { openShow } from '../support/shows.ts';
 import { seriousFaults } from '../support/watching.ts';
@@ -30,6 +34,20 @@ describe("a person's history", () => {
       ...fights(1, 'often', 'b'),
     ];
     expect(preferencesIn(past).map(({ model }) => model)).toEqual(['often', 'once', 'rest']);
+  });
+
+  it('reads a split by its weights, and never takes a win for a tie or a tie for a win', () => {
+    const read = ([a, b], weights) => {
+      const split = { picks: { a, b }, weights };
+      return [sidingOf('a', split), ...Object.values(sharesOf(split)), differsFromHeads(split)];
+    };
+    expect(read([7, 103], { a: 7, b: 4 })).toEqual(['with', 64, 36, true]);
+    expect(read([5, 5], { a: 5, b: 1 })).toEqual(['with', 83, 17, true]);
+    expect(read([9, 2], { a: 0.1 + 0.2, b: 0.3 })).toEqual(['level', 50, 50, true]);
+    expect(read([700, 300], { a: 698, b: 300 })).toEqual(['with', 70, 30, false]);
+    expect(read([250, 251])).toEqual(['against', 49.9, 50.1, false]);
+    expect(read([5001, 5000])).toEqual(['with', 50.005, 49.995, false]);
+    expect(read([9, 8], { a: 3, b: 8, byBrowser: true })).toEqual(['with', 53, 47, false]);
   });
 
   it('shares the same text whichever fights went which way', () => {
@@ -71,6 +89,63 @@ it("sums reactions into every hub's tick, at a limited rate, and keeps a show's 
 });
 
 describeWith(['chromium'], 'a visitor who comes back', () => {
+  it('is told how a pick stands now, through rulings, the close and an erasure', async () => {
+    const arena = await openArena();
+    const [{ id }] = (await arena.goLive([smallFight()])).fights;
+    const room = newPerson();
+    for (let phone = 0; phone < 4; phone++) {
+      const pick = { fightId: id, choice: 'b', pickId: randomUUID(), device: randomUUID() };
+      await arena.post('/picks', pick, room);
+    }
+    await arena.pick(id, 'a');
+    const { page, errors } = await openPage({ ...PHONE, flags: ['--disable-3d-apis'] });
+    page.on('dialog', (dialog) => dialog.accept());
+    const bar = () => page.locator('.split span').allInnerTexts();
+    await page.goto(arena.url);
+    await pressButton(page, 'Pick A');
+    await sees(page, 'Counted. The crowd is with you.');
+    await sees(page, '6 picks in all. Picks from one network share one vote.');
+    await expect.poll(bar).toEqual(['67%', '33%']);
+
+    const receipt = (await page.getByText('Check your receipt').getAttribute('href')).split('#')[1];
+    const ballotIds = idsOf([{ receipt }]);
+    await rule(arena, { kind: 'exclude', ballotIds });
+    await sees(page, 'a ruling has excluded this pick');
+    await pressButton(page, 'Done');
+    await sees(page, 'None of these picks counts');
+    await sees(page, 'Your streak is 0 days');
+    await rule(arena, { kind: 'restore', ballotIds });
+    await sees(page, 'With the crowd on 1 of 1');
+
+    await page.goto('about:blank');
+    await arena.goLive([smallFight('lab/elm', 'lab/fir', 'Another')]);
+    await rule(arena, { kind: 'void', fightId: id });
+    await page.goto(`${arena.url}/fights/${id}`);
+    await sees(page, 'a moderator has voided this fight');
+    await rule(arena, { kind: 'reinstate', fightId: id });
+    await sees(page, 'Counted.');
+    await rule(arena, { kind: 'exclude', ballotIds });
+    await sees(page, '5 picks in all');
+    expect(await bar()).toEqual(['50%', '50%']);
+    await page.goto(`${arena.url}/you`);
+    await sees(page, '50% agreed (5 picks). Not counted: a ruling has excluded');
+
+    await page.goto(arena.url);
+    await pressButton(page, 'Pick A');
+    await sees(page, 'Counted.');
+    await page.goto(`${arena.url}/you`);
+    await page.getByRole('button', { name: 'Erase' }).click();
+    await sees(page, 'Nothing yet');
+    await page.getByRole('link', { name: 'Make a pick' }).click();
+    await page.getByRole('button', { name: 'Fight 1' }).click();
+    await pressButton(page, 'Pick B');
+    await sees(page, 'picked this fight already');
+    expect(await page.locator('.corner[data-picked], .corner .tag').count()).toBe(0);
+    await page.goto(`${arena.url}/you`);
+    await sees(page, 'Nothing yet');
+    expect(errors).toEqual([]);
+  });
+
   it('gets a recap, the ending, a streak, more to play, and a history to take away', async () => {
     const arena = await openArena();
     const [first] = (await arena.goLive([smallFight('lab/alder', 'lab/birch', 'An old tower')]))

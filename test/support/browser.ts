@@ -28,6 +28,9 @@ export async function openPage({ flags = [], ...options } = DESKTOP) {
   return { page, context, requests, errors };
 }
 
+/** Playwright turns storage partitioning off. Of two such flags, Chromium heeds only the last. */
+export const PARTITIONED = '--disable-features=HttpsUpgrades,PaintHolding,OptimizationHints';
+
 /** The pixels of an element as the screen shows them: red, green, blue and alpha for each. */
 export async function pixelsOf(locator, options) {
   const { data, width, height } = PNG.sync.read(await locator.screenshot(options));

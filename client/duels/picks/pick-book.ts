@@ -9,10 +9,11 @@ import {
 import type { ErrorBody } from '../../../shared/platform/errors.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { arena } from '../../platform/arena.ts';
-import { deviceSecret, replaceOldDeviceSecret } from '../../ballots/device.ts';
+import { replaceOldDeviceSecret } from '../../ballots/device.ts';
 import { Shelf } from '../../platform/storage.ts';
 import { Store } from '../../platform/store.ts';
 import { crowd, schedule } from '../schedule.ts';
+import { deviceFor, keepDevicesOf } from './fight-devices.ts';
 import { followRulings } from './rulings.ts';
 
 const RETRY_MS = 2 * SECOND;
@@ -64,18 +65,24 @@ class PickBook extends Store<ReadonlyMap<string, OwnPick>> {
   }
 
   pick(fightId: string, choice: Side): void {
-    if (this.value.has(fightId)) return;
-    const pick = { fightId, choice, pickId: randomUuid() };
+    if (!this.value.has(fightId)) this.enter({ fightId, choice, pickId: randomUuid() });
+  }
+
+  /** It may have been sent from elsewhere already, since the arena stores one pick id once. */
+  enter(pick: PickRequest): void {
+    const { fightId } = pick;
     this.shelf.put(fightId, pick);
     this.refusal.value = undefined;
     this.value = new Map(this.value).set(fightId, pick);
     void this.send(fightId);
   }
 
-  private renewDevice({ edition, pulled }: Schedule): void {
+  private renewDevice({ edition, next, pulled }: Schedule): void {
     const takenDown = pulled.filter(({ editionId }) => editionId === edition?.id);
     const live = [...(edition?.fights ?? []), ...takenDown];
     if (!live.some(({ id }) => this.value.has(id))) replaceOldDeviceSecret();
+    // Another tab's hub may have revealed the next card a moment sooner.
+    keepDevicesOf([...live, ...next.fights].map(({ id }) => id));
   }
 
   private async send(fightId: string): Promise<void> {
@@ -83,7 +90,7 @@ class PickBook extends Store<ReadonlyMap<string, OwnPick>> {
     if (!pick || pick.answer || this.sending.has(fightId)) return;
     this.sending.add(fightId);
     const { lastRuling } = crowd.value;
-    const answer = await arena.ask('pick', { ...pick, device: deviceSecret() });
+    const answer = await arena.ask('pick', { ...pick, device: deviceFor(fightId) });
     this.sending.delete(fightId);
     if (answer.ok) {
       this.answered(answer);

@@ -2,6 +2,8 @@ import { html } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { readWidgetOptions } from '../../../shared/duels/sharing/widget-options.ts';
 import '../../duels/picks/late-picks.ts';
+import { offerHandOver } from '../../duels/picks/hand-over.ts';
+import { pickBook } from '../../duels/picks/pick-book.ts';
 import { brandMark } from '../../design/brand-mark.ts';
 import { loading } from '../../design/states.ts';
 import { schedule } from '../../duels/schedule.ts';
@@ -14,6 +16,8 @@ import './widget.css';
 
 const options = readWidgetOptions(new URLSearchParams(location.search));
 const fightId = location.pathname.split('/')[2] || 'live';
+/** A sandbox opens no new page, so there the site's address is only for reading. */
+const linkTo = window.origin === 'null' ? undefined : offerHandOver();
 
 /** The whole of a widget's frame. */
 @customElement('duel-widget')
@@ -23,6 +27,7 @@ export class DuelWidget extends PageElement {
 
   constructor() {
     super();
+    this.watch(pickBook);
     const prefersLight = matchMedia('(prefers-color-scheme: light)');
     const paint = () => {
       const light = options.theme === 'auto' ? prefersLight.matches : options.theme === 'light';
@@ -34,11 +39,9 @@ export class DuelWidget extends PageElement {
 
   override render() {
     const path = fightId === 'live' ? '/' : `/fights/${fightId}`;
-    // A sandbox opens no new page, so there the address is only for reading.
-    const home =
-      window.origin === 'null'
-        ? html`<span>${location.host}</span>`
-        : html`<a href=${path} target="_blank">${location.host}</a>`;
+    const home = linkTo
+      ? html`<a href=${linkTo(path)} target="_blank">${location.host}</a>`
+      : html`<span>${location.host}</span>`;
     return html`${this.content()}
       <late-picks embedded></late-picks>
       <footer>

@@ -1,9 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
+import { gcm } from '@noble/ciphers/aes.js';
+import { managedNonce } from '@noble/ciphers/utils.js';
 import { expect, it, onTestFinished } from 'vitest';
 import { openArena } from '../../support/arena.ts';
-import { openPage, pixelsOf } from '../../support/browser.ts';
+import { openPage, PARTITIONED, pixelsOf, pressButton } from '../../support/browser.ts';
 import { smallFight } from '../../support/builds.ts';
 import { describeWith } from '../../support/programs.ts';
 import {
@@ -76,6 +79,98 @@ describeWith(['chromium'], 'the widget', () => {
       select count(distinct voter_key)::int as voters, count(distinct browser_key)::int as browsers
       from ballots where fight_id = '${fights[0].id}' and via = 'socket'`);
     expect(keys).toEqual([{ voters: 2, browsers: 1 }]);
+    expect(errors).toEqual([]);
+  });
+
+  it('hands its picks to the site across partitioned storage, and to nobody else', async () => {
+    const arena = await openArena({ workers: false });
+    const card = [1, 2, 3, 4].map((number) => smallFight('lab/elm', 'lab/fir', `No. ${number}`));
+    const ids = (await arena.goLive(card)).fights.map(({ id }) => id);
+    const flags = [PARTITIONED, '--disable-3d-apis'];
+    const { page, context, requests, errors } = await openPage({ ...SCREEN, flags });
+    let isHeldBack = false;
+    await page.routeWebSocket(/socket\.io/, (socket) => {
+      const hub = socket.connectToServer();
+      socket.onMessage((message) => isHeldBack || hub.send(message));
+    });
+    const pick = async (screen, number, side, outcome) => {
+      await screen.getByRole('button', { name: `Fight ${number}` }).click();
+      await pressButton(screen, `Pick ${side}`);
+      await screen.getByText(outcome).waitFor();
+    };
+    const stored = (screen) => screen.evaluate('JSON.stringify({ ...localStorage })');
+    const deviceOf = (screen) =>
+      screen.evaluate(`JSON.parse(localStorage['blindpick:device:secret']).value`);
+
+    const site = await context.newPage();
+    await site.goto(arena.url);
+    await pick(site, 1, 'A', 'Counted.');
+    const ownDevice = await deviceOf(site);
+    await site.close();
+
+    const listening = `<script>heard = []; onmessage = ({ data }) => heard.push(data)</script>`;
+    const frame = `<iframe src="${arena.url}/embed/live" width="720" height="520"></iframe>`;
+    await page.goto(await hostPage(listening + frame));
+    const widget = page.frames()[1];
+    await pick(widget, 2, 'B', 'Counted.');
+    // The proof of partitioning: one origin, with two stores.
+    const widgetDevice = await deviceOf(widget);
+    expect(widgetDevice).not.toBe(ownDevice);
+    expect(await stored(widget)).not.toContain(`pick:${ids[0]}`);
+    isHeldBack = true;
+    await pick(widget, 3, 'A', 'Sending your pick');
+    await pick(widget, 1, 'B', 'Sending your pick');
+
+    const link = widget.getByRole('link');
+    expect(await link.count()).toBe(1);
+    const copied = await link.evaluate(({ href }) => href);
+    const [opened] = await Promise.all([context.waitForEvent('page'), link.click()]);
+    for (const number of [1, 2, 3]) {
+      await opened.getByRole('button', { name: `Fight ${number}` }).click();
+      await opened.getByText('Counted.').waitFor();
+    }
+    expect([opened.url(), await deviceOf(opened)]).toEqual([`${arena.url}/`, ownDevice]);
+    await pick(opened, 4, 'A', 'Counted.');
+
+    // Back on the blog, the held picks are sent again, and the last fight is picked once more.
+    isHeldBack = false;
+    await page.reload();
+    await pick(page.frames()[1], 4, 'B', 'picked this fight already');
+    const ballots = await arena.query(`
+      select coalesce(reason, choice) as verdict from ballots join fights on id = fight_id
+      where via = 'socket' order by slot, position`);
+    expect(ballots.map(({ verdict }) => verdict).join()).toBe('a,repeat,b,a,a,repeat');
+    const secrets = [
+      widgetDevice,
+      ...(await stored(page.frames()[1])).match(/(?<=pickId\W+)[\w-]+/g),
+    ];
+    const exposed = [
+      copied,
+      requests,
+      arena.logs,
+      await opened.evaluate('document.referrer'),
+    ].join();
+    expect(secrets.filter((secret) => exposed.includes(secret))).toEqual([]);
+    expect(await page.evaluate('heard')).toEqual([]);
+
+    // A friend gets the copied link, and then one from a site that mimics the widget's address.
+    const friend = await (await context.browser().newContext(SCREEN)).newPage();
+    const [key, planted] = [Buffer.alloc(32, 1), randomUUID()];
+    const fights = [{ fightId: ids[0], device: planted, pick: { choice: 'a', pickId: planted } }];
+    const sealed = Buffer.from(managedNonce(gcm)(key).encrypt(Buffer.from(JSON.stringify(fights))));
+    const mimic = await hostPage(`<a referrerpolicy="unsafe-url"
+      href="${arena.url}/#hand-over=${sealed.toString('hex')}">Go</a>`);
+    const expectNothingTaken = async () => {
+      await friend.getByText('Pick to see who built what').waitFor();
+      expect(friend.url()).toBe(`${arena.url}/`);
+      expect(await stored(friend)).not.toMatch(/blindpick:(pick|fight-device):/);
+    };
+    await friend.goto(copied);
+    await expectNothingTaken();
+    await friend.goto(`${mimic}embed/live?hand-over=${key.toString('hex')}`);
+    await friend.getByRole('link').click();
+    await expectNothingTaken();
+    expect(await friend.evaluate('document.referrer')).toContain(key.toString('hex'));
     expect(errors).toEqual([]);
   });
 
