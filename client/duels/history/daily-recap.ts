@@ -62,8 +62,8 @@ export class DailyRecap extends PageElement {
       </p>
       <h2>${headlineOf(sidings)}</h2>
       <p class="muted">
-        ${uncounted > 0 && sidings.length > 0 ? `That leaves out ${counted(uncounted, 'uncounted pick')}.` : nothing}
-        That can change until the next reveal. Your streak is <b>${counted(streak, 'day')}</b>.
+        ${uncounted > 0 && sidings.length > 0 ? `The score leaves out ${counted(uncounted, 'uncounted pick')}.` : nothing}
+        Results can change until the next reveal. Your streak is <b>${counted(streak, 'day')}</b>.
       </p>
       <details>
         <summary>Fight by fight</summary>
