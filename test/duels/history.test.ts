@@ -134,6 +134,7 @@ describeWith(['chromium'], 'a visitor who comes back', () => {
     await pressButton(page, 'Pick A');
     await sees(page, 'Counted.');
     await page.goto(`${arena.url}/you`);
+    const [saved] = await Promise.all([page.waitForEvent('download'), pressButton(page, 'Export')]);
     await page.getByRole('button', { name: 'Erase' }).click();
     await sees(page, 'Nothing yet');
     await page.getByRole('link', { name: 'Make a pick' }).click();
@@ -143,6 +144,9 @@ describeWith(['chromium'], 'a visitor who comes back', () => {
     expect(await page.locator('.corner[data-picked], .corner .tag').count()).toBe(0);
     await page.goto(`${arena.url}/you`);
     await sees(page, 'Nothing yet');
+    await page.getByLabel('Import').setInputFiles(await saved.path());
+    await sees(page, '50% agreed (5 picks)');
+    expect(await page.locator('.pick-list li').count()).toBe(2);
     expect(errors).toEqual([]);
   });
 

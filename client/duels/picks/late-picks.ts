@@ -35,7 +35,7 @@ export class LatePicks extends PageElement {
     this.pending = pendingFights();
     const unseen = earlier
       .filter((id) => !this.pending.includes(id))
-      .filter((id) => !document.querySelector(`.ballot[data-about="${CSS.escape(id)}"]`))
+      .filter((id) => !document.querySelector(`[data-about="${CSS.escape(id)}"]`))
       .flatMap((id) => setbackOf(id) ?? []);
     if (unseen.length > 0) this.setbacks = [...this.setbacks, ...unseen];
   }
