@@ -19,7 +19,7 @@ function ruledEditions(database: Database) {
   return database
     .selectFrom('rulings')
     .innerJoin('editions', 'editions.id', 'contestId')
-    .select(['editions.id', fightIds.as('fightIds')])
+    .select(['editions.id', 'status', fightIds.as('fightIds')])
     .select(({ fn }) => [fn.max('number').as('lastRuling'), fn.max('madeAt').as('ruledAt')])
     .groupBy('editions.id')
     .orderBy('lastRuling', 'desc')
@@ -33,11 +33,15 @@ export async function serveRulings(platform: Platform, hub: Hub) {
   const options = { name: 'ruled editions', everyMs: SECOND, topics: ['rulings'] } as const;
   const feed = await Feed.open(platform, options, async () => {
     const editions = await ruledEditions(database);
-    const fresh = editions.filter(({ ruledAt }) => clock.now() - ruledAt.getTime() < WEIGHING_MS);
-    const ids = fresh.map(({ id }) => id);
-    const unweighed = ids.length > 0 ? await unweighedEditions(database, ids) : [];
     // No tick corrects a closed fight's split, so pages must not ask before its new weights are in.
-    if (!unweighed.some(({ status }) => status === 'closed')) announced = editions;
+    const awaited = editions
+      .filter(
+        ({ status, ruledAt }) =>
+          status === 'closed' && clock.now() - ruledAt.getTime() < WEIGHING_MS,
+      )
+      .map(({ id }) => id);
+    const unweighed = awaited.length > 0 ? await unweighedEditions(database, awaited) : [];
+    if (unweighed.length === 0) announced = editions;
     return announced;
   });
 
