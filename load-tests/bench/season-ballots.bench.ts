@@ -20,9 +20,11 @@ async function timed(work) {
 async function growSampleTo(database, size) {
   await sql`
     with fights as (select array_agg(id) as ids from matchups where season_id = 'sample')
-    insert into ballots (contest_id, position, ballot_id, pick_hash, fight_id, choice, voter_key, cast_at, via)
+    insert into ballots (contest_id, position, ballot_id, pick_hash, fight_id, choice, voter_key,
+      network_key, cast_at, via)
     select id, at, md5('ballot' || at), md5('pick' || at), ids[1 + at % cardinality(ids)],
-      case when random() < 0.6 then 'a' else 'b' end, md5('voter' || at), now(), 'simulated'
+      case when random() < 0.6 then 'a' else 'b' end, md5('voter' || at),
+      md5('network' || at / 10), now(), 'simulated'
     from seasons, fights, generate_series(last_position + 1, ${size}) as at
     where id = 'sample'`.execute(database);
   await sql`
@@ -31,9 +33,8 @@ async function growSampleTo(database, size) {
   await sql`analyze`.execute(database);
 }
 
-/** A new voter's showing and ballot, and then standings that include it. */
-async function oneMoreBallot({ post, read }) {
-  const person = newPerson();
+/** A voter's showing and ballot, and then standings that include it. */
+async function oneMoreBallot({ post, read }, person = newPerson()) {
   const { showing } = (await post('/seasons/sample/showings', {}, person)).body;
   const { body } = await post('/seasons/ballots', { ticket: showing.ticket, choice: 'a' }, person);
   if (!body.counted) throw new Error(JSON.stringify(body));
@@ -48,6 +49,10 @@ async function measure(arena, sizes, samples) {
     await oneMoreBallot(client);
     const times = [];
     while (times.length < samples) times.push(await timed(() => oneMoreBallot(client)));
+    // Each ballot of a network that is over the cap changes the weights of its earlier ones.
+    const script = () => ({ ...newPerson(), 'x-forwarded-for': '203.0.113.9' });
+    const capped = [];
+    while (capped.length < 30) capped.push(await timed(() => oneMoreBallot(client, script())));
     const recount = await timed(async () =>
       replaySeason(database, await readSeason(database, 'sample')),
     );
@@ -55,6 +60,7 @@ async function measure(arena, sizes, samples) {
       'Ballots in the season': size,
       'One more, ms': median(times),
       'Against the smallest': median(times) / (rows[0]?.['One more, ms'] ?? median(times)),
+      'From a capped network, ms': median(capped.slice(15)),
       'A recount, ms': recount,
     });
   }
