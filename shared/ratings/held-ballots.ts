@@ -4,28 +4,20 @@ import type { RatedBallot } from './ballot.ts';
 
 export type HeldBallot = RatedBallot & { weighs: Weight };
 
-/** Ballots that wait for their final weights. Each text is kept once, apart from its source. */
+/** Ballots that wait for their final weights. */
 export class HeldBallots {
   readonly all: HeldBallot[] = [];
   private readonly texts = new Map<string, string>();
 
+  /** A file's reader shares its other texts between ballots already. */
   add(ballot: RatedBallot, weighs: Weight): void {
-    const { choice, share, measures } = ballot;
-    this.all.push({
-      a: this.kept(ballot.a),
-      b: this.kept(ballot.b),
-      choice,
-      share,
-      fightId: ballot.fightId && this.kept(ballot.fightId),
-      voterKey: ballot.voterKey && this.kept(ballot.voterKey),
-      measures,
-      promptId: ballot.promptId && this.kept(ballot.promptId),
-      category: ballot.category && this.kept(ballot.category),
-      weighs,
-    });
+    const { a, b, choice, share, fightId, measures, promptId, category } = ballot;
+    const voterKey = ballot.voterKey && this.shared(ballot.voterKey);
+    this.all.push({ a, b, choice, share, fightId, voterKey, measures, promptId, category, weighs });
   }
 
-  private kept(text: string): string {
+  /** One copy of a text for all the ballots that have it. */
+  shared(text: string): string {
     let kept = this.texts.get(text);
     if (kept === undefined) this.texts.set((kept = detached(text)), kept);
     return kept;

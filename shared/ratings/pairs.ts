@@ -24,8 +24,8 @@ export class PairTally {
     if (share !== undefined && choice !== 'tie') {
       return this.addGames(a, b, weight * share, weight * (1 - share), 0);
     }
-    const of = (outcome: typeof choice) => (choice === outcome ? weight : 0);
-    this.addGames(a, b, of('a'), of('b'), of('tie'));
+    if (choice === 'tie') this.addGames(a, b, 0, 0, weight);
+    else this.addGames(a, b, choice === 'a' ? weight : 0, choice === 'b' ? weight : 0, 0);
   }
 
   /** Each pair once, in name order. */

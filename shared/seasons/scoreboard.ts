@@ -83,10 +83,21 @@ export class Scoreboard {
 
   /** Counted ballots only, in stored order. */
   add(ballot: RatedBallot): void {
-    const category = this.categoryOf.get(ballot.promptId);
-    // Only the controlled standings need the voter, and an open season's ballots are held for long.
-    const voterKey = this.rules.outputs && ballot.voterKey;
-    this.held.add({ ...ballot, category, voterKey }, this.cap.add(ballot));
+    const { held } = this;
+    const { choice, promptId = '', fightId = '' } = ballot;
+    held.add(
+      {
+        a: held.shared(ballot.a),
+        b: held.shared(ballot.b),
+        choice,
+        fightId: held.shared(fightId),
+        promptId: held.shared(promptId),
+        category: this.categoryOf.get(promptId),
+        // Only the controlled standings need the voter, and an open season is held for long.
+        voterKey: this.rules.outputs && ballot.voterKey,
+      },
+      this.cap.add(ballot),
+    );
   }
 
   /** Rates at most this many more ballots, and says whether any are left. */

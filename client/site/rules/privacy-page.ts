@@ -58,6 +58,12 @@ export class PrivacyPage extends PageElement {
           A tag is made the same way from your address alone. It lets moderators see that many
           ballots came from one place, but not where that place is.
         </p>
+        <p>
+          If you follow a widget's link, it passes your picks of the live edition and its device
+          secret to this site, encrypted and within your browser. The page around the widget sees
+          neither. Your browser remembers which secret it used for each live fight, even after
+          Erase, until your first visit after that edition.
+        </p>
       </section>
       <section>
         <h2>What is kept</h2>
@@ -79,7 +85,10 @@ export class PrivacyPage extends PageElement {
             While a day's secret exists, whoever runs this server could test a guessed address
             against it.
           </li>
-          <li>Someone on your network can learn its key from their own ballot, and so see that day's ballots from it.</li>
+          <li>
+            Someone on your network can learn its key from their own ballot, and so see that day's
+            ballots from it.
+          </li>
           <li>A proxy or a CDN in front of the server may keep logs of its own.</li>
           <li>
             Anyone you give a receipt to can <a href="/receipt">look up that ballot</a>, and through

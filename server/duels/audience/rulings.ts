@@ -6,10 +6,6 @@ import type { Database } from '../../platform/database/database.ts';
 import { Feed } from '../../platform/feed.ts';
 import type { Hub } from '../../platform/hub/hub.ts';
 import type { Platform } from '../../platform/platform.ts';
-import { unweighedEditions } from '../picks/weighing.ts';
-
-/** A worker that is down must not keep a ruling from its voters for longer than this. */
-const WEIGHING_MS = 10 * SECOND;
 
 /** The most recently ruled first. */
 function ruledEditions(database: Database) {
@@ -19,8 +15,8 @@ function ruledEditions(database: Database) {
   return database
     .selectFrom('rulings')
     .innerJoin('editions', 'editions.id', 'contestId')
-    .select(['editions.id', 'status', fightIds.as('fightIds')])
-    .select(({ fn }) => [fn.max('number').as('lastRuling'), fn.max('madeAt').as('ruledAt')])
+    .select(fightIds.as('fightIds'))
+    .select(({ fn }) => fn.max('number').as('lastRuling'))
     .groupBy('editions.id')
     .orderBy('lastRuling', 'desc')
     .execute();
@@ -28,23 +24,8 @@ function ruledEditions(database: Database) {
 
 /** Returns the function that gives the number of the latest ruling on any edition. */
 export async function serveRulings(platform: Platform, hub: Hub) {
-  const { database, clock } = platform;
-  let announced: Awaited<ReturnType<typeof ruledEditions>> = [];
-  const options = { name: 'ruled editions', everyMs: SECOND, topics: ['rulings'] } as const;
-  const feed = await Feed.open(platform, options, async () => {
-    const editions = await ruledEditions(database);
-    // No tick corrects a closed fight's split, so pages must not ask before its new weights are in.
-    const awaited = editions
-      .filter(
-        ({ status, ruledAt }) =>
-          status === 'closed' && clock.now() - ruledAt.getTime() < WEIGHING_MS,
-      )
-      .map(({ id }) => id);
-    const unweighed = awaited.length > 0 ? await unweighedEditions(database, awaited) : [];
-    if (unweighed.length === 0) announced = editions;
-    return announced;
-  });
-
+  const options = { name: 'ruled editions', everyMs: 2 * SECOND, topics: ['rulings'] } as const;
+  const feed = await Feed.open(platform, options, () => ruledEditions(platform.database));
   const latest = () => feed.value[0]?.lastRuling;
   hub.handle('ruled-fights', ruledFightsSchema, ({ after }) => ({
     fightIds: feed.value.flatMap(({ lastRuling, fightIds }) =>
