@@ -1,4 +1,5 @@
 // A pick's way: the box queues it, `batcher.ts` gathers the queue, and `batch.ts` commits it.
+import { Refusal } from '../../shared/platform/errors.ts';
 import type { Platform } from '../platform/platform.ts';
 import { commitBatch, type Cast, type Verdict } from './batch.ts';
 import { Batcher } from './batcher.ts';
@@ -13,9 +14,20 @@ export class BallotBox {
 
   constructor(platform: Platform, kind: ContestKind) {
     const most = MAX_BATCH[platform.settings.DATABASE_URL ? 'server' : 'embedded'];
-    this.batcher = new Batcher(platform.log, most, (casts, id) =>
-      commitBatch(platform, { kind, id }, casts),
-    );
+    this.batcher = new Batcher(platform.log, most, async (casts, id) => {
+      const outcomes = await commitBatch(platform, { kind, id }, casts);
+      const { tallies } = kind;
+      if (!tallies) return outcomes;
+      // Weighing takes queries of its own, which the next batch need not wait for.
+      return async () => {
+        const fightIds = casts.map(({ fightId }) => fightId);
+        const found = await tallies(platform.database, [...new Set(fightIds)]);
+        return outcomes.map((outcome, at) => {
+          const picks = found.get(fightIds[at] ?? '');
+          return outcome instanceof Refusal || !picks ? outcome : { reason: outcome.reason, picks };
+        });
+      };
+    });
   }
 
   /** Resolves only after the ballot has committed. */

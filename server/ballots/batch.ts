@@ -26,10 +26,11 @@ export interface Cast extends Pick<
 export interface Verdict {
   /** As the ballot stands now, so a resent pick learns of any ruling since. */
   reason: PresentReason | null;
+  /** Its fight's, in a kind of contest that keeps tallies. */
   picks: Tally;
 }
 
-type Outcome = Pick<Verdict, 'reason'> | Refusal;
+type Outcome = Verdict | Refusal;
 
 /** The contest opened, locked or closed after the batch was judged. Nothing was stored. */
 class ContestChanged extends Error {}
@@ -49,7 +50,7 @@ export async function commitBatch(
   { database, changes }: Platform,
   contest: Contest,
   casts: Cast[],
-): Promise<(Verdict | Refusal)[]> {
+): Promise<Outcome[]> {
   const retryUnderLock = (error: unknown) => {
     if (!(error instanceof ContestChanged) && !isUniqueViolation(error)) throw error;
     return database.transaction().execute(async (transaction) => {
@@ -62,13 +63,7 @@ export async function commitBatch(
     .catch(retryUnderLock)
     .catch(retryUnderLock);
   changes.announce('ballots');
-  const fightIds = casts.map(({ fightId }) => fightId);
-  const tallies = await contest.kind.tallies?.(database, [...new Set(fightIds)]);
-  return outcomes.map((outcome, at) =>
-    outcome instanceof Refusal
-      ? outcome
-      : { ...outcome, picks: tallies?.get(fightIds[at] ?? '') ?? NO_PICKS },
-  );
+  return outcomes;
 }
 
 /**
@@ -94,7 +89,8 @@ async function storeBatch(database: Database, contest: Contest, casts: Cast[]): 
     const ballot = stored.get(pickHash);
     // The ballot id covers the fight and the choice, so equal ids mean the very same pick.
     if (ballot?.ballotId !== ballotId) return conflict();
-    return { reason: ballot.reason ?? (voidFights.includes(fightId) ? 'void' : null) };
+    const reason = ballot.reason ?? (voidFights.includes(fightId) ? 'void' : null);
+    return { reason, picks: NO_PICKS };
   });
 }
 

@@ -18,8 +18,14 @@ interface Waiting<Item, Result> {
   reject: (refusal: Refusal) => void;
 }
 
-/** Gives one outcome per item, in order. */
-type Work<Item, Result> = (items: Item[], key: string) => Promise<(Result | Refusal)[]>;
+/** One for each item, in order. */
+type Outcomes<Result> = (Result | Refusal)[];
+
+/** Work may end by giving its last step, which then runs beside the next batch. */
+type Work<Item, Result> = (
+  items: Item[],
+  key: string,
+) => Promise<Outcomes<Result> | (() => Promise<Outcomes<Result>>)>;
 
 /** One batch per key is in flight. What arrives meanwhile shares the next. */
 export class Batcher<Item, Result> {
@@ -50,16 +56,20 @@ export class Batcher<Item, Result> {
       const gathered = delay(Math.min(GATHER_MS * this.queues.size, LONGEST_GATHER_MS));
       const batch = queue.splice(0, this.maxBatch);
       const items = batch.map(({ item }) => item);
-      const outcomes = await this.work(items, key).catch((error: unknown) =>
-        Array<Refusal>(batch.length).fill(asRefusal(error, this.log)),
-      );
-      void this.answer(batch, outcomes);
+      const refuse = (error: unknown) =>
+        Array<Refusal>(batch.length).fill(asRefusal(error, this.log));
+      const done = await this.work(items, key).catch(refuse);
+      if (Array.isArray(done)) void this.answer(batch, done);
+      else
+        void done()
+          .catch(refuse)
+          .then((outcomes) => this.answer(batch, outcomes));
       await gathered;
     }
     this.queues.delete(key);
   }
 
-  private async answer(batch: Waiting<Item, Result>[], outcomes: (Result | Refusal)[]) {
+  private async answer(batch: Waiting<Item, Result>[], outcomes: Outcomes<Result>) {
     for (const [index, outcome] of outcomes.entries()) {
       if (outcome instanceof Refusal) batch[index]?.reject(outcome);
       else batch[index]?.resolve(outcome);

@@ -29,7 +29,7 @@ export interface ContestKind {
   /** Whether ballots are weighed by network. Otherwise no network key is kept or published. */
   weighsNetworks: boolean;
   /** A kind that has this keeps `tallies`, and answers each pick with its fight's. */
-  tallies?(database: Database, fightIds: string[]): Promise<ReadonlyMap<string, Tally>>;
+  tallies?: (database: Database, fightIds: string[]) => Promise<ReadonlyMap<string, Tally>>;
   /** Each competitor's name and each prompt's category, by its id. */
   labels?(
     database: Database,
