@@ -53,13 +53,13 @@ function judge({ first, second, promptId }, quality, random) {
 }
 
 function uniform(matchups) {
-  const choose = (_roster, shown, random) => {
+  const choose = (_progress, shown, random) => {
     for (;;) {
       const matchup = matchups[Math.floor(random() * matchups.length)];
       if (!shown.has(matchup.id)) return matchup;
     }
   };
-  return { choose, noteBallot() {} };
+  return { choose };
 }
 
 /** The ballots until everyone is ranked, and until they first also stand in their true order. */
@@ -67,6 +67,7 @@ function simulate(strengths, pairing, seed) {
   const random = mulberry32(seed);
   const { matchups, quality, order } = makeSeason(strengths, random);
   const [chooser, table, shown] = [pairing(matchups), new Glicko2Table(), new Set()];
+  const judged = new Map();
   let ranked = Infinity;
   for (let ballots = 0; ballots < GIVE_UP_AT; ballots++) {
     const roster = table.standings({ roster: order });
@@ -76,9 +77,9 @@ function simulate(strengths, pairing, seed) {
       if (right) return { ranked, ordered: ballots };
     }
     if (shown.size === BALLOTS_PER_VOTER) shown.clear();
-    const matchup = chooser.choose(roster, shown, random);
+    const matchup = chooser.choose({ roster, judged }, shown, random);
     shown.add(matchup.id);
-    chooser.noteBallot(matchup.id);
+    judged.set(matchup.id, (judged.get(matchup.id) ?? 0) + 1);
     table.add({ a: matchup.first, b: matchup.second, choice: judge(matchup, quality, random) });
   }
   return { ranked, ordered: Infinity };

@@ -1,7 +1,6 @@
 import { Mutex } from 'async-mutex';
 import type { Random } from '../../shared/platform/random.ts';
-import { MatchupChooser, type Matchup } from '../../shared/seasons/chooser.ts';
-import type { Form } from '../../shared/seasons/pair-weights.ts';
+import { MatchupChooser, type Matchup, type Progress } from '../../shared/seasons/chooser.ts';
 import { slotOf } from '../../shared/seasons/plan.ts';
 import { Scoreboard, type Results } from '../../shared/seasons/scoreboard.ts';
 import { lastRulingNumber, vouchedNetworks } from '../ballots/rulings/store.ts';
@@ -22,7 +21,7 @@ interface Count {
   chooser: MatchupChooser;
   /** As of the first `results.ballots` ballots. */
   results: Results;
-  roster: Form[];
+  progress: Progress;
 }
 
 async function startCount(database: Database, season: Season, ruling: number): Promise<Count> {
@@ -33,7 +32,7 @@ async function startCount(database: Database, season: Season, ruling: number): P
     new Scoreboard(season.plan),
     await vouchedNetworks(database, season.id),
   ];
-  const figures = { results: board.results(), roster: board.roster() };
+  const figures = { results: board.results(), progress: board.progress() };
   return { ruling, position: 0, vouched, board, chooser, ...figures };
 }
 
@@ -41,7 +40,7 @@ async function rate(count: Count): Promise<void> {
   const { board, results } = count;
   if (results.ballots === board.ballots) return;
   await rateInTurns(board);
-  [count.results, count.roster] = [board.results(), board.roster()];
+  [count.results, count.progress] = [board.results(), board.progress()];
 }
 
 /**
@@ -83,7 +82,7 @@ export class Ledger {
   }
 
   choose(shown: ReadonlySet<string>, random: Random): Matchup | undefined {
-    return this.count.chooser.choose(this.count.roster, shown, random);
+    return this.count.chooser.choose(this.count.progress, shown, random);
   }
 
   /** Resolves once all that was stored before this call is counted. Callers share one reading. */
@@ -108,7 +107,6 @@ export class Ledger {
     for await (const page of firstBallots(database, season.id, range, count.vouched)) {
       for (const ballot of page.filter(({ excluded }) => !excluded)) {
         count.board.add(ballot);
-        count.chooser.noteBallot(ballot.fightId);
         count.position = ballot.position;
       }
     }

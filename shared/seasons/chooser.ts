@@ -13,7 +13,13 @@ export interface Matchup {
 interface Entry {
   matchup: Matchup;
   outputs: [string, string];
-  ballots: number;
+}
+
+/** What the draw knows of the voting so far. It is weighed, or a script could steer the crowd. */
+export interface Progress {
+  roster: readonly Form[];
+  /** By matchup id, what its ballots weigh together. */
+  judged: ReadonlyMap<string, number>;
 }
 
 /**
@@ -30,7 +36,7 @@ export class MatchupChooser {
     for (const matchup of matchups) {
       const { first, second, promptId } = matchup;
       const output = (competitor: string) => slotOf({ competitor, promptId });
-      const entry: Entry = { matchup, outputs: [output(first), output(second)], ballots: 0 };
+      const entry: Entry = { matchup, outputs: [output(first), output(second)] };
       const pair = this.pairs.get(`${first} ${second}`) ?? { first, second, entries: [] };
       pair.entries.push(entry);
       this.pairs.set(`${first} ${second}`, pair);
@@ -39,22 +45,21 @@ export class MatchupChooser {
     }
   }
 
-  noteBallot(matchupId: string): void {
-    const entry = this.entries.get(matchupId);
-    if (entry) entry.ballots++;
-  }
-
   /** `shown` holds the ids of this voter's matchups today. Undefined once they have had them all. */
-  choose(roster: readonly Form[], shown: ReadonlySet<string>, random: Random): Matchup | undefined {
+  choose(
+    { roster, judged }: Progress,
+    shown: ReadonlySet<string>,
+    random: Random,
+  ): Matchup | undefined {
     const named = new Set([...shown].flatMap((id) => this.entries.get(id)?.outputs ?? []));
     let best = { matchup: undefined as Matchup | undefined, known: Infinity, seen: Infinity };
     for (const entries of this.pairsInDrawnOrder(roster, random)) {
       const knownBefore = best.known;
-      for (const { matchup, outputs, ballots } of entries) {
+      for (const { matchup, outputs } of entries) {
         const known = Number(named.has(outputs[0])) + Number(named.has(outputs[1]));
         if (known >= knownBefore || known > best.known || shown.has(matchup.id)) continue;
         // The noise spreads voters who ask at the same moment over several prompts.
-        const seen = ballots + 2 * random();
+        const seen = (judged.get(matchup.id) ?? 0) + 2 * random();
         if (known < best.known || seen < best.seen) best = { matchup, known, seen };
       }
       if (best.known === 0) break;

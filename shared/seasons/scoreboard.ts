@@ -59,7 +59,8 @@ interface Rules {
 /** The first `rated` ballots, each at the weight that it has now. */
 function emptyCount({ outputs, drift }: Rules) {
   const [glicko2, pairs] = [new Glicko2Table({ drift }), new PairTally()];
-  return { rated: 0, glicko2, pairs, controlled: outputs && measuredStudy(outputs) };
+  const judged = new Map<string, number>();
+  return { rated: 0, glicko2, pairs, judged, controlled: outputs && measuredStudy(outputs) };
 }
 
 /** All of a season's figures. It holds the ballots, to rate them again when their weights change. */
@@ -105,7 +106,11 @@ export class Scoreboard {
     if (this.cap.reweigh()) this.count = emptyCount(this.rules);
     const { count, held } = this;
     for (const ballot of held.all.slice(count.rated, count.rated + most)) {
-      const { weight } = ballot.weighs;
+      const {
+        fightId = '',
+        weighs: { weight },
+      } = ballot;
+      count.judged.set(fightId, (count.judged.get(fightId) ?? 0) + weight);
       count.glicko2.add(ballot, weight);
       count.pairs.add(ballot, weight);
       count.controlled?.add(ballot, weight);
@@ -114,14 +119,18 @@ export class Scoreboard {
     return count.rated < this.ballots;
   }
 
-  /** Everyone, with a ballot or without. */
-  roster(): Glicko2Standing[] {
+  /** Its roster has everyone, with a ballot or without. */
+  progress() {
     this.rateSome(Infinity);
-    return this.count.glicko2.standings({ roster: this.plan.competitors.map(({ id }) => id) });
+    const { glicko2, judged } = this.count;
+    return {
+      roster: glicko2.standings({ roster: this.plan.competitors.map(({ id }) => id) }),
+      judged,
+    };
   }
 
   results(): Results {
-    const roster = this.roster();
+    const { roster } = this.progress();
     const { glicko2, controlled } = this.count;
     const { stableRd } = this.plan;
     const categories = [...this.categoryOf.values()];

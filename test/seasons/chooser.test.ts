@@ -18,9 +18,12 @@ const rosterOf = (changes = {}) =>
   }));
 
 /** How often a new voter's first matchup has an id that matches. */
-function shareOf(pattern, roster, chooser = new MatchupChooser(matchups)) {
-  const random = mulberry32(1);
-  const ids = Array.from({ length: 500 }, () => chooser.choose(roster, new Set(), random).id);
+function shareOf(pattern, roster, judged = new Map()) {
+  const [chooser, random] = [new MatchupChooser(matchups), mulberry32(1)];
+  const ids = Array.from(
+    { length: 500 },
+    () => chooser.choose({ roster, judged }, new Set(), random).id,
+  );
   return ids.filter((id) => pattern.test(id)).length / ids.length;
 }
 
@@ -32,13 +35,15 @@ it('gives a voter each matchup once, with the fewest outputs that they have seen
     const known = (matchup) => outputsOf(matchup).filter((output) => named.has(output)).length;
     while (shown.size < matchups.length) {
       const left = matchups.filter(({ id }) => !shown.has(id));
-      const matchup = chooser.choose(rosterOf(), shown, random);
+      const matchup = chooser.choose({ roster: rosterOf(), judged: new Map() }, shown, random);
       expect(left).toContain(matchup);
       expect(known(matchup)).toBe(Math.min(...left.map(known)));
       shown.add(matchup.id);
       for (const output of outputsOf(matchup)) named.add(output);
     }
-    expect(chooser.choose(rosterOf(), shown, random)).toBeUndefined();
+    expect(
+      chooser.choose({ roster: rosterOf(), judged: new Map() }, shown, random),
+    ).toBeUndefined();
   }
 });
 
@@ -50,8 +55,6 @@ it('favours the least seen, the closest and the least seen prompt, and rules out
   expect(shareOf(/ab|cd/, twoLeagues)).toBeGreaterThan(0.9);
   expect(shareOf(/ab|cd/, twoLeagues)).toBeLessThan(1);
 
-  const chooser = new MatchupChooser(matchups);
-  for (const { id, promptId } of [...matchups, ...matchups])
-    if (promptId !== 'z') chooser.noteBallot(id);
-  expect(shareOf(/z/, rosterOf(), chooser)).toBe(1);
+  const judged = new Map(matchups.map(({ id, promptId }) => [id, promptId === 'z' ? 0 : 2]));
+  expect(shareOf(/z/, rosterOf(), judged)).toBe(1);
 });

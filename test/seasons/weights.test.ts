@@ -4,6 +4,7 @@ import { NetworkCap } from '../../shared/ballots/network-cap.ts';
 import { vouchedKey } from '../../shared/ballots/networks.ts';
 import { mulberry32 } from '../../shared/platform/random.ts';
 import { rate } from '../../shared/ratings/methods.ts';
+import { MatchupChooser } from '../../shared/seasons/chooser.ts';
 import { Scoreboard } from '../../shared/seasons/scoreboard.ts';
 import { planOf } from './seasons.ts';
 import { honestBallot, honestVoters, largestMove, scriptBallots, TRUTH } from './simulation.ts';
@@ -81,4 +82,21 @@ it('comes to the figures of one recount, however often it was asked on the way',
     if (at % 50 !== 0) continue;
     expect(board.results().standings).toEqual(rate(ballots.slice(0, at + 1), 'glicko2'));
   }
+});
+
+it('does not let a script steer the crowd away from a matchup by flooding it', () => {
+  const board = new Scoreboard(planOf({ competitors: ['alder', 'elm'] }));
+  const matchups = ['chair', 'lamp'].map((id) => ({
+    id,
+    promptId: id,
+    first: 'alder',
+    second: 'elm',
+  }));
+  const cast = (id, networkKey) =>
+    board.add({ a: 'alder', b: 'elm', choice: 'tie', fightId: id, promptId: id, networkKey });
+  for (let voter = 0; voter < 20; voter++) cast(voter < 5 ? 'chair' : 'lamp', `voter ${voter}`);
+  for (let ballot = 0; ballot < 500; ballot++) cast('chair', 'script');
+  expect(new MatchupChooser(matchups).choose(board.progress(), new Set(), mulberry32(1)).id).toBe(
+    'chair',
+  );
 });
