@@ -7,7 +7,7 @@ import { KINDS } from '../../shared/outputs/kinds.ts';
 import { MASK } from '../../shared/outputs/masking.ts';
 import type { SeasonPage, Showing } from '../../shared/seasons/protocol.ts';
 import { counted } from '../../shared/platform/text.ts';
-import { SECOND } from '../../shared/platform/time.ts';
+import { keepRechecking } from '../ballots/rechecking.ts';
 import { icon } from '../design/icons.ts';
 import { empty, failed, loading, sampleTag } from '../design/states.ts';
 import { promptHeading } from '../design/prompt-heading.ts';
@@ -33,9 +33,6 @@ const BALLOT: { choice: Choice; title: string; key: string }[] = [
   { choice: 'both_bad', title: 'Both bad', key: 'X' },
   { choice: 'b', title: 'B is better', key: 'B' },
 ];
-
-/** An answer stays up for as long as its voter likes, and a ruling may come meanwhile. */
-const RECHECK_MS = 15 * SECOND;
 
 const NOT_COUNTED: Record<PresentReason, string> = {
   excluded: 'Not counted: a ruling has excluded this vote.',
@@ -71,15 +68,7 @@ export class SeasonVote extends PageElement {
         if (arena.status.value === 'online' && this.booth.value.error) void this.booth.resume();
       }),
     );
-    this.whileConnected(() => {
-      const recheck = () => void (document.hidden || this.booth.recheck());
-      const timer = setInterval(recheck, RECHECK_MS);
-      document.addEventListener('visibilitychange', recheck);
-      return () => {
-        clearInterval(timer);
-        document.removeEventListener('visibilitychange', recheck);
-      };
-    });
+    this.whileConnected(() => keepRechecking(() => this.booth.recheck()));
     const votes = BALLOT.map(
       ({ key }) => [key.toLowerCase(), () => pressShortcut(this, key)] as const,
     );

@@ -4,6 +4,7 @@ import { customElement, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { receiptIn } from '../../shared/open-data/receipts.ts';
 import type { FoundBallot } from '../../shared/open-data/protocol.ts';
+import { keepRechecking } from '../ballots/rechecking.ts';
 import { pickBook } from '../duels/picks/pick-book.ts';
 import { empty, failed, loading } from '../design/states.ts';
 import { api } from '../platform/api.ts';
@@ -16,9 +17,11 @@ import '../open-data/open-data.css';
 @customElement('receipt-page')
 export class ReceiptPage extends PageElement {
   @state() private draft = '';
+  @state() private rechecked: FoundBallot | undefined;
   private readonly picks = this.watch(pickBook);
   private readonly lookup = new Task(this, {
     autoRun: false,
+    onComplete: () => (this.rechecked = undefined),
     task: async () => {
       const receipt = receiptIn(this.draft);
       if (!receipt) return initialState;
@@ -33,6 +36,16 @@ export class ReceiptPage extends PageElement {
       this.checkLinked();
       return place.subscribe(() => this.checkLinked());
     });
+    this.whileConnected(() => keepRechecking(() => this.recheck()));
+  }
+
+  /** Unlike a new look-up, it leaves the card on the screen meanwhile. */
+  private async recheck(): Promise<void> {
+    const shown = this.lookup.value;
+    if (!shown) return;
+    const { receipt } = shown;
+    const ballot = await api<FoundBallot>('/receipts', { receipt }).catch(() => undefined);
+    if (ballot && this.lookup.value === shown) this.rechecked = ballot;
   }
 
   /** A link may carry a receipt after its #, which browsers never send to a server. */
@@ -104,7 +117,7 @@ export class ReceiptPage extends PageElement {
           initial: () => nothing,
           pending: () => loading('Looking it up…'),
           error: (error) => failed(error, () => this.lookup.run()),
-          complete: ({ ballot, receipt }) => ballotCard(ballot, receipt),
+          complete: ({ ballot, receipt }) => ballotCard(this.rechecked ?? ballot, receipt),
         })}
       </div>
       <section>

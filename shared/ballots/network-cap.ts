@@ -11,6 +11,8 @@ export const NETWORKS_FOR_CAP = 10;
  * the busiest tenth of the networks. It cannot so easily be half of them.
  */
 const MOST_MEDIANS = 5;
+/** Below this, the same pattern is more likely a class that votes on several days. */
+const NETWORKS_FOR_MEDIAN = 40;
 
 /** `a` and `b` are its competitors. */
 interface KeyedBallot extends BySide<string> {
@@ -39,6 +41,7 @@ class Sizes {
       let passed = 0;
       return sizes.find(([, count]) => 10 * (passed += count) >= decile * total)?.[0] ?? Infinity;
     };
+    if (total < NETWORKS_FOR_MEDIAN) return atDecile(9);
     return Math.min(atDecile(9), MOST_MEDIANS * atDecile(5));
   }
 }

@@ -8,7 +8,7 @@ export type PlacedStanding = FightStanding & { place: number | null };
 
 /** Those with a place come first, and the rest follow by rating. A provisional model has none. */
 export function withPlaces(standings: readonly FightStanding[]): PlacedStanding[] {
-  const byRating = standings.toSorted((one, other) => other.rating - one.rating);
+  const byRating = [...standings].sort((one, other) => other.rating - one.rating);
   const qualified = byRating.filter(({ provisional }) => !provisional);
   const placed = new Set(qualified.length < MODELS_TO_PLACE ? [] : qualified);
   return [

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { rateFile } from '../../server/ratings/rate-file.ts';
 import { verify } from '../../server/wiring/verify.ts';
 import { pickMany, stuffer } from '../moderation/staff.ts';
+import { DAY } from '../../shared/platform/time.ts';
 import { Forgery } from '../open-data/forgery.ts';
 import { idsOf, play, rule } from '../open-data/story.ts';
 import { download, openSeason, ratedExport, voterAt, votesOf } from '../seasons/seasons.ts';
@@ -72,7 +73,7 @@ it('weighs each pick of a vouched room 1, until that is taken back, before or af
 });
 
 it('caps a class in a busy season, and counts it in full once it is vouched for', async () => {
-  const arena = await openArena({ workers: false });
+  const arena = await openArena();
   await openSeason(arena);
   const classroom = newPerson();
   await times(20, async () => {
@@ -82,12 +83,18 @@ it('caps a class in a busy season, and counts it in full once it is vouched for'
   });
   const standings = async () => (await arena.read('/seasons/spring/standings')).standings;
   const tied = async () => (await standings()).reduce((sum, { ties }) => sum + ties / 2, 0);
+  const watched = async () =>
+    (await arena.admin('GET', '/watch')).body.contests.find(({ id }) => id === 'spring');
+  await expect.poll(watched).toMatchObject({ rooms: [{ voters: 20 }] });
+  arena.clock.advance(3 * DAY);
   await times(8, () => voterAt(arena).vote('a'));
   expect(await tied()).toBe(20);
   await voterAt(arena).vote('b');
   await expect.poll(tied).toBeCloseTo(1);
 
-  const [{ network_key: networkKey }] = await votesOf(arena, 'spring');
+  await expect.poll(watched).toMatchObject({ unexamined: 0, activity: [{ ballots: 9 }] });
+  const [{ networkKey }] = (await watched()).rooms;
+  expect((await votesOf(arena, 'spring'))[0].network_key).toBe(networkKey);
   await rule(arena, { kind: 'vouch', contestId: 'spring', networkKey });
   await expect.poll(tied).toBe(20);
   await arena.admin('POST', '/seasons/spring/close');

@@ -44,6 +44,11 @@ describeWith(['chromium'], 'the receipt and data pages', () => {
     }
     expect(await page.locator('[data-picked] bdi').innerText()).toBe(counted.result.a.model);
 
+    const onCounted = (kind) => rule(hub, { kind, ballotIds: idsOf([counted]) });
+    await onCounted('exclude');
+    await page.evaluate(`document.dispatchEvent(new Event('visibilitychange'))`);
+    await page.getByText('A ruling excluded it').waitFor();
+    await onCounted('restore');
     await page.goto(`${hub.url}/receipt#${excluded.receipt}`);
     await page.getByText(sha256Hex(excluded.receipt)).waitFor();
     expect(page.url()).toBe(`${hub.url}/receipt`);

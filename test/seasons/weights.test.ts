@@ -65,6 +65,11 @@ it('counts a class in full beside a few outsiders, or among many once it is vouc
   const among = (outsiders, keyOf) =>
     sayOfLast(900, [...honestVoters(random, outsiders).flat(), ...classOf(keyOf)]);
   expect([0, 3, 8].map((outsiders) => among(outsiders, () => 'class'))).toEqual([900, 900, 900]);
+  const onDays = [1, 2, 3].flatMap((day) => [
+    ...honestVoters(random, 3, day).flat(),
+    ...classOf(() => `class on day ${day}`),
+  ]);
+  expect(sayOfLast(900, onDays)).toBe(900);
   expect(among(300, () => 'class')).toBeLessThan(50);
   expect(among(300, (pupil) => vouchedKey('class', pupil))).toBe(900);
 });

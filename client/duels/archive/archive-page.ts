@@ -7,7 +7,7 @@ import { SIDES, type Side } from '../../../shared/ballots/choices.ts';
 import type { Archive, FightPage } from '../../../shared/duels/editions/protocol.ts';
 import { gridAfter } from '../../../shared/outputs/voxels/stages.ts';
 import { readArchive } from '../history/history.ts';
-import { ownChoice, pickBook } from '../picks/pick-book.ts';
+import { ownChoice, ownMark, pickBook } from '../picks/pick-book.ts';
 import { barCaption, splitBar } from '../picks/results.ts';
 import { empty, failed, loading, sampleTag } from '../../design/states.ts';
 import { loadViewer } from '../../outputs/loading.ts';
@@ -49,7 +49,7 @@ export function fightCard(fight: FightPage) {
     ${splitBar(result.picks, result.weights)}
     <p class="muted">
       ${barCaption(result)}
-      ${choice && html`<span class="tag own-pick" data-side=${choice}>You picked ${choice.toUpperCase()}</span>`}
+      ${choice && html`<span class="tag own-pick" data-side=${choice}>${ownMark(own, `You picked ${choice.toUpperCase()}`)}</span>`}
     </p>
   </a>`;
 }

@@ -6,7 +6,7 @@ import { WIDGET_DEFAULTS } from '../../../shared/duels/sharing/widget-options.ts
 import type { BlindFight, Result } from '../../../shared/duels/editions/protocol.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { crowd } from '../schedule.ts';
-import { ownChoice, pickBook, type OwnPick } from '../picks/pick-book.ts';
+import { ownChoice, ownMark, pickBook, type OwnPick } from '../picks/pick-book.ts';
 import { deservesMoment, moment, MOMENT_MS, soundMoment } from '../picks/moment.ts';
 import { barCaption, figures, receiptLink, splitBar, verdict } from '../picks/results.ts';
 import { failed, loading } from '../../design/states.ts';
@@ -169,7 +169,7 @@ export class FightView extends PageElement {
               </h2>`
             : html`<span class="builder blindfold" aria-hidden="true"></span>`
         }
-        ${isPicked ? html`<span class="tag">Your pick</span>` : nothing}
+        ${isPicked ? html`<span class="tag">${ownMark(own)}</span>` : nothing}
       </header>
       ${outputPane(this.fight.kind, this.shownReplay?.[side], `Build ${letter}`, this.viewing)}
       ${result ? figures(result[side]) : nothing}

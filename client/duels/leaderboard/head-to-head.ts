@@ -56,7 +56,7 @@ export function headToHead({ models, rivalries }: Comparison) {
       </table>
     </div>
     <p class="muted">
-      Settled fights that the row won and lost against the column, and its mean share of the picks.
+      Settled fights that the row won and lost against the column, and its mean weighted share.
       ${
         rated.length > shown.length
           ? `These are the top ${MODELS_SHOWN}: a model's page lists all its opponents.`

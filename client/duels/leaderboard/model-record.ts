@@ -120,7 +120,7 @@ export function opponents({ rivalries }: ModelPage) {
     <ul class="opponents" tabindex="0" aria-label="Opponents">
       ${rivalries.toSorted((one, other) => other.shareA - one.shareA).map(opponent)}
     </ul>
-    <p class="muted">Settled fights won and lost, and its mean share of the picks.</p>
+    <p class="muted">Settled fights won and lost, and its mean weighted share.</p>
   </section>`;
 }
 

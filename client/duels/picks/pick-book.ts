@@ -10,6 +10,7 @@ import type { ErrorBody } from '../../../shared/platform/errors.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { arena } from '../../platform/arena.ts';
 import { replaceOldDeviceSecret } from '../../ballots/device.ts';
+import { pickMark } from '../../ballots/pick-mark.ts';
 import { Shelf } from '../../platform/storage.ts';
 import { Store } from '../../platform/store.ts';
 import { crowd, schedule } from '../schedule.ts';
@@ -26,6 +27,12 @@ export interface OwnPick extends PickRequest {
 /** The side that this browser picked. A second pick is not that, since the first may have differed. */
 export const ownChoice = (pick: OwnPick | undefined) =>
   pick?.answer?.reason === 'repeat' ? undefined : pick?.choice;
+
+/** What its side is tagged with. A pick after the close is for fun, and was never meant to count. */
+export function ownMark(pick: OwnPick | undefined, label?: string) {
+  const reason = pick?.answer?.reason;
+  return pick && pickMark(reason === 'closed' ? null : reason, label);
+}
 
 /** This browser's picks. Each is saved before it is sent, and resent until it is answered. */
 class PickBook extends Store<ReadonlyMap<string, OwnPick>> {

@@ -74,7 +74,8 @@ export class RulesPage extends RulesBasedPage {
             One network has one voice: its picks on a fight weigh 1 together, divided as they
             divide. So a script or a stack of private windows is one voter. A room on the arena's
             own Wi-Fi weighs in full, and a moderator can vouch for any other. Votes for prompts are
-            weighed alike, and in a season no network has more say than a busy voter.
+            weighed alike, and once ten networks have voted in a season, none has more say than a
+            busy voter.
           </li>
           <li>
             Closed fights in <a href="/archive">the archive</a> can still be picked, just for fun.

@@ -10,8 +10,10 @@ import type {
   StandingRuling,
 } from '../../../shared/moderation/signals/protocol.ts';
 import type { FoundSignal, Report } from '../../../shared/moderation/signals/report.ts';
+import { listedRooms } from '../../../shared/moderation/signals/rooms.ts';
 import { IS_HELD } from '../../ballots/rulings/store.ts';
 import { withLock, type Database, type Json } from '../../platform/database/database.ts';
+import { storedExamination } from './watch-store.ts';
 
 declare module '../../platform/changes.ts' {
   interface Topics {
@@ -65,10 +67,12 @@ export function saveReport(
   { activity, signals, rooms }: Report,
 ): Promise<boolean> {
   return withLock(database, 'signals', async (transaction) => {
+    // A season is examined two days back, but its cap can first touch a room long after that.
+    const earlier = (await storedExamination(transaction, contestId)).rooms;
     const examination = {
       lastPosition,
       activity: JSON.stringify(activity),
-      rooms: JSON.stringify(rooms),
+      rooms: JSON.stringify(listedRooms([...earlier, ...rooms])),
     };
     const saved = await transaction
       .insertInto('examinations')

@@ -58,7 +58,7 @@ const modelSchema = z.object({
 });
 export type ModelSummary = z.infer<typeof modelSchema>;
 
-/** The settled fights between two models. `shareA` is A's mean share of the picks. */
+/** The settled fights between two models. `shareA` is A's mean weighted share. */
 const rivalrySchema = z.object({
   a: z.string(),
   b: z.string(),

@@ -39,7 +39,17 @@ function looksLikePeople(ballots: WatchedBallot[], suspect: ReadonlySet<WatchedB
   );
 }
 
-/** Those that look like people first, and then the largest. */
+/** Those that look like people first, and then the largest. A network's fullest account stands. */
+export function listedRooms(rooms: Room[]): Room[] {
+  const bySize = rooms.toSorted((one, other) => one.ballots - other.ballots);
+  return [...new Map(bySize.map((room) => [room.networkKey, room])).values()]
+    .sort(
+      (one, other) =>
+        Number(other.looksLikePeople) - Number(one.looksLikePeople) || other.voters - one.voters,
+    )
+    .slice(0, ROOMS_LISTED);
+}
+
 export function roomsIn(ballots: readonly WatchedBallot[], findings: Finding[]): Room[] {
   const holds = findings.filter(({ proposes }) => proposes === 'hold');
   const suspect = new Set(holds.flatMap(({ votes }) => votes.map(({ ballot }) => ballot)));
@@ -54,10 +64,5 @@ export function roomsIn(ballots: readonly WatchedBallot[], findings: Finding[]):
       browsers: distinct(own, 'browserKey'),
       looksLikePeople: looksLikePeople(own, suspect),
     }))
-    .filter(({ voters }) => voters >= ROOM_VOTERS)
-    .sort(
-      (one, other) =>
-        Number(other.looksLikePeople) - Number(one.looksLikePeople) || other.voters - one.voters,
-    )
-    .slice(0, ROOMS_LISTED);
+    .filter(({ voters }) => voters >= ROOM_VOTERS);
 }

@@ -56,7 +56,8 @@ const HARMLESS = [
   // Babylon has methods of its own by these names.
   ...['ArrayBuffer.resize', 'Iterator.toArray', 'Symbol.dispose'],
   // Babylon, noble and zod call these only where they exist.
-  ...['Uint8Array.fromBase64', 'Uint8Array.toBase64', 'Uint8Array.fromHex', 'URL.canParse'],
+  ...['Uint8Array.fromBase64', 'Uint8Array.toBase64', 'URL.canParse'],
+  ...['Uint8Array.fromHex', 'Uint8Array.toHex'],
 ];
 
 /** Later methods that a script calls anywhere, even on a path that no test takes. */
