@@ -104,7 +104,7 @@ function checkFlags(flags: RateFlags): void {
 export async function runRate(file: string, flags: RateFlags): Promise<void> {
   checkFlags(flags);
   const { method, report } = flags;
-  const { result, study } = await studied(file, flags);
+  const { result, study, weighedBy } = await studied(file, flags);
   const { standings, ballots, uncounted, leftOut, clusters, biases, neighbours } = result;
   if (flags.pValues && standings.length > MAX_COMPETITORS_FOR_P_VALUES) {
     const most = MAX_COMPETITORS_FOR_P_VALUES.toLocaleString('en');
@@ -114,7 +114,10 @@ export async function runRate(file: string, flags: RateFlags): Promise<void> {
   if (report && study) {
     const { reportPage } = await import('../ratings/report/page.ts');
     const name = file === '-' ? 'standard input' : basename(file);
-    const page = reportPage(name, result, study, flags.bothBad === 'tie');
+    const page = reportPage(name, result, study, {
+      bothBadTies: flags.bothBad === 'tie',
+      weighedBy,
+    });
     await aboutFile(report, writeFile(report, page));
   }
   for (const warning of warningsOf(method, result, flags.csv)) console.error(warning);

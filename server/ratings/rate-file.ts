@@ -45,6 +45,7 @@ export async function studyFile<Name extends Method>(
   const wanted = category?.normalize('NFC');
   const choices = { a: 0, b: 0, tie: 0, both_bad: 0 };
   let [ballots, unmeasured] = [0, 0];
+  const weighedBy = { network: false, browser: false };
   const summary = await readBallots(
     source,
     (ballot) => {
@@ -56,6 +57,8 @@ export async function studyFile<Name extends Method>(
       if (ballot.measures && choice !== 'both_bad') {
         unmeasured += Number(Object.values(ballot.measures).includes(undefined));
       }
+      if (ballot.networkKey) weighedBy.network = true;
+      else if (ballot.browserKey) weighedBy.browser = true;
       rater.add(ballot);
     },
     {
@@ -85,7 +88,7 @@ export async function studyFile<Name extends Method>(
     unsettled,
     unmeasured,
   };
-  return { result: { ...summary, ballots, leftOut, ...rated }, study: rater.study };
+  return { result: { ...summary, ballots, leftOut, ...rated }, study: rater.study, weighedBy };
 }
 
 /** Rates a file of ballots as it streams by. */

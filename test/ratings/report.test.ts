@@ -64,3 +64,16 @@ it('writes no report under a name that could be the votes', async () => {
   expect([code, existsSync(file)]).toEqual([1, false]);
   expect(stderr).toContain('ending in .html');
 });
+
+it('names the rule that weighed the votes', async () => {
+  const rows = Array.from({ length: 60 }, (_, at) => `f,x,y,${'ab'[at % 2]},k${Math.min(at, 20)}`);
+  const methodWith = async (column) => {
+    const file = join(scratchFolder(), 'report.html');
+    const votes = [`fight_id,left,right,choice,${column}`, ...rows].join('\n');
+    await blindpick(['rate', '--report', file], {}, { input: votes });
+    const page = readFileSync(file, 'utf8');
+    return ['votes of one network', '√n'].map((words) => page.includes(words));
+  };
+  expect(await methodWith('network_key')).toEqual([true, false]);
+  expect(await methodWith('browser_key')).toEqual([false, true]);
+});

@@ -41,12 +41,23 @@ function neighboursTable(neighbours: Neighbours[]) {
   return markup`${table('Neighbours', head, rows)}<p class="note">${NEIGHBOURS_MEAN}</p>`;
 }
 
-function methodOf(study: Study, { standings, clusters, biases }: Findings, bothBadTies: boolean) {
+/** How the votes were counted, beyond what the study itself knows. */
+interface Counting {
+  bothBadTies: boolean;
+  weighedBy: Record<'network' | 'browser', boolean>;
+}
+
+function methodOf(
+  study: Study,
+  { standings, clusters, biases }: Findings,
+  { bothBadTies, weighedBy }: Counting,
+) {
   const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as {
     version: string;
   };
   const { games } = study.tally;
   const votes = games.reduce((sum, { ballots }) => sum + ballots, 0);
+  const isWeighed = games.some(({ ballots, weight }) => ballots !== weight);
   const controls = new Intl.ListFormat('en-GB').format(study.options.controls ?? []);
   return [
     `We rated ${counted(standings.length, 'competitor')} from ${counted(votes, 'pairwise vote')}`,
@@ -55,8 +66,12 @@ function methodOf(study: Study, { standings, clusters, biases }: Findings, bothB
     `and a vote that both were bad ${bothBadTies ? 'as a tie' : 'was left out'}.`,
     games.some(({ score }) => (2 * score) % 1 !== 0) &&
       'A graded preference counted as that share of a win.',
-    games.some(({ ballots, weight }) => ballots !== weight) &&
-      'The n votes on one fight that share a browser key weighed √n together.',
+    isWeighed &&
+      weighedBy.network &&
+      "The votes of one network were scaled down to at most a busy voter's, in all and on any one competitor.",
+    isWeighed &&
+      weighedBy.browser &&
+      'The n votes on one fight that shared a browser key, and had no network key, weighed √n together.',
     biases && "The left side's advantage was fitted beside the strengths.",
     controls &&
       `So was the feature (a − b) / (a + b) of ${controls}, which makes the ratings those of outputs ` +
@@ -73,7 +88,7 @@ export function reportPage(
   name: string,
   file: RatedFile<unknown>,
   study: Study,
-  bothBadTies: boolean,
+  counting: Counting,
 ): string {
   const findings = study.findings({ ...study.options, neighbours: true });
   const { standings, neighbours = [], biases } = findings;
@@ -101,7 +116,7 @@ ${headToHead(standings, study.pairs())}
 <h2>What was left out</h2>
 ${leftOut.length > 0 ? markup`<ul>${leftOut.map((line) => markup`<li>${line}</li>`)}</ul>` : markup`<p>Every row counted.</p>`}
 <h2>Method</h2>
-<blockquote>${methodOf(study, findings, bothBadTies)}</blockquote>
+<blockquote>${methodOf(study, findings, counting)}</blockquote>
 </main>
 </html>
 `.text;
