@@ -135,5 +135,6 @@ it('guards a real server', async () => {
   await expect.poll(() => alertsOf(server)).toHaveLength(1);
   expect(server.output()).toContain("The machine's clock jumped 3 days forward.");
   expect(await isRevealed()).toBe(false);
-  expect((await server.connect()).snapshot.serverTime).toBeLessThanOrEqual(Date.now());
+  // A jump is measured from two readings, so a pause between them leaves a few milliseconds over.
+  expect((await server.connect()).snapshot.serverTime).toBeLessThan(Date.now() + MINUTE);
 });
