@@ -175,7 +175,7 @@ export function tonightPage(desk: Desk) {
     )}
     ${blockList(desk.watch)}
     <p class="muted fine">
-      One network weighs as one voter. Slow votes from rented addresses on many networks pass for
-      people, and raise no signal.
+      In a duel, a network that nobody has vouched for weighs as one voter. Slow votes from rented
+      addresses on many networks pass for people, and raise no signal.
     </p>`;
 }
