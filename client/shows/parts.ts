@@ -2,6 +2,7 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { BySide } from '../../shared/ballots/choices.ts';
+import { winnerOf } from '../../shared/ballots/split.ts';
 import { formatCount } from '../../shared/platform/format.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 import type { Leaders, Podium, ShowView } from '../../shared/shows/protocol.ts';
@@ -40,14 +41,12 @@ export const roundLabel = ({ round, rounds }: ShowView) => `Round ${round?.numbe
 /** Two long names often differ only at their ends, so a name is set smaller and never cut. */
 export const nameSize = (name: string) => (name.length > 24 ? 'lengthy' : '');
 
-export const winnerOf = ({ a, b }: BySide<number>) => (a === b ? undefined : a > b ? 'a' : 'b');
-
 export function outcomeOf(
   picks: BySide<number>,
   names: BySide<{ model: string }>,
   voided: boolean,
 ) {
-  const winner = winnerOf(picks);
+  const winner = winnerOf({ picks });
   if (voided) return 'This round is void';
   if (winner)
     return html`<bdi class=${nameSize(names[winner].model)}>${names[winner].model}</bdi> wins`;

@@ -3,6 +3,7 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { bySide, SIDES, type BySide, type Side } from '../../shared/ballots/choices.ts';
 import type { PresentReason } from '../../shared/ballots/counting.ts';
+import { winnerOf } from '../../shared/ballots/split.ts';
 import { unsealFiles } from '../../shared/duels/editions/seal.ts';
 import type { Kind } from '../../shared/outputs/kinds.ts';
 import type { Stage } from '../../shared/outputs/voxels/stages.ts';
@@ -23,7 +24,6 @@ import { loadRenderer } from '../outputs/voxels/open-painter.ts';
 import { arena } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
 import { prefersStillness } from '../platform/motion.ts';
-import { winnerOf } from './parts.ts';
 
 const LONGEST_REVEAL_MS = 12 * SECOND;
 const RETRY_MS = 3 * SECOND;
@@ -101,7 +101,7 @@ export class RoundStage extends PageElement {
   private corner(side: Side, kind: Kind | undefined) {
     const [letter, { result }] = [side.toUpperCase(), this.round];
     const shown = this.pair.render({ complete: (pair) => pair[side] });
-    const winner = result && winnerOf(result.picks);
+    const winner = result && winnerOf({ picks: result.picks });
     const mark = this.picked === side && pickMark(this.reason);
     return html`<section
       class="corner"

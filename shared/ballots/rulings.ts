@@ -4,7 +4,7 @@ export const BALLOT_RULINGS = ['exclude', 'restore', 'dismiss'] as const;
 export const FIGHT_RULINGS = ['void', 'reinstate'] as const;
 export const NETWORK_RULINGS = ['vouch', 'unvouch'] as const;
 export const RULING_KINDS = [...BALLOT_RULINGS, ...FIGHT_RULINGS, ...NETWORK_RULINGS] as const;
-export type RulingKind = (typeof RULING_KINDS)[number];
+type RulingKind = (typeof RULING_KINDS)[number];
 
 /** A moderator's decision. It names only what the ballots publish, so all of it is public. */
 export interface Ruling {

@@ -2,7 +2,7 @@ import type { Weight } from '../ballots/network-cap.ts';
 import { detached } from '../platform/text.ts';
 import type { RatedBallot } from './ballot.ts';
 
-export type HeldBallot = RatedBallot & { weighs: Weight };
+type HeldBallot = RatedBallot & { weighs: Weight };
 
 /** Ballots that wait for their final weights. */
 export class HeldBallots {

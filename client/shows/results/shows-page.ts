@@ -2,6 +2,7 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { SIDES } from '../../../shared/ballots/choices.ts';
+import { winnerOf } from '../../../shared/ballots/split.ts';
 import { showChain } from '../../../shared/open-data/bundles.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { resultsPath } from '../../../shared/shows/codes.ts';
@@ -19,7 +20,7 @@ import { brand } from '../../platform/brand.ts';
 import { PageElement } from '../../platform/element.ts';
 import { longDate } from '../../platform/times.ts';
 import { codeForm } from '../code-form.ts';
-import { leaderList, outcomeOf, podiumOf, showTags, winnerOf } from '../parts.ts';
+import { leaderList, outcomeOf, podiumOf, showTags } from '../parts.ts';
 import './results.css';
 
 function finished(): Viewing {
@@ -36,7 +37,7 @@ function roundCard(round: RecordedRound, { standings }: ShowResults) {
     html`<section
       class="corner"
       data-side=${side}
-      data-outcome=${winnerOf(picks) === side ? 'won' : nothing}
+      data-outcome=${winnerOf({ picks }) === side ? 'won' : nothing}
     >
       <header>
         <span class="side-badge">${side.toUpperCase()}</span>

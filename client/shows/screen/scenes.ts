@@ -3,6 +3,7 @@ import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { winnerOf } from '../../../shared/ballots/split.ts';
 import { formatCount } from '../../../shared/platform/format.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { joinPath, resultsPath } from '../../../shared/shows/codes.ts';
@@ -13,15 +14,7 @@ import { promptHeading } from '../../design/prompt-heading.ts';
 import { splitBar } from '../../duels/picks/results.ts';
 import { brand } from '../../platform/brand.ts';
 import { qrCode } from '../../streaming/overlay/invitation.ts';
-import {
-  leaderList,
-  nameSize,
-  outcomeOf,
-  podiumOf,
-  roundLabel,
-  showTags,
-  winnerOf,
-} from '../parts.ts';
+import { leaderList, nameSize, outcomeOf, podiumOf, roundLabel, showTags } from '../parts.ts';
 import '../round-stage.ts';
 
 export interface OnAir {
@@ -81,7 +74,7 @@ function progress({ show, count }: OnAir, round: RoundView) {
 function outcome({ result, voided, fightId }: RoundView) {
   if (!result) return nothing;
   const { picks } = result;
-  const winner = winnerOf(picks);
+  const winner = winnerOf({ picks });
   return html`<section class="plate tally outcome" data-side=${winner ?? nothing}>
     <h2 class=${winner ? nameSize(result[winner].model) : ''}>
       ${outcomeOf(picks, result, voided)}

@@ -112,7 +112,7 @@ class Weighing {
 }
 
 /** How far an edition's record reaches. */
-export interface Extent {
+interface Extent {
   id: string;
   lastPosition: number;
   lastRuling: number;
