@@ -12,6 +12,11 @@ export interface Prepared {
   warnings?: string[];
   /** Where the original breaks the rules of its format. They are published with it. */
   slips?: string[];
+  /**
+   * Why a voter could not be shown what a browser shows of the original. Such an output stays out of
+   * the vote as the arena's failure. It reads on from the file's name, and is published.
+   */
+  unshowable?: string;
 }
 
 export interface Size {
