@@ -8,6 +8,8 @@ export class Viewing {
   readonly playback: Playback;
   /** The one switch that a kind may have, such as wireframes. Undefined until it is touched. */
   readonly switched = new Store<boolean | undefined>(undefined);
+  /** How far through its length an output on an unattended screen should be, from 0 to 1. */
+  readonly reading = new Store(0);
 
   /** An `unattended` screen has nobody to scroll it. */
   constructor(
