@@ -11,9 +11,10 @@ const WAY_NOTES = {
 };
 
 function notesOn({ substitutedFor, builtBy = 'tools', cutShort }: Contestant): string {
-  const failed = substitutedFor.join(' and ');
+  const replaced = substitutedFor.join(' and ');
   const notes = [
-    failed && `Stood in for ${failed}, which failed to build.`,
+    // The cause may be the arena's own, such as a spent quota, so this blames nobody.
+    replaced && `Stood in for ${replaced}.`,
     WAY_NOTES[builtBy],
     cutShort && `${ENDING_WORDS[cutShort]} before it had finished.`,
   ];

@@ -112,7 +112,7 @@ const limits = html`<section>
     </li>
     <li>
       <b>A failure meets nobody,</b> so it costs no rating. The standings show each competitor's
-      failures.
+      failures, and count apart any output that the arena could not show as it was made.
     </li>
     <li>
       <b>Outputs can be recognised,</b> by a tool's style or from an earlier vote or season. Names

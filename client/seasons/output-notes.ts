@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { isArenaFailure } from '../../shared/outputs/failures.ts';
 import type { OutputView, SeasonPage } from '../../shared/seasons/protocol.ts';
 import { takenDownMessage } from '../design/states.ts';
 import { competitorLink, nameOf, pageOf, pathTag, seasonTable, transcriptLink } from './parts.ts';
@@ -17,9 +18,8 @@ export const deviationList = (deviations: string[]) =>
 export function remarksOn({ failure, deviation, note, slips = [], takenDown }: OutputView): string {
   if (takenDown) return takenDownMessage(takenDown);
   const mended = slips.length > 0 && `Mended in the voters' copy: ${slips.join('; ')}`;
-  return [failure && `Failed: ${failure}`, deviation && `Deviation: ${deviation}`, note, mended]
-    .filter(Boolean)
-    .join(' · ');
+  const cause = failure && !isArenaFailure(failure) ? `Failed: ${failure}` : failure;
+  return [cause, deviation && `Deviation: ${deviation}`, note, mended].filter(Boolean).join(' · ');
 }
 
 /** One competitor's outputs. */
@@ -35,7 +35,7 @@ export function outputTable(season: SeasonPage, competitor: string) {
     if (!output) return nothing;
     const { toolVersion, retry, reusedFrom, failure } = output;
     const noRetry = isRecorded ? 'None' : 'Not recorded';
-    const made = failure ? 'Failed' : isRecorded ? 'Fresh' : 'Imported';
+    const made = failure && !isArenaFailure(failure) ? 'Failed' : isRecorded ? 'Fresh' : 'Imported';
     return html`<tr>
       <th scope="row" class="words" dir="auto">
         ${season.bundle ? html`<a href="/seasons/${season.id}/gallery/${id}">${text}</a>` : text}

@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
+import { isArenaFailure } from '../../shared/outputs/failures.ts';
 import type { SeasonPage, SeasonStandings } from '../../shared/seasons/protocol.ts';
 import { SIGNIFICANCE, type Glicko2Standing } from '../../shared/ratings/glicko2-places.ts';
 import { intervalsBetween } from '../design/interval.ts';
@@ -60,9 +61,15 @@ export function standingsTable(
   const row = (standing: Glicko2Standing, index: number) => {
     const { competitor, place } = standing;
     const path = season.plan.competitors.find(({ id }) => id === competitor)?.path ?? '';
-    const failures = season.outputs.filter(
+    const failed = season.outputs.filter(
       (output) => output.competitor === competitor && output.failure,
-    ).length;
+    );
+    const notShown = failed.filter(({ failure }) => isArenaFailure(failure)).length;
+    const remarks = [
+      pathName(path),
+      failed.length > notShown && `${failed.length - notShown} failed`,
+      notShown > 0 && `${notShown} that the arena could not show`,
+    ];
     return html`<tr
       data-place=${place ?? nothing}
       ?data-drawn-with-above=${place !== null && rows[index - 1]?.place === place}
@@ -70,9 +77,7 @@ export function standingsTable(
       <td class="place">${placeText(standing, rows)}</td>
       <th scope="row">
         ${competitorLink(season, competitor)}
-        <small
-          >${[pathName(path), failures > 0 && `${failures} failed`].filter(Boolean).join(' · ')}</small
-        >
+        <small>${remarks.filter(Boolean).join(' · ')}</small>
       </th>
       <td class="score">${ratingText(standing)}</td>
       <td class="likely">${plot(standing)}</td>

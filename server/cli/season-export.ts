@@ -15,7 +15,8 @@ const entryOf = (output: OutputView): Entry => ({
   competitor: output.competitor,
   prompt: output.promptId,
   toolVersion: output.toolVersion,
-  failure: output.failure ?? undefined,
+  // A file that this arena could not show is exported, for the next one to try.
+  failure: output.original ? undefined : (output.failure ?? undefined),
   reusedFrom: output.reusedFrom ?? undefined,
   retry: output.retry ?? undefined,
   deviation: output.deviation ?? undefined,

@@ -11,21 +11,31 @@ import type { Platform } from '../platform/platform.ts';
 /** A whole crowd downloads each copy, many of them on phones. */
 const LARGEST_COPY = 16 * 2 ** 20;
 
+type Sources = { platform: Platform; files: OutputFiles };
+
 export async function uploadedFile(database: Database, kind: Kind, sha256: string) {
   const [file] = await filesByHash(database, kind, [sha256]);
   if (!file) throw badFile(`has not been uploaded as ${kind}`);
   return file;
 }
 
-/** Masks the roster's names and these models' in a file's copy, and refuses one too large to seal. */
-export async function blindFile(
-  { platform, files }: { platform: Platform; files: OutputFiles },
+/** Masks the roster's names and these models' in a file's copy, and says if a fight cannot show it. */
+export async function fileForFight(
+  { platform, files }: Sources,
   file: OutputFile,
   models: string[],
 ): Promise<OutputFile> {
   const masked = await files.masked(file, [...models, ...(await rosterNames(platform.database))]);
   if (masked.copyBytes <= LARGEST_COPY) return masked;
-  throw overLimit(masked.copyBytes, LARGEST_COPY, "bytes in its voters' copy");
+  const { message } = overLimit(masked.copyBytes, LARGEST_COPY, "bytes in its voters' copy");
+  return { ...masked, unshowable: message };
+}
+
+/** As `fileForFight`, for a file that a person brings, who is told at once if it cannot be shown. */
+export async function blindFile(sources: Sources, file: OutputFile, models: string[]) {
+  const masked = await fileForFight(sources, file, models);
+  if (!masked.unshowable) return masked;
+  throw badFile(`${masked.unshowable}, so the arena cannot show it`);
 }
 
 /** Puts `name` before the message of any refusal that the work ends in. */

@@ -15,6 +15,10 @@ export interface OutputFile {
   measures: Measures;
   /** Where the original breaks the rules of its format. */
   slips: string[];
+  /** Why voters cannot be shown it. It reads on from the file's name. */
+  unshowable: string | null;
+  /** The `COPY_VERSION` by which its copy was made. */
+  copyVersion: number;
 }
 
 declare module '../platform/database/database.ts' {
@@ -26,10 +30,29 @@ declare module '../platform/database/database.ts' {
   }
 }
 
+const rowOf = (file: OutputFile) => ({
+  ...file,
+  measures: JSON.stringify(file.measures),
+  slips: JSON.stringify(file.slips),
+});
+
+/** Takes the place of any row that the original has. Contests may still show that row's copy. */
 export async function saveFile(database: Database, file: OutputFile): Promise<void> {
+  const [before] = await filesByHash(database, file.kind, [file.hash]);
+  if (before && before.copyHash !== file.copyHash) await saveCopy(database, before);
   await database
     .insertInto('outputFiles')
-    .values({ ...file, measures: JSON.stringify(file.measures), slips: JSON.stringify(file.slips) })
+    .values(rowOf(file))
+    .onConflict((conflict) => conflict.columns(['hash', 'kind']).doUpdateSet(rowOf(file)))
+    .execute();
+}
+
+/** Gives a file's copy a row of its own, which is what lets it be found by its hash. */
+export async function saveCopy(database: Database, file: OutputFile): Promise<void> {
+  const { extension } = KINDS[file.kind].copy;
+  await database
+    .insertInto('outputFiles')
+    .values(rowOf({ ...file, hash: file.copyHash, bytes: file.copyBytes, extension }))
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
@@ -56,7 +79,9 @@ export async function findBlob(database: Database, hash: string) {
   return rows[0];
 }
 
-export function publishedFiles(file: Omit<OutputFile, 'measures' | 'slips'>) {
+export function publishedFiles(
+  file: Pick<OutputFile, 'kind' | 'hash' | 'bytes' | 'extension' | 'copyHash' | 'copyBytes'>,
+) {
   const at = (sha256: string, extension: string, bytes: number): PublishedFile => ({
     url: `/data/outputs/${sha256}.${extension}`,
     sha256,

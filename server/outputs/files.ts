@@ -9,8 +9,8 @@ import { contentHash } from '../platform/blobs/store.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Settings } from '../platform/settings.ts';
 import { wordRules } from '../platform/words/store.ts';
-import { findBlob, saveFile, type OutputFile } from './file-store.ts';
-import type { Size } from './kind.ts';
+import { findBlob, saveCopy, saveFile, type OutputFile } from './file-store.ts';
+import { warningsOf, type Size } from './kind.ts';
 import { Preparer } from './preparer.ts';
 
 export interface Download {
@@ -18,6 +18,9 @@ export interface Download {
   bytes: number;
   type: string;
 }
+
+/** Raise this when copies change. A file stored before is then copied anew for its next contest. */
+const COPY_VERSION = 1;
 
 export const noSuchFile = () => new Refusal('not-found', 'There is no such file.');
 
@@ -50,7 +53,7 @@ export class OutputFiles {
     const { settings, database } = this.platform;
     checkFileSize(kind, original.length, settings.SEASON_GLB_MB);
     const prepared = await this.preparer.call('prepare', kind, original);
-    const { copy, warnings = [], slips = [], extension = KINDS[kind].extensions[0] } = prepared;
+    const { copy, slips = [], extension = KINDS[kind].extensions[0] } = prepared;
     const blobs = openBlobs(settings);
     const [hash, copyHash] = await Promise.all([blobs.put(original), blobs.put(copy)]);
     const bytes = original.length;
@@ -64,30 +67,29 @@ export class OutputFiles {
       copyBytes: copy.length,
       measures,
       slips,
+      unshowable: prepared.unshowable ?? null,
+      copyVersion: COPY_VERSION,
     };
     await saveFile(database, file);
-    return { file, warnings };
+    return { file, warnings: warningsOf(prepared) };
   }
 
   /** The file with a copy in which a contest's own names are masked too. */
-  async masked(file: OutputFile, models: string[]): Promise<OutputFile> {
+  async masked(stored: OutputFile, models: string[]): Promise<OutputFile> {
     const { settings, database } = this.platform;
+    const file = await this.upToDate(stored);
     const { kind } = file;
     const job = await this.maskingJob(file, models);
     if (!job) return file;
     const { copy } = await this.preparer.call('prepare', kind, job.original, job.names, job.rules);
-    const own = { copyHash: await openBlobs(settings).put(copy), copyBytes: copy.length };
-    if (own.copyHash === file.copyHash) return file;
-    // A row of its own is what lets it be found by its hash.
-    const { extension } = KINDS[kind].copy;
-    await saveFile(database, {
-      ...file,
-      ...own,
-      hash: own.copyHash,
-      bytes: copy.length,
-      extension,
-    });
-    return { ...file, ...own };
+    const own = { ...file, copyHash: await openBlobs(settings).put(copy), copyBytes: copy.length };
+    if (own.copyHash !== file.copyHash) await saveCopy(database, own);
+    return own;
+  }
+
+  private async upToDate(file: OutputFile): Promise<OutputFile> {
+    if (file.copyVersion === COPY_VERSION) return file;
+    return (await this.store(file.kind, await readBlob(this.platform.settings, file.hash))).file;
   }
 
   /** What `masked` hides in it, as it was written. */
@@ -97,9 +99,9 @@ export class OutputFiles {
   }
 
   /** Undefined if the file holds no name, and moderators' words have no bearing on it. */
-  private async maskingJob({ kind, hash, copyHash }: OutputFile, models: string[]) {
+  private async maskingJob({ kind, hash, copyHash, unshowable }: OutputFile, models: string[]) {
     const { settings, database } = this.platform;
-    if (!KINDS[kind].hasWords) return undefined;
+    if (!KINDS[kind].hasWords || unshowable) return undefined;
     // Folders called A and B must not take every "a" out of a text.
     const telling = models.filter((name) => /\p{L}/u.test(name) && name.length > 1);
     const names = { models: telling, others: settings.MASKED_NAMES };

@@ -19,6 +19,9 @@ export interface Prepared {
   unshowable?: string;
 }
 
+export const warningsOf = ({ warnings = [], unshowable }: Prepared) =>
+  unshowable ? [`${unshowable}, so it stays out of the vote as the arena's failure`] : warnings;
+
 export interface Size {
   width: number;
   height: number;

@@ -4,7 +4,7 @@ import type { Kind } from '../../shared/outputs/kinds.ts';
 import { NameMask, type Names } from '../../shared/outputs/masking.ts';
 import type { WordRule } from '../../shared/platform/words.ts';
 import { threadOf } from '../platform/thread.ts';
-import type { OutputKind, Size } from './kind.ts';
+import { warningsOf, type OutputKind, type Size } from './kind.ts';
 
 const LOADERS: Record<Kind, () => Promise<{ default: OutputKind }>> = {
   voxels: () => import('./voxels/kind.ts'),
@@ -31,7 +31,7 @@ const api = {
   async check(kind: Kind, original: Uint8Array): Promise<string[]> {
     const rules = await load(kind);
     if (rules.check) return rules.check(original).then(() => []);
-    return (await rules.prepare(original, maskOf())).warnings ?? [];
+    return warningsOf(await rules.prepare(original, maskOf()));
   },
 
   mayMask: (copy: Uint8Array, names: Names) =>

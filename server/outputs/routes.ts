@@ -73,7 +73,7 @@ export function outputRoutes(
       handle: ({ params: { kind }, ...exchange }) =>
         takeUpload(platform, kind, exchange, async (original) => {
           const { file, warnings } = await files.store(kind, original);
-          return { sha256: file.hash, warnings };
+          return { sha256: file.hash, warnings, unshowable: file.unshowable ?? undefined };
         }),
     }),
     route({

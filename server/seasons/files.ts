@@ -37,7 +37,7 @@ export class SeasonFiles {
   async storeSample(output: StoredOutput): Promise<void> {
     const original = await this.drawer.call('originalOf', output.competitor, output.promptId);
     const { file } = await this.files.store('glb', original);
-    await setOutputFile(this.platform.database, output.blindId, file.hash);
+    await setOutputFile(this.platform.database, output, file);
   }
 
   /** These files, each with a copy in which all of the season's names are masked. */

@@ -1,4 +1,6 @@
 import { sql } from 'kysely';
+import { arenaFailure } from '../../shared/outputs/failures.ts';
+import type { Measures } from '../../shared/outputs/kinds.ts';
 import type { Transcript } from '../../shared/seasons/generation/protocol.ts';
 import { firstTakedown, noteOf } from '../fights/takedowns/store.ts';
 import type { OutputFile } from '../outputs/file-store.ts';
@@ -22,6 +24,10 @@ export const HAS_OUTPUT_DOWN = sql<boolean>`exists (
   where outputs.season_id = matchups.season_id and outputs.prompt_id = matchups.prompt_id
     and competitor in (first, second) and ${OUTPUT_TAKEDOWN} is not null)`;
 
+/** Until its season opens, an output follows its file, which a later import may manage to show. */
+const FAILURE = sql<string | null>`coalesce(failure, case
+  when opened_hash is null and unshowable is not null then format(${arenaFailure('%s')}, unshowable) end)`;
+
 /** Transcripts are left out: an agent's can be long, and every download reads a row. */
 const outputsWithFiles = (database: Database) =>
   database
@@ -30,12 +36,15 @@ const outputsWithFiles = (database: Database) =>
       join.onRef('hash', '=', 'fileHash').onRef('outputFiles.kind', '=', 'outputs.kind'),
     )
     .select(['seasonId', 'competitor', 'promptId', 'outputs.kind', 'blindId', 'fileHash'])
-    .select(['failure', 'toolVersion', 'retry', 'reusedFrom', 'deviation', 'note'])
+    .select(FAILURE.as('failure'))
+    .select(['toolVersion', 'retry', 'reusedFrom', 'deviation', 'note'])
     .select(sql<boolean>`coalesce(json_typeof(generation) = 'object', false)`.as('hasTranscript'))
     .select(noteOf(OUTPUT_TAKEDOWN).as('takenDown'))
-    .select(['bytes', 'extension', 'measures', 'slips'])
-    .select(sql<string | null>`coalesce(masked_hash, copy_hash)`.as('copyHash'))
-    .select(sql<number | null>`coalesce(masked_bytes, copy_bytes)`.as('copyBytes'));
+    .select(['bytes', 'extension'])
+    .select(sql<Measures | null>`coalesce(opened_measures, measures)`.as('measures'))
+    .select(sql<string[] | null>`coalesce(opened_slips, slips)`.as('slips'))
+    .select(sql<string | null>`coalesce(opened_hash, copy_hash)`.as('copyHash'))
+    .select(sql<number | null>`coalesce(opened_bytes, copy_bytes)`.as('copyBytes'));
 
 export function outputsOf(database: Database, seasonId: string) {
   return outputsWithFiles(database)
@@ -125,14 +134,18 @@ export async function dropOutputs(transaction: Transaction, blindIds: string[]):
     .execute();
 }
 
-export async function setOutputFile(database: Database, blindId: string, fileHash: string) {
-  await database.updateTable('outputs').set({ fileHash }).where('blindId', '=', blindId).execute();
+export async function setOutputFile(database: Database, output: StoredOutput, file: OutputFile) {
+  const row = database.updateTable('outputs').where('blindId', '=', output.blindId);
+  await row.set({ fileHash: file.hash }).execute();
+  await setCopies(database, output.seasonId, [file]);
 }
 
-/** Call it under `lockDraft`, as the season opens. */
-export async function setCopies(transaction: Transaction, seasonId: string, files: OutputFile[]) {
+/** Fixes what voters get of these files. Call it under `lockDraft`, as the season opens. */
+export async function setCopies(database: Database, seasonId: string, files: OutputFile[]) {
   await sql`
-    update outputs set masked_hash = "copyHash", masked_bytes = "copyBytes"
-    from json_to_recordset(${JSON.stringify(files)}::json) as masked (hash text, "copyHash" text, "copyBytes" int)
-    where season_id = ${seasonId} and file_hash = hash`.execute(transaction);
+    update outputs set failure = ${FAILURE}, opened_hash = "copyHash", opened_bytes = "copyBytes",
+      opened_measures = measures, opened_slips = slips
+    from json_to_recordset(${JSON.stringify(files)}::json) as files (
+      hash text, "copyHash" text, "copyBytes" int, measures json, slips json, unshowable text)
+    where season_id = ${seasonId} and file_hash = hash`.execute(database);
 }

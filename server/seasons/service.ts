@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
+import { isArenaFailure } from '../../shared/outputs/failures.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { counted } from '../../shared/platform/text.ts';
 import { missingSlots, slotOf } from '../../shared/seasons/plan.ts';
@@ -29,6 +30,12 @@ async function readDraft(transaction: Transaction, id: string) {
   const { plan } = await lockDraft(transaction, id);
   return { plan, outputs: await outputsOf(transaction, id) };
 }
+
+/** What a draft's masked copies depend on. */
+const termsOf = ({ plan, outputs }: Awaited<ReturnType<typeof readDraft>>) => ({
+  plan,
+  files: outputs.map((output) => [slotOf(output), output.fileHash]),
+});
 
 /** A season's life, from draft to closed, and what is said of it on the way. */
 export class SeasonService {
@@ -93,11 +100,13 @@ export class SeasonService {
     const { database } = this.platform;
     const season = await readSeason(database, id);
     const outputs = await outputsOf(database, id);
-    const failures = outputs.filter(({ failure }) => failure !== null).length;
+    const failed = outputs.filter(({ failure }) => failure !== null);
+    const notShown = failed.filter(({ failure }) => isArenaFailure(failure)).length;
     return {
       ...summaryOf(season),
-      outputs: outputs.length - failures,
-      failures,
+      outputs: outputs.length - failed.length,
+      failures: failed.length - notShown,
+      notShown,
       missing: missingSlots(season.plan, outputs).map(slotOf),
       ballots: season.finalPosition ?? season.lastPosition,
       bundleHash: (await bundleOf(this.platform, id))?.hash ?? null,
@@ -110,7 +119,7 @@ export class SeasonService {
     const outputs = (await outputsOf(database, id)).map((output) => {
       const view = outputInFull(plan, output);
       if (output.takenDown !== null) return { ...view, takenDown: output.takenDown, url: null };
-      return { ...view, url: output.failure ? null : (view.original?.url ?? blindUrl(output)) };
+      return { ...view, url: view.original?.url ?? (output.failure ? null : blindUrl(output)) };
     });
     return { plan, status, outputs };
   }
@@ -124,7 +133,7 @@ export class SeasonService {
     const copies = await this.files.masked(draft.plan, draft.outputs);
     await database.transaction().execute(async (transaction) => {
       const { plan, outputs } = await readDraft(transaction, id);
-      if (!isDeepStrictEqual({ plan, outputs }, draft))
+      if (!isDeepStrictEqual(termsOf({ plan, outputs }), termsOf(draft)))
         throw refuse('it has just changed. Try again');
       const missing = missingSlots(plan, outputs).map(slotOf);
       if (missing.length > 0) {

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { Kind } from '../../shared/outputs/kinds.ts';
+import type { Kind, Measures } from '../../shared/outputs/kinds.ts';
 import type { Matchup } from '../../shared/seasons/chooser.ts';
 import type { Transcript } from '../../shared/seasons/generation/protocol.ts';
 import type { Plan, RetryGround } from '../../shared/seasons/plan.ts';
@@ -34,9 +34,9 @@ export interface Output {
   competitor: string;
   promptId: string;
   kind: Kind;
-  /** Null for a failure, and in the open sample season, whose files are drawn on request. */
+  /** Null if the competitor failed, and in the open sample season, whose files are drawn on request. */
   fileHash: string | null;
-  /** Why there is no output. */
+  /** Why there is no output, or why the arena could not show it. */
   failure: string | null;
   toolVersion: string;
   /** Why the first try was given up, if there was a second. */
@@ -70,9 +70,11 @@ declare module '../platform/database/database.ts' {
     outputs: Omit<Output, 'generation'> & {
       blindId: string;
       generation: Json<Transcript | null>;
-      /** The voters' copy, where the season's own names had to be masked in it. */
-      maskedHash: string | null;
-      maskedBytes: number | null;
+      /** The voters' copy with the season's names masked, and what was said of the file, at the opening. */
+      openedHash: string | null;
+      openedBytes: number | null;
+      openedMeasures: Json<Measures> | null;
+      openedSlips: Json<string[]> | null;
     };
     showings: ShowingRow;
   }

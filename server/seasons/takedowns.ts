@@ -20,7 +20,7 @@ export const seasonExhibitor: Exhibitor = {
       concat(${nameIn('{competitors}', 'name', 'competitor')}, ': ',
         ${nameIn('{promptSet,prompts}', 'text', 'prompt_id')}),
       live_at,
-      array[file_hash, masked_hash] || case when ${OUTPUT_TAKEDOWN} is not null then ${RENDERS} end,
+      array[file_hash, opened_hash] || case when ${OUTPUT_TAKEDOWN} is not null then ${RENDERS} end,
       true
     from outputs join seasons on seasons.id = season_id join season_plans using (season_id)
     where status <> 'draft'`,

@@ -79,6 +79,8 @@ export function outputInFull(plan: Plan, output: StoredOutput): OutputView {
     hasTranscript: output.hasTranscript,
     slips: output.slips ?? [],
     ...filesOf(output),
+    // The arena's failure has an original to publish, but no copy that anyone was shown.
+    ...(output.failure !== null && { copy: null }),
   };
 }
 

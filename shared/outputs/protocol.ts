@@ -32,5 +32,7 @@ export const checkedFileSchema = z.object({
   sha256: hashSchema,
   /** What voters will not get of it. Each reads on from the file's name. */
   warnings: z.array(z.string()),
+  /** Of a file that is kept: why voters cannot be shown it at all. */
+  unshowable: z.string().optional(),
 });
 export type CheckedFile = z.infer<typeof checkedFileSchema>;

@@ -75,7 +75,10 @@ export type MaskedFiles = z.infer<typeof maskedFilesSchema>;
 /** A season as its operator sees it. */
 export const seasonStateSchema = seasonSummarySchema.extend({
   outputs: z.number(),
+  /** The competitors' own. */
   failures: z.number(),
+  /** Outputs that the arena cannot show, which stay out of the vote. */
+  notShown: z.number(),
   /** As `competitor/prompt`. */
   missing: z.array(z.string()),
   ballots: z.number(),

@@ -84,7 +84,7 @@ describe('setting up a show', () => {
     const rounds = [{ prompt: 'A tower' }, { prompt: 'Impossible', kind: 'text' }];
     const show = await openShow(arena, { rounds, suggestions: true });
     await expect.poll(() => statuses(show)).toEqual(['waiting', 'failed']);
-    expect((await show.host()).rounds[1].failure).toMatch(/failed twice/);
+    expect((await show.host()).rounds[1].failure).toMatch(/Two tries gave nothing/);
 
     const [ada, bo] = [await show.phone(), await show.phone()];
     const { suggestionId } = await ada.ask('show-suggest', { text: 'A poem on rain' });
@@ -186,7 +186,7 @@ describe('setting up a show', () => {
       provider.answer = answer;
       await show.send('retry', { fightId });
     };
-    await expect.poll(() => troubles(show)).toMatch(/1 round failed: A model failed twice/);
+    await expect.poll(() => troubles(show)).toMatch(/1 round failed: Two tries gave nothing/);
     expect(JSON.stringify(await show.host())).not.toMatch(/alder|birch/);
     const asked = provider.requests.length;
     expect((await show.send('skip', { fightId })).body.unmade).toEqual([]);

@@ -1,5 +1,5 @@
 // One attempt by one model at one output, for any contest. How often to try is the contest's rule.
-import { blindFile } from '../../server/fights/outputs.ts';
+import { fileForFight } from '../../server/fights/outputs.ts';
 import { CallSeries, type ModelWork, type SeriesOptions } from '../../server/models/call-series.ts';
 import { findModel } from '../../server/models/roster/store.ts';
 import type { OutputFile } from '../../server/outputs/file-store.ts';
@@ -11,6 +11,7 @@ import { CUTS, ENDING_WORDS } from '../../shared/fights/making/limits.ts';
 import type { BuildLimits, Ending } from '../../shared/fights/making/limits.ts';
 import type { CallingWay } from '../../shared/models/roster.ts';
 import { answerRequest, fileInAnswer, madeBy } from '../../shared/outputs/answers.ts';
+import { arenaFailure } from '../../shared/outputs/failures.ts';
 import type { Kind } from '../../shared/outputs/kinds.ts';
 import { buildFile, type Call } from '../../shared/outputs/voxels/build.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
@@ -101,8 +102,10 @@ export async function storeOutput(
   models: string[] = [],
 ): Promise<Stored | Failed> {
   try {
-    const { file } = await work.files.store(kind, made.content);
-    return { ...made, file: await blindFile(work, file, models) };
+    const stored = await work.files.store(kind, made.content);
+    const file = await fileForFight(work, stored.file, models);
+    if (file.unshowable) return { builtBy: made.builtBy, failure: arenaFailure(file.unshowable) };
+    return { ...made, file };
   } catch (error) {
     if (!(error instanceof Refusal) || error.code === 'unavailable') throw error;
     return { builtBy: made.builtBy, failure: `Its ${kind} ${error.message}.` };

@@ -67,7 +67,7 @@ async function answer(work: MakingWork, round: Round, model: string): Promise<En
     if (OUTAGES.includes((await callsOf(database, subject)).at(-1)?.outcome ?? null))
       return { cause: 'provider', message: `A provider is failing. ${failure}` };
     if (attempt === ATTEMPTS_PER_MODEL)
-      return { cause: 'model', message: `A model failed twice. ${failure}` };
+      return { cause: 'model', message: `Two tries gave nothing to show. ${failure}` };
     builtBy = await callingWay(database, model, end);
   }
 }

@@ -1,6 +1,7 @@
 // What the duels know of each roster model. Whatever could tell whose side is whose waits for the close.
 import { sql } from 'kysely';
 import { CARDS_TO_BENCH, QUOTA_SPENT } from '../../../shared/fights/making/limits.ts';
+import { ARENA_FAILURE } from '../../../shared/outputs/failures.ts';
 import type { Reliability } from '../../../shared/duels/leaderboard/protocol.ts';
 import type { Kind } from '../../../shared/outputs/kinds.ts';
 import { readyModels } from '../../models/prices.ts';
@@ -46,10 +47,14 @@ export async function drawableModels(sources: ProviderSources, day: string) {
     .map(({ id, fights, failedFights }) => ({ id, fights: fights + failedFights }));
 }
 
+/** For a row of `attempts`: whether the arena ended it, which says nothing of the model. */
+const FAILED_BY_ARENA = sql`
+  coalesce(failure = ${QUOTA_SPENT} or starts_with(failure, ${ARENA_FAILURE}), false)`;
+
 /** Whether the model has failed every attempt on its last cards, since it was last added. */
 export async function keepsFailing(database: Database, model: string): Promise<boolean> {
   const { rows } = await sql<{ failed: boolean }>`
-    select bool_and(failure is not null and failure <> ${QUOTA_SPENT}) and not exists (
+    select bool_and(failure is not null and not ${FAILED_BY_ARENA}) and not exists (
       select from builds join fights as own on own.id = builds.fight_id
       where own.edition_id = editions.id and own.status = 'building'
         and builds.model = ${model} and builds.status = 'building') as failed
@@ -72,7 +77,7 @@ export async function reliabilityOf(
     from ${ATTEMPTS}
     join builds on builds.fight_id = attempts.fight_id and builds.side = attempts.side
     where attempts.model = ${model} and kind = ${kind} and ended_at is not null and ${IS_OVER}
-      and failure is distinct from ${QUOTA_SPENT}`.execute(database);
+      and not ${FAILED_BY_ARENA}`.execute(database);
   return rows[0] ?? { attempts: 0, failedAttempts: 0, draws: 0, substituted: 0 };
 }
 

@@ -25,6 +25,7 @@ import { showPlayers } from './0024-show-players.ts';
 import { repeats } from './0025-repeats.ts';
 import { keyPeriods } from './0026-key-periods.ts';
 import { takedowns } from './0027-takedowns.ts';
+import { faithfulCopies } from './0028-faithful-copies.ts';
 
 /** Applied in name order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -55,4 +56,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0025-repeats': repeats,
   '0026-key-periods': keyPeriods,
   '0027-takedowns': takedowns,
+  '0028-faithful-copies': faithfulCopies,
 };

@@ -53,7 +53,7 @@ async function substitute(platform: Platform, transaction: Transaction, build: W
   if (!replacement) {
     await updateBuild(transaction, build, { status: 'failed' });
     await dropUnreadyFights(transaction, { id: build.fightId });
-    return `Fight ${build.fightId} was dropped: a model failed twice and no substitute is left.`;
+    return `Fight ${build.fightId} was dropped: two tries gave nothing to show, and no substitute is left.`;
   }
   const substitutedFor = JSON.stringify([...build.substitutedFor, build.model]);
   await updateBuild(transaction, build, { model: replacement.id, substitutedFor });
