@@ -10,7 +10,10 @@ import './page-view.css';
 const WIDTHS = { phone: 390, desktop: 1200 };
 
 /** Unless a width is chosen, a page takes its pane's, so that nothing in it is shrunk. */
-function widthOf({ switched }: Viewing, paneWidth: number): number {
+function widthOf({ switched, unattended }: Viewing, paneWidth: number): number {
+  // A room reads a big screen as if it were a laptop's, enlarged.
+  if (unattended)
+    return Math.max(paneWidth * Math.min(1, WIDTHS.desktop / innerWidth), WIDTHS.phone);
   if (switched.value === undefined) return Math.max(paneWidth, WIDTHS.phone);
   return switched.value ? WIDTHS.desktop : WIDTHS.phone;
 }
@@ -26,7 +29,7 @@ function widthButton(label: string, isDesktop: boolean, { switched }: Viewing) {
   </button>`;
 }
 
-/** A page that runs and can be used, scaled to its pane if it is laid out wider than that. */
+/** A page that runs and can be used, scaled to its pane if it is laid out at another width. */
 @customElement('page-view')
 export class PageView extends PageElement {
   @property({ attribute: false }) exhibit!: Exhibit;
@@ -48,11 +51,12 @@ export class PageView extends PageElement {
     if (this.paneWidth === 0 && !this.page) return undefined;
     const { copy, label, viewing } = this.exhibit;
     const width = widthOf(viewing, this.paneWidth);
-    const scale = Math.min(1, this.paneWidth / width);
+    const scale = Math.min(viewing.unattended ? Infinity : 1, this.paneWidth / width);
     this.page ??= `<base href="about:srcdoc">${scriptOf(settleIn)}${textOf(copy)}`;
     return html`<output-frame
       .page=${this.page}
       .label=${label}
+      .viewing=${viewing}
       .style=${`--width: ${width}px; --scale: ${scale}`}
     ></output-frame>`;
   }
