@@ -48,7 +48,8 @@ The file is CSV, JSON Lines, a JSON array or Parquet, gzipped or not. These layo
   model_a,model_b,winner_model_a,winner_model_b,winner_tie
   left,right,winner                   with left, right or tie
   generator_1,generator_2,preference  from 1 to 2
-The fights method also needs fight_id. Rows whose counted is false are left out.`;
+The fights method also needs fight_id. Rows whose counted is false are left out.
+In --column, a dot enters a field or a list: rivals.0 is the first item, and rivals.* makes a vote of each.`;
 
 export function addRateCommand(program: Command): void {
   program

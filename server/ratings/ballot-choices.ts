@@ -84,8 +84,9 @@ export function choiceReader(header: Header, labels: Record<string, Choice> = {}
     if (!outcome) {
       const winner = mayHoldNames && textOf(cell);
       if (winner === a || winner === b) return { choice: winner === a ? 'a' : 'b' };
-      const found = cell.trim() ? `is ${quoted(cell)}` : 'is empty';
-      refuse(`${name} ${found}, but must be ${allowed}. Use --label to say what it means`);
+      const advice = `, but must be ${allowed}. Use --label to say what it means`;
+      if (!cell.trim()) header.refuseEmpty(layout, advice);
+      refuse(`${name} is ${quoted(cell)}${advice}`);
     }
     // Competitors may be called A and B.
     const loser = outcome.choice === 'a' ? b : outcome.choice === 'b' ? a : undefined;

@@ -1,5 +1,6 @@
 import { CHOICES } from '../../shared/ballots/choices.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
+import { otherFormat } from '../../shared/platform/other-formats.ts';
 import type { RatedBallot } from '../../shared/ratings/ballot.ts';
 import { keyword } from '../../shared/ratings/cells.ts';
 import { quoted, refuse } from './ballot-header.ts';
@@ -29,6 +30,8 @@ async function readUnpacked(file: Peeked, intake: Intake, path?: string): Promis
     const { readParquet, readParquetStream } = await import('./formats/parquet.ts');
     return path ? readParquet(path, intake) : readParquetStream(file.whole, intake);
   }
+  const fault = otherFormat(file.head);
+  if (fault) refuse(`it ${fault}`);
   const text = textOf(file);
   return isJson(text.head) ? readJson(text, intake) : readCsv(text, intake);
 }

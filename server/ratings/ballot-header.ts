@@ -19,6 +19,16 @@ export function refuse(cause: string): never {
   throw new Refusal('invalid', cause);
 }
 
+/** Says which cell was empty, so that the reader of a record can say what it found there instead. */
+export class EmptyCell extends Refusal {
+  constructor(
+    readonly column: number,
+    message: string,
+  ) {
+    super('invalid', message);
+  }
+}
+
 export class Header {
   private readonly keywords: string[];
   private readonly renamed: Map<string, string>;
@@ -70,6 +80,10 @@ export class Header {
 
   required(name: string): number {
     return this.has(name) ? this.column(name) : this.lacks(`a ${this.nameOf(name)} column`);
+  }
+
+  refuseEmpty(name: string, advice = ''): never {
+    throw new EmptyCell(this.first(name), `${this.nameOf(name)} is empty${advice}`);
   }
 
   /** Refuses a header that does not name the competitors, the choice and every renamed column. */

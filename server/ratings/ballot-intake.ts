@@ -13,14 +13,16 @@ export class Intake {
   private readonly names = new Set<string>();
   private readonly counts = { ballots: 0, uncounted: 0, badRows: 0 };
   private readonly faults: string[] = [];
+  private firstWithNoVote: string | undefined;
 
   constructor(
     readonly options: ReadOptions,
     private readonly onBallot: (ballot: RatedBallot) => void,
   ) {}
 
-  take<Raw>(read: (raw: Raw) => Row, raw: Raw): void {
-    let row: Row;
+  /** A record that holds several rows gives a reader for each, so that a bad one costs only itself. */
+  take<Raw>(read: (raw: Raw) => Row | (() => Row)[], raw: Raw): void {
+    let row: ReturnType<typeof read>;
     try {
       row = read(raw);
     } catch (error) {
@@ -29,6 +31,7 @@ export class Intake {
       return;
     }
     if (row === 'uncounted') return void this.counts.uncounted++;
+    if (Array.isArray(row)) return row.forEach((readItem) => this.take(readItem, undefined));
     const { maxCompetitors = Infinity } = this.options;
     if (this.names.add(row.a).add(row.b).size > maxCompetitors) {
       const most = maxCompetitors.toLocaleString('en');
@@ -38,7 +41,13 @@ export class Intake {
     this.onBallot(row);
   }
 
-  placed({ message }: Refusal): string {
+  /** A record with no vote is no fault. If no record has one, the first says why. */
+  noVote(cause: () => string): Row {
+    this.firstWithNoVote ??= this.placed({ message: cause() });
+    return 'uncounted';
+  }
+
+  placed({ message }: { message: string }): string {
     return plainLine(`${this.place ? `${this.place()}: ` : ''}${message}.`);
   }
 
@@ -46,6 +55,9 @@ export class Intake {
     const { counts, faults } = this;
     if (counts.badRows > 0 && counts.ballots + counts.uncounted === 0) {
       throw new Refusal('invalid', `every row is bad, starting with ${faults[0]}`);
+    }
+    if (counts.ballots + counts.badRows === 0 && this.firstWithNoVote) {
+      throw new Refusal('invalid', `no row has a vote, starting with ${this.firstWithNoVote}`);
     }
     return { ...counts, faults, competitors: [...this.names] };
   }

@@ -65,14 +65,14 @@ export function rowReader(header: Header, options: ReadOptions): RowReader {
   const [nameOf, idOf, clusterOf] = [remembered(textOf), remembered(textOf), remembered(bare)];
 
   function fightIdOf(cells: string[]) {
-    if (at.fightId >= 0) return idOf(cells[at.fightId]) || refuse('fight_id is empty');
+    if (at.fightId >= 0) return idOf(cells[at.fightId]) || header.refuseEmpty('fight_id');
     return clusters.fight < 0 ? undefined : clusterOf(cells[clusters.fight]);
   }
 
   function read(cells: string[]): Row {
     if (at.counted >= 0 && !isCounted(cells[at.counted])) return 'uncounted';
-    const a = nameOf(cells[at.a]) || refuse(`${header.nameOf(sides.a)} is empty`);
-    const b = nameOf(cells[at.b]) || refuse(`${header.nameOf(sides.b)} is empty`);
+    const a = nameOf(cells[at.a]) || header.refuseEmpty(sides.a);
+    const b = nameOf(cells[at.b]) || header.refuseEmpty(sides.b);
     if (a === b) refuse(`${quoted(a)} is on both sides`);
     const { choice, share } = choices.read(cells, a, b);
     return {

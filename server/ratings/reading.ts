@@ -7,7 +7,7 @@ export type BallotSource = AsyncIterable<Uint8Array | string> | Iterable<Uint8Ar
 
 export interface BallotFileSummary {
   ballots: number;
-  /** Rows left out because `counted` is false. */
+  /** Rows left out because `counted` is false, or because a column's `*` found no item. */
   uncounted: number;
   /** Rows left out under `skipBadRows`, and what is wrong with the first few. */
   badRows: number;

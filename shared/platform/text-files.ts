@@ -2,12 +2,14 @@
 import type { z } from 'zod';
 import { decodeText, NOT_TEXT } from './decoding.ts';
 import { Refusal } from './errors.ts';
+import { otherFormat } from './other-formats.ts';
 import { plainLine } from './text.ts';
 import { validate } from './validate.ts';
 
 export function decodeTextFile(file: string, bytes: Uint8Array): string {
-  const text = decodeText(bytes);
-  if (text === undefined) throw new Refusal('invalid', `${file} ${NOT_TEXT}.`);
+  const fault = otherFormat(bytes);
+  const text = fault ? undefined : decodeText(bytes);
+  if (text === undefined) throw new Refusal('invalid', `${file} ${fault ?? NOT_TEXT}.`);
   return text;
 }
 

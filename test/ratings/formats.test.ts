@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
 import { parquetWriteBuffer } from 'hyparquet-writer';
@@ -143,6 +143,91 @@ it('reaches into a list by the place of an item', async () => {
   const columns = { competitor_a: 'own', competitor_b: 'rivals.1', choice: 'notes.0.pick' };
   const { ballots } = await read(lines([rating]), { columns });
   expect(ballots).toMatchObject([{ a: 'x', b: 'z', choice: 'b' }]);
+});
+
+describe('exports of other tools', () => {
+  const exported = (name) => readFileSync(packagePath('test/fixtures/outputs/votes', name));
+  const votesIn = async (file, options) => {
+    const { ballots, ...summary } = await read(file, options);
+    const votes = ballots.map(({ a, b, choice }) => (choice === 'a' ? `${a}>${b}` : `${b}>${a}`));
+    return { ...summary, votes };
+  };
+  const webUi = (rivals) => ({
+    columns: { competitor_a: 'data.model_id', competitor_b: rivals, choice: 'data.rating' },
+    labels: { 1: 'a', '-1': 'b' },
+  });
+  const labelStudio = (choice) => ({
+    columns: { competitor_a: 'data.model_a', competitor_b: 'data.model_b', choice },
+  });
+  const feedback = (...rivals) =>
+    rivals.map((each) => ({ data: { rating: 1, model_id: 'x', sibling_model_ids: each } }));
+
+  it("reads Excel's CSV", async () => {
+    const { competitors, votes } = await votesIn(exported('excel-1252.csv'));
+    expect([competitors, votes.length]).toEqual([['Zoé', 'Müller', 'Zoè'], 7]);
+  });
+
+  it.each(['data.sibling_model_ids.0', 'data.sibling_model_ids[0]', 'data.sibling_model_ids.*'])(
+    "reads Open WebUI's feedback by %s",
+    async (rivals) => {
+      const { votes } = await votesIn(exported('webui.json'), webUi(rivals));
+      expect(votes).toEqual(['alder>birch', 'birch>alder', 'alder>birch', 'alder>birch']);
+    },
+  );
+
+  it('makes a vote against each rival, and none of a rating that had no rival', async () => {
+    const file = JSON.stringify(feedback(['y', 'z'], null, undefined, [], ['x', 'y']));
+    const options = { ...webUi('data.sibling_model_ids.*'), skipBadRows: true };
+    expect(await votesIn(file, options)).toMatchObject({
+      votes: ['x>y', 'x>z', 'x>y'],
+      uncounted: 3,
+      faults: ['record 5: "x" is on both sides.'],
+    });
+  });
+
+  it("reads Label Studio's first annotation of each task, or every one with its voter", async () => {
+    const file = exported('labelstudio.json');
+    const first = await votesIn(file, labelStudio('annotations.0.result.0.value.selected'));
+    expect(first.votes).toEqual(['alder>birch', 'birch>alder', 'alder>birch', 'alder>birch']);
+    const { columns } = labelStudio('annotations.*.result.*.value.selected');
+    columns.voter_key = 'annotations.*.completed_by';
+    const { ballots } = await read(file, { columns, clusters: true });
+    expect(ballots.map(({ voterKey, choice }) => voterKey + choice).join(' ')).toBe(
+      '1a 2b 1a 2b 1a 2b 1b 2b',
+    );
+  });
+
+  it.each([csv, lines, parquet])('enters a list in a cell of %o', async (write) => {
+    const picks = ['left', 'right'].map((selected) => JSON.stringify([{ selected }]));
+    const file = write([...picks, ''].map((pw) => ({ model_a: 'x', model_b: 'y', pw })));
+    expect(await votesIn(file, { columns: { choice: 'pw.*.selected' } })).toMatchObject({
+      votes: ['x>y', 'y>x'],
+      uncounted: 1,
+    });
+  });
+
+  it.each([
+    ['data.sibling_model_ids', ['y'], 'holds a list. Write data.sibling_model_ids.0 for its first'],
+    ['data.sibling_model_ids.id', [{ id: 'y' }], 'data.sibling_model_ids is a list. Write'],
+    ['data.sibling_model_ids.0', [{ id: 'y' }], 'as in data.sibling_model_ids.0.id'],
+    ['data.sibling_model_ids.1', ['y'], 'has 1 item, so it has no item 1'],
+    ['data.sibling_model_ids.0', null, 'is empty, so it has no item 0. data.sibling_model_ids.*'],
+    ['data.sibling_model_ids.0', [''], 'data.sibling_model_ids.0 is empty.'],
+    ['data.sibling_model_ids.0', 'y', 'data.sibling_model_ids is "y", which has no parts'],
+    ['data.sibling_model_ids.*', 'y', 'data.sibling_model_ids is not a list'],
+    ['data.sibling_model_ids.*.name', [{ id: 'y' }], 'ids.0 has no field "name". It has id.'],
+    ['data.siblings.0', ['y'], 'data has no field "siblings". It has rating, model_id, sibling_'],
+    ['data.siblings.*', ['y'], 'data has no field "siblings"'],
+    ['data.constructor', ['y'], 'data has no field "constructor"'],
+  ])('says why %s finds no name in %j', async (rivals, found, cause) => {
+    await expect(read(JSON.stringify(feedback(found)), webUi(rivals))).rejects.toThrow(cause);
+  });
+
+  it('refuses to pair the items of two lists', async () => {
+    const columns = { competitor_a: 'ones.*', competitor_b: 'others.*' };
+    const file = lines([{ ones: ['x'], others: ['y'], winner: 'a' }]);
+    await expect(read(file, { columns })).rejects.toThrow('have a * in different lists');
+  });
 });
 
 it('skips a broken line or element, and nothing after it', async () => {

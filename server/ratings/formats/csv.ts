@@ -2,14 +2,17 @@ import { CsvReader, hasExtraCells, possibleHeaders } from '../../../shared/platf
 import { Header, quoted, refuse } from '../ballot-header.ts';
 import type { Intake } from '../ballot-intake.ts';
 import { rowReader } from '../ballot-rows.ts';
+import { innerColumns } from './inner-columns.ts';
+import { recordReader } from './records.ts';
 import type { FileText } from './source.ts';
 
 /** The first row that names the competitors and the choice, or else the row that comes nearest. */
 function findHeader(head: string, intake: Intake) {
-  const rows = possibleHeaders(head).map((row) => ({
-    ...row,
-    header: new Header(row.names, intake.options.columns, row.separator),
-  }));
+  const { columns } = intake.options;
+  const rows = possibleHeaders(head).map((row) => {
+    const inner = innerColumns(row.names, columns).map(({ name }) => name);
+    return { ...row, header: new Header([...row.names, ...inner], columns, row.separator) };
+  });
   const found = rows.find(({ header }) => header.sides.length > 0 && header.choice);
   if (found) return found;
   const [nearest] = rows.sort((one, other) => other.header.likeness - one.header.likeness);
@@ -17,7 +20,13 @@ function findHeader(head: string, intake: Intake) {
     refuse(head.includes('"') ? 'a quote opens at its start and never closes' : 'it is empty');
   }
   if (/[\0\ufffd]/.test(nearest.names.join())) {
-    refuse('this is not UTF-8 text. Unpack it, or save it as "CSV UTF-8"');
+    refuse('this is not UTF-8 text. Save it as "CSV UTF-8"');
+  }
+  if (/^\s*<(!doctype|html|\?xml)/i.test(head)) {
+    refuse('this is a web page or XML. Download the raw file, or save the sheet as "CSV UTF-8"');
+  }
+  if (/^\s*\[\s*["[]/.test(head)) {
+    refuse('this is a JSON list, but its items are not objects with named fields');
   }
   return nearest;
 }
@@ -26,7 +35,10 @@ export async function readCsv({ head, whole }: FileText, intake: Intake): Promis
   const found = findHeader(head, intake);
   const { separator, names } = found;
   intake.place = () => `line ${found.line}`;
-  const reader = rowReader(found.header, intake.options);
+  const hasInnerColumns = found.header.cells.length > names.length;
+  const reader = hasInnerColumns
+    ? recordReader(names, intake, separator)
+    : rowReader(found.header, intake.options);
 
   function read(cells: string[]) {
     if (hasExtraCells(cells, found)) {

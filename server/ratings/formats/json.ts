@@ -51,8 +51,8 @@ function anyRecordReader(intake: Intake) {
     const shape = fields.join('\n');
     if (readers.size > SHAPES_KEPT) readers.clear();
     let reader = readers.get(shape);
-    if (!reader) readers.set(shape, (reader = recordReader(fields, intake.options)));
-    return reader.read(record);
+    if (!reader) readers.set(shape, (reader = recordReader(fields, intake)));
+    return reader.read(Object.values(record));
   };
 }
 

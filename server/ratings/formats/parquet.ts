@@ -15,7 +15,8 @@ export async function readParquet(path: string, intake: Intake): Promise<void> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file).catch(unreadable);
   const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-  const { fields, read } = recordReader(names, intake.options);
+  const { places, read } = recordReader(names, intake);
+  const fields = places.map((place) => names[place] ?? '');
   const scan = await parquetScan({ file, metadata, compressors, columns: fields }).catch(
     unreadable,
   );
@@ -27,8 +28,8 @@ export async function readParquet(path: string, intake: Intake): Promise<void> {
     ).catch(unreadable);
     intake.place = () => `row ${number}`;
     for (let row = 0; row < range.rowEnd - range.rowStart; row++) {
-      const record: Record<string, unknown> = {};
-      fields.forEach((field, at) => (record[field] = columns[at]?.[row] as unknown));
+      const record: unknown[] = [];
+      places.forEach((place, at) => (record[place] = columns[at]?.[row] as unknown));
       number++;
       intake.take(read, record);
     }

@@ -1,8 +1,18 @@
-// Gives the records of JSON and Parquet the shape of a table's rows.
-import { isRecord } from '../../../shared/platform/json.ts';
-import { Header, refuse } from '../ballot-header.ts';
-import { rowReader } from '../ballot-rows.ts';
-import type { ReadOptions } from '../reading.ts';
+// Gives records, whose fields may hold lists and objects, the shape of a table's rows.
+import { EmptyCell, Header, refuse } from '../ballot-header.ts';
+import type { Intake } from '../ballot-intake.ts';
+import { rowReader, type Row } from '../ballot-rows.ts';
+import {
+  deadEnd,
+  forItem,
+  innerColumns,
+  itemsIn,
+  listAdvice,
+  repeatedList,
+  valueIn,
+  whyNoItem,
+  type Column,
+} from './inner-columns.ts';
 
 function cellOf(value: unknown, name: string): string {
   if (typeof value === 'string') return value;
@@ -11,36 +21,50 @@ function cellOf(value: unknown, name: string): string {
     return String(value);
   }
   if (value instanceof Date) return value.toJSON() ?? '';
-  const kind = Array.isArray(value) ? 'a list' : 'an object';
-  return refuse(`${name} holds ${kind}, where text or a number is needed`);
+  if (Array.isArray(value)) refuse(`${name} holds a list. ${listAdvice(name)}`);
+  const [field = 'FIELD'] = Object.keys(value);
+  return refuse(`${name} holds an object. Name one of its fields, as in ${name}.${field}`);
 }
 
-function partOf(value: unknown, step: string): unknown {
-  if (Array.isArray(value)) return value[Number(step)];
-  return isRecord(value) ? value[step] : undefined;
-}
-
-/** For records with these fields. A column that is named as `outer.inner` is looked for inside one. */
-export function recordReader(fields: string[], options: ReadOptions) {
-  const { columns } = options;
-  const inner = [...new Set(Object.values(columns ?? {}))]
-    .filter((name) => !fields.includes(name))
-    .map((name) => name.split('.'))
-    .filter(([outer = '']) => fields.includes(outer));
-  const paths = [...fields.map((field) => [field]), ...inner];
-  const names = paths.map((path) => path.join('.'));
-  const reader = rowReader(new Header(names, columns), options);
-  const used = reader.columns.map((column) => ({ column, path: paths[column] ?? [] }));
+/** For records with these fields, each given as its values in the same order. */
+export function recordReader(fields: string[], intake: Intake, separator?: string) {
+  const { options } = intake;
+  const all = [
+    ...fields.map((field, place): Column => ({ name: field, field, place, steps: [] })),
+    ...innerColumns(fields, options.columns),
+  ];
+  const names = all.map(({ name }) => name);
+  const reader = rowReader(new Header(names, options.columns, separator), options);
+  const used = reader.columns.flatMap((at) => all[at] ?? []);
+  const places = [...new Set(used.map(({ place }) => place))];
+  const list = repeatedList(used);
   const cells: string[] = [];
-  return {
-    fields: [...new Set(used.flatMap(({ path }) => path.slice(0, 1)))],
-    read(this: void, record: Record<string, unknown>) {
-      for (const { column, path } of used) {
-        let value: unknown = record;
-        for (const step of path) value = partOf(value, step);
-        cells[column] = cellOf(value, names[column] ?? '');
-      }
+
+  function readRow(record: unknown[], columns: Column[]): Row {
+    columns.forEach((column, at) => {
+      cells[reader.columns[at] ?? 0] = cellOf(valueIn(record, column), column.name);
+    });
+    try {
       return reader.read(cells);
-    },
+    } catch (error) {
+      const empty = error instanceof EmptyCell && columns[reader.columns.indexOf(error.column)];
+      const cause = empty && deadEnd(record, empty);
+      if (cause) refuse(cause);
+      throw error;
+    }
+  }
+
+  function readItems(record: unknown[], list: Column) {
+    const items = itemsIn(record, list);
+    if (items.length === 0) return intake.noVote(() => whyNoItem(record, list));
+    const columnsFor = (item: string[]) => used.map((column) => forItem(column, item));
+    return items.map((item) => () => readRow(record, columnsFor(item)));
+  }
+
+  return {
+    /** The fields that are read. */
+    places,
+    lastNeeded: Math.max(...places),
+    read: (record: unknown[]) => (list ? readItems(record, list) : readRow(record, used)),
   };
 }

@@ -13,7 +13,8 @@ export const NEIGHBOURS_MEAN =
   'clear gap if it is real. The drops to swap are about how few votes would have to go to reverse it.';
 
 const CAUSES: Record<keyof LeftOut, (count: number) => string> = {
-  uncounted: (count) => `Left out: ${counted(count, 'row')} marked as not counted.`,
+  uncounted: (count) =>
+    `Left out: ${counted(count, 'row')} marked as not counted, or with no vote.`,
   badRows: (count) => `Left out: ${counted(count, 'bad row')}.`,
   otherCategories: (count) => `Left out: ${counted(count, 'ballot')} in other categories.`,
   bothBad: (count) =>
