@@ -1,3 +1,4 @@
+import { nameKey } from '../../shared/platform/names.ts';
 import { plainLine } from '../../shared/platform/text.ts';
 import { PICKS_TO_SETTLE } from '../../shared/ratings/fights.ts';
 import type { Method } from '../../shared/ratings/methods.ts';
@@ -15,7 +16,7 @@ export function warningsOf(method: Method, file: RatedFile<unknown>, isCsv = fal
   }
   const spellings = new Map<string, string>();
   for (const name of file.competitors) {
-    const likeness = plainLine(name).normalize('NFKC').toLowerCase();
+    const likeness = nameKey(name);
     const twin = spellings.get(likeness);
     if (twin === undefined) spellings.set(likeness, name);
     else {

@@ -3,7 +3,9 @@ import type { generationSchema, importSchema, League } from '../../shared/league
 import { SETTING_NAMES, settleSetting } from '../../shared/league/settings.ts';
 import { dayOf } from '../../shared/platform/days.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
+import { firstSpellings } from '../../shared/platform/names.ts';
 import type { ModelCaller } from '../models/caller.ts';
+import { modelSpellings } from '../models/roster/store.ts';
 import { newId } from '../platform/ids.ts';
 import type { Platform } from '../platform/platform.ts';
 import { lookUpModels } from './catalogue.ts';
@@ -11,6 +13,7 @@ import {
   dropPending,
   entriesOf,
   insertAttempts,
+  modelsOf,
   sourcesOf,
   type NewAttempt,
 } from './store/attempts.ts';
@@ -28,13 +31,21 @@ export class Entries {
   async generate(league: League, order: z.output<typeof generationSchema>) {
     const { database, clock, settings, changes } = this.platform;
     const pools = [...new Set(order.games ?? league.games)].map((game) => poolKey(league, game));
-    for (const model of order.models) {
+    const ids = order.models.map(await modelSpellings(database));
+    const inLeague = firstSpellings(await modelsOf(database, league.id));
+    for (const model of ids) {
+      // A provider knows a model by one spelling, so it cannot be called by the league's.
+      const entered = inLeague(model);
+      if (entered !== model) {
+        const advice = `Put it on the roster with --as "${entered}", and ask for it by that name.`;
+        throw new Refusal('conflict', `${model} is in this league as ${entered}. ${advice}`);
+      }
       const obstacle = await this.caller.spending.obstacle(model);
       if (obstacle?.kind === 'no-key') throw new Refusal('conflict', obstacle.message);
     }
     const day = dayOf(clock.now(), settings.TIME_ZONE);
-    const models = await lookUpModels(this.platform, order.models, day);
-    await this.caller.spending.requirePrices(order.models);
+    const models = await lookUpModels(this.platform, ids, day);
+    await this.caller.spending.requirePrices(ids);
 
     const ordered = await changeLeague(database, league, async (transaction) => {
       const attempts: NewAttempt[] = [];
@@ -69,9 +80,11 @@ export class Entries {
   /** The program is checked like any other, but cannot be repaired. */
   async import(league: League, entry: z.output<typeof importSchema>) {
     const { database, changes } = this.platform;
-    const { game, model, source, costUsd } = entry;
+    const { game, source, costUsd } = entry;
     const pool = poolKey(league, game);
     const answer = await changeLeague(database, league, async (transaction) => {
+      const spell = await modelSpellings(transaction, await modelsOf(transaction, league.id));
+      const model = spell(entry.model);
       const known = await entriesOf(transaction, league.id, model);
       const named = settleSetting({ setting: entry.setting, effort: entry.effort ?? null }, known);
       if (entry.effort && named.effort !== entry.effort) {

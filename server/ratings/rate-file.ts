@@ -1,4 +1,5 @@
 import { Refusal } from '../../shared/platform/errors.ts';
+import { isSameName } from '../../shared/platform/names.ts';
 import { plainLine } from '../../shared/platform/text.ts';
 import {
   createRater,
@@ -7,6 +8,7 @@ import {
   type RatingOptions,
   type StandingOf,
 } from '../../shared/ratings/methods.ts';
+import { remembered } from './ballot-cells.ts';
 import { readBallots } from './ballot-file.ts';
 import type { BallotFileSummary, BallotSource, FileOptions } from './reading.ts';
 
@@ -42,14 +44,14 @@ export async function studyFile<Name extends Method>(
   { category, ...options }: RateFileOptions,
 ) {
   const rater = createRater(method, options);
-  const wanted = category?.normalize('NFC');
+  const isInCategory = remembered((own) => isSameName(own, category ?? ''));
   const choices = { a: 0, b: 0, tie: 0, both_bad: 0 };
   let [ballots, unmeasured] = [0, 0];
   const weighedBy = { network: false, browser: false };
   const summary = await readBallots(
     source,
     (ballot) => {
-      if (ballot.category !== wanted) return rater.passOver?.(ballot);
+      if (category !== undefined && !isInCategory(ballot.category)) return rater.passOver?.(ballot);
       const choice =
         ballot.choice === 'both_bad' && options.bothBad === 'tie' ? 'tie' : ballot.choice;
       ballots++;
@@ -66,12 +68,12 @@ export async function studyFile<Name extends Method>(
       fightId: method === 'fights',
       promptId: method === 'glicko2',
       clusters: method === 'bradley-terry',
-      category: wanted !== undefined,
+      category: category !== undefined,
       maxCompetitors: method === 'fights' ? MAX_COMPETITORS.fights : MAX_COMPETITORS.others,
     },
   );
-  if (wanted !== undefined && ballots === 0) {
-    throw new Refusal('invalid', `no counted ballot is in the category "${plainLine(wanted)}".`);
+  if (category !== undefined && ballots === 0) {
+    throw new Refusal('invalid', `no counted ballot is in the category "${plainLine(category)}".`);
   }
   const { unsettled = 0, ...rated } = rater.results();
   const missing = options.clusters?.find((by) => !rater.study?.tally.clustering(by));

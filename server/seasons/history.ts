@@ -1,5 +1,6 @@
 // What a submission must agree with in the seasons before it.
 import { isDeepStrictEqual } from 'node:util';
+import { isSameName } from '../../shared/platform/names.ts';
 import { slotOfEntry, type Entry } from '../../shared/seasons/manifest.ts';
 import { kindOf, slotOf, type Competitor, type Plan } from '../../shared/seasons/plan.ts';
 import type { Database } from '../platform/database/database.ts';
@@ -13,7 +14,8 @@ const wording = ({ promptSet }: Plan) =>
 
 function pipelineChange(then: Competitor, now: Competitor): string | undefined {
   if (then.path && now.path && then.path !== now.path) return 'took another path';
-  return then.model && now.model && then.model !== now.model ? 'had another model' : undefined;
+  const isOther = then.model && now.model && !isSameName(then.model, now.model);
+  return isOther ? 'had another model' : undefined;
 }
 
 export class History {

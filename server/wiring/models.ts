@@ -2,7 +2,7 @@ import { startTrials } from '../../workers/fights/trial.ts';
 import { SHOW_SUBJECT } from '../../workers/shows/making.ts';
 import { wantedBuilds } from '../duels/editions/build-store.ts';
 import { refreshFigures } from '../duels/editions/figures.ts';
-import { DUEL_CALLS, modelsWithRecords } from '../duels/editions/model-records.ts';
+import { DUEL_CALLS, modelsWithRecords, namesInDuels } from '../duels/editions/model-records.ts';
 import { reconcileCost } from '../league/costs.ts';
 import { LEAGUE_SUBJECT } from '../league/store/attempts.ts';
 import { startCollectingBills } from '../models/bills.ts';
@@ -38,7 +38,8 @@ export const models: Part = {
 
   serve({ platform, caller: { spending } }) {
     const records = () => modelsWithRecords(platform.database);
-    const use = { records, buildsPerDay: 2 * platform.settings.CARD_SIZE };
+    const names = () => namesInDuels(platform.database);
+    const use = { records, names, buildsPerDay: 2 * platform.settings.CARD_SIZE };
     return [
       ...providerRoutes(new ProviderService(platform, spending)),
       ...rosterRoutes(new RosterService(platform, spending, use)),

@@ -4,6 +4,7 @@ import { importedBuildSchema } from '../fights/protocol.ts';
 import { modelIdSchema } from '../models/roster.ts';
 import type { Kind } from '../outputs/kinds.ts';
 import { writtenKindSchema } from '../outputs/protocol.ts';
+import { isSameName } from '../platform/names.ts';
 import { counted, plainLine } from '../platform/text.ts';
 import { commandKeySchema, idSchema, lineSchema } from '../platform/validate.ts';
 import { channelSchema } from '../audience/chat-vote.ts';
@@ -46,7 +47,7 @@ const roundSchema = z
       context.addIssue({ code: 'custom', path, message });
     const [first, second] = models ?? builds?.map(({ model }) => model) ?? [];
     if (!prompt && !archived) fault('is missing', 'prompt');
-    if (first !== undefined && first === second) fault('needs two different models');
+    if (first && second && isSameName(first, second)) fault('needs two different models');
     if ([builds, archived, models].filter(Boolean).length > 1) {
       fault('takes only one of builds, archived and models');
     }

@@ -262,7 +262,7 @@ it.each([
     {},
     'record 1: it is over 16 MB',
   ],
-  ['a code fence', '```json\n[{}]\n```', {}, 'record 1: this is not valid JSON'],
+  ['a code fence', '```json\n[{}]\n```', {}, 'it is inside a code fence'],
   ['a cut line', lines(BATTLES).slice(0, -9), {}, 'line 3: this is not valid JSON'],
   ['a cut gzip file', gzipSync(lines(BATTLES)).subarray(0, -9), {}, 'gzip file is damaged'],
   ['cut Parquet', parquet(BATTLES).subarray(0, -9), {}, 'Parquet file is damaged'],

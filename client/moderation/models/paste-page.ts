@@ -7,6 +7,7 @@ import { readPaste } from '../../../shared/fights/making/pasting.ts';
 import type { Rules } from '../../../shared/duels/rules.ts';
 import { replayBuild } from '../../../shared/outputs/voxels/build.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
+import { firstSpellings, isSameName } from '../../../shared/platform/names.ts';
 import { counted, plainLine } from '../../../shared/platform/text.ts';
 import '../../design/copy-field.ts';
 import { Orbit } from '../../outputs/orbit.ts';
@@ -48,7 +49,7 @@ export class PastePage extends PageElement {
     // An answer that cannot be read says why in the preview's place.
     const readable = await this.preview.taskComplete.catch(() => undefined);
     if (!readable) throw new Refusal('invalid', 'There is no build to add yet.');
-    this.add(plainLine(model));
+    this.add(firstSpellings(draft.value.map((each) => each.model))(plainLine(model)));
   });
 
   constructor() {
@@ -63,11 +64,7 @@ export class PastePage extends PageElement {
     if (!prompt || !model || !build) {
       throw new Refusal('invalid', "A build needs a prompt, the model's name and its answer.");
     }
-    if (
-      draft.value.some(
-        (each) => each.prompt === prompt && each.model.toLowerCase() === model.toLowerCase(),
-      )
-    ) {
+    if (draft.value.some((each) => each.prompt === prompt && isSameName(each.model, model))) {
       throw new Refusal('conflict', `${model} has a build for this prompt already.`);
     }
     draft.change([...draft.value, { prompt, model, calls: build.calls, blocks: build.blocks }]);

@@ -39,6 +39,16 @@ export function modelsWithRecords(database: Database) {
     .execute();
 }
 
+/** The names under which models have fought in real editions, the earliest first. */
+export async function namesInDuels(database: Database): Promise<string[]> {
+  const { rows } = await sql<{ model: string }>`
+    select model from builds
+    join fights on fights.id = builds.fight_id join editions on editions.id = fights.edition_id
+    where origin <> 'sample' and fights.status <> 'dropped' and editions.status <> 'abandoned'
+    group by model order by min(editions.serial), model`.execute(database);
+  return rows.map(({ model }) => model);
+}
+
 /** The draw favours models with few fights. Failed ones count, or a failing model would be drawn most. */
 export async function drawableModels(sources: ProviderSources, day: string) {
   const ready = await readyModels(sources, day);

@@ -6,6 +6,7 @@ import { tossSides } from '../../../shared/fights/draw.ts';
 import { KINDS } from '../../../shared/outputs/kinds.ts';
 import { sha256Hex } from '../../../shared/platform/digest.ts';
 import { blindFile, naming, uploadedFile } from '../../fights/outputs.ts';
+import { modelSpellings } from '../../models/roster/store.ts';
 import type { OutputFile } from '../../outputs/file-store.ts';
 import type { OutputFiles } from '../../outputs/files.ts';
 import type { KeepAnswer } from '../../platform/commands.ts';
@@ -15,6 +16,7 @@ import type { Platform } from '../../platform/platform.ts';
 import { updateBuild } from './build-store.ts';
 import { changeSchedule, insertEdition } from './edition-store.ts';
 import { insertFight } from './fight-store.ts';
+import { namesInDuels } from './model-records.ts';
 import { rehearse, type Rehearsal } from './rehearsal.ts';
 import { sealFight, type Sealer } from './sealing.ts';
 
@@ -47,17 +49,24 @@ async function importedFiles(
   return found;
 }
 
+interface Prepared {
+  rehearsal?: Rehearsal;
+  files?: ImportedFiles;
+  /** The name under which a build's model is recorded. */
+  spell?: (model: string) => string;
+}
+
 /** Adds fights whose builds were made elsewhere, drawing their sides. */
 export async function addReadyMadeFights(
   sealer: Sealer,
   transaction: Transaction,
   { editionId, fights }: { editionId: string; fights: EditionImport['fights'] },
-  { rehearsal, files }: { rehearsal?: Rehearsal; files?: ImportedFiles } = {},
+  { rehearsal, files, spell = (model) => model }: Prepared = {},
 ): Promise<AddedFight[]> {
   const added: AddedFight[] = [];
   for (const [slot, fight] of fights.entries()) {
     const builds = tossSides(...fight.builds, secureRandom);
-    const models = bySide((side) => builds[side].model);
+    const models = bySide((side) => spell(builds[side].model));
     const prompt = promptFromText(fight.prompt);
     const id = await insertFight(transaction, {
       editionId,
@@ -105,7 +114,8 @@ export async function importEdition(
     const plan = { origin: 'import', revealAt: Math.max(asked, now), now } as const;
     const edition = await insertEdition(transaction, plan);
     const order = { editionId: edition.id, fights };
-    await addReadyMadeFights(platform, transaction, order, { rehearsal, files });
+    const spell = await modelSpellings(transaction, await namesInDuels(transaction));
+    await addReadyMadeFights(platform, transaction, order, { rehearsal, files, spell });
     const answer = { id: edition.id, revealAt: edition.revealAt.toISOString(), warnings };
     await keepAnswer(transaction, answer);
     return answer;

@@ -42,6 +42,13 @@ export function entriesOf(database: Database, leagueId: string, model: string) {
     .execute();
 }
 
+/** The earliest first. */
+export async function modelsOf(database: Database, leagueId: string): Promise<string[]> {
+  const attempts = database.selectFrom('leagueAttempts').where('leagueId', '=', leagueId);
+  const rows = await attempts.select('model').orderBy('position').execute();
+  return rows.map(({ model }) => model);
+}
+
 export async function sourcesOf(database: Database, ids: string[]) {
   if (ids.length === 0) return [];
   const query = database.selectFrom('leagueAttempts').select(['id', 'source', 'quarantine']);

@@ -2,6 +2,7 @@ import { DEFAULT_PROVIDER } from '../../../shared/models/providers.ts';
 import type { NewModels, Roster } from '../../../shared/models/roster.ts';
 import { dayOf } from '../../../shared/platform/days.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
+import { firstSpellings } from '../../../shared/platform/names.ts';
 import { resolveAlert } from '../../platform/alerts.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Platform } from '../../platform/platform.ts';
@@ -12,7 +13,7 @@ import { requireProvider } from '../providers/service.ts';
 import { listProviders, usableProviders } from '../providers/store.ts';
 import type { Spending } from '../spending.ts';
 import { rosterEntry, type ModelRecord } from './entries.ts';
-import { benchAlert, listModels, saveModel, updateModel } from './store.ts';
+import { benchAlert, listModels, modelSpellings, saveModel, updateModel } from './store.ts';
 import type { ListedModel, Model } from './store.ts';
 
 const MILLION = 1_000_000;
@@ -20,6 +21,8 @@ const MILLION = 1_000_000;
 /** What the contest that draws from the roster knows of it. */
 export interface RosterUse {
   records(): Promise<ModelRecord[]>;
+  /** Every name that has fought, on the roster or not. */
+  names(): Promise<string[]>;
   buildsPerDay: number;
 }
 
@@ -68,7 +71,17 @@ export class RosterService {
     const { database, changes } = this.platform;
     const known = await listModels(database);
     const lists = new Listings(this.platform.settings, this.today);
-    const planned = await Promise.all(order.models.map((id) => this.plan(id, order, known, lists)));
+    const spell = await modelSpellings(database, await this.use.names());
+    const ids = order.models.map((given) => spell(order.as ?? given));
+    const planned = await Promise.all(
+      order.models.map(async (given, at) => {
+        const id = ids[at] ?? given;
+        const first = order.models[ids.indexOf(id)];
+        if (first !== given) return `${first} and ${given} are one name. Add one with --as.`;
+        // A model that is known under another spelling keeps that one, and with it its record.
+        return this.plan(given, id === given ? order : { ...order, as: id }, known, lists);
+      }),
+    );
     const problems = planned.filter((each) => typeof each === 'string');
     if (problems.length > 0)
       throw new Refusal('invalid', `${problems.join(' ')} Nothing was added.`);
@@ -84,9 +97,10 @@ export class RosterService {
   }
 
   /** A retired model keeps its fights and its rating. */
-  async retire(ids: string[]): Promise<Roster> {
+  async retire(names: string[]): Promise<Roster> {
     const { database } = this.platform;
     const known = (await listModels(database)).map(({ id }) => id);
+    const ids = names.map(firstSpellings(known));
     const unknown = ids.filter((id) => !known.includes(id));
     if (unknown.length > 0)
       throw new Refusal('not-found', `Not on the roster: ${unknown.join(', ')}.`);

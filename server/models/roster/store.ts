@@ -1,6 +1,7 @@
 import type { Generated, Insertable, Selectable, Updateable } from 'kysely';
 import { DEFAULT_PROVIDER, type Provider } from '../../../shared/models/providers.ts';
 import type { CallingWay } from '../../../shared/models/roster.ts';
+import { firstSpellings } from '../../../shared/platform/names.ts';
 import type { Database, Json } from '../../platform/database/database.ts';
 import { towards } from '../providers/dialects.ts';
 import { readProvider, type ProviderSources, type StoredProvider } from '../providers/store.ts';
@@ -72,6 +73,11 @@ export function findModel(database: Database, id: string): Promise<Model | undef
 
 export function listModels(database: Database): Promise<Model[]> {
   return database.selectFrom('models').selectAll().orderBy('id').execute();
+}
+
+/** Spells a model's name as the roster does, or else as a contest's record does. */
+export async function modelSpellings(database: Database, recorded: string[] = []) {
+  return firstSpellings([...(await listModels(database)).map(({ id }) => id), ...recorded]);
 }
 
 export const canFight = (model: Model, day: string) =>

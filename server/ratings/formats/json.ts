@@ -114,5 +114,7 @@ async function readValues({ whole }: FileText, intake: Intake): Promise<void> {
   if (isInArray || !record.done) refuse(`the ${isInArray ? 'array' : 'file'} is cut short here`);
 }
 
-export const readJson = (text: FileText, intake: Intake) =>
-  /^\s*\{[ \t]*["}]/.test(text.head) ? readLines(text, intake) : readValues(text, intake);
+export function readJson(text: FileText, intake: Intake): Promise<void> {
+  if (/^\s*```/.test(text.head)) refuse('it is inside a code fence. Delete the lines of ```');
+  return /^\s*\{[ \t]*["}]/.test(text.head) ? readLines(text, intake) : readValues(text, intake);
+}

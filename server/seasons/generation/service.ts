@@ -3,6 +3,7 @@ import { Refusal } from '../../../shared/platform/errors.ts';
 import type { GenerationProgress } from '../../../shared/seasons/generation/protocol.ts';
 import type { Path } from '../../../shared/seasons/paths.ts';
 import { kindOf, slotOf } from '../../../shared/seasons/plan.ts';
+import { modelSpellings } from '../../models/roster/store.ts';
 import type { Spending } from '../../models/spending.ts';
 import type { Database, Transaction } from '../../platform/database/database.ts';
 import { newId } from '../../platform/ids.ts';
@@ -21,12 +22,13 @@ export const keyOf = (order: Order) =>
 export async function lockOrders(transaction: Transaction, seasonId: string): Promise<Order[]> {
   const { plan } = await lockDraft(transaction, seasonId);
   const isGlb = kindOf(plan) === 'glb';
+  const spell = await modelSpellings(transaction);
   const all = plan.competitors.flatMap(({ id: competitor, path = null, model }) =>
     (isGlb ? GENERATED_PATHS.includes(path) : kindOf(plan) in ANSWERS) && model
       ? plan.promptSet.prompts.map(({ id, text }) => ({
           competitor,
           promptId: id,
-          model,
+          model: spell(model),
           prompt: text,
           path: isGlb ? path : null,
         }))

@@ -3,6 +3,7 @@ import { SIDES, type BySide } from '../../ballots/choices.ts';
 import { DEFAULT_KIND, KINDS, type Kind } from '../../outputs/kinds.ts';
 import { writtenKindSchema } from '../../outputs/protocol.ts';
 import { MAX_BUILD_CALLS } from '../../outputs/voxels/build.ts';
+import { isSameName } from '../../platform/names.ts';
 import type { Alert } from '../../platform/protocol.ts';
 import { lineSchema } from '../../platform/validate.ts';
 import type { MarkedText } from '../../platform/words.ts';
@@ -18,7 +19,7 @@ const importedFightSchema = z
     kind: writtenKindSchema.default(DEFAULT_KIND),
     builds: z.tuple([importedBuildSchema, importedBuildSchema]),
   })
-  .refine(({ builds }) => builds[0].model !== builds[1].model, 'needs two different models')
+  .refine(({ builds }) => !isSameName(builds[0].model, builds[1].model), 'needs two different models')
   .superRefine(({ kind, builds }, context) => {
     const needed = KINDS[kind].hasCalls ? 'calls' : 'sha256';
     for (const [at, build] of builds.entries()) {
