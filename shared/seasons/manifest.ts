@@ -84,7 +84,6 @@ function planFaults(plan: Plan): string[] {
     ...repeats(competitors.map(({ name }) => folded(name))).map(
       (name) => `two competitors have the name "${name}"`,
     ),
-    ...repeats(categories.map(folded)).map((name) => `the category "${name}" is spelt two ways`),
     ...(categories.length > MAX_CATEGORIES ? [`there are over ${MAX_CATEGORIES} categories`] : []),
     ...competitors
       .filter(

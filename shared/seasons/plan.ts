@@ -4,7 +4,7 @@ import { plainLineWithin } from '../platform/validate.ts';
 import { PATHS, type Path } from './paths.ts';
 
 export const MAX_COMPETITORS = 50;
-export const MAX_PROMPTS = 200;
+export const MAX_PROMPTS = 2000;
 
 /** The only grounds for a second try. */
 export const RETRY_GROUNDS = ['crash', 'timeout', 'empty'] as const;
@@ -48,10 +48,21 @@ const promptSchema = z.strictObject({
   category: line(60).default('General'),
   // Left as it was typed, since every tool must get it word for word.
   text: textSchema
-    .max(10_000, 'must be at most 10,000 characters')
+    .max(50_000, 'must be at most 50,000 characters')
     .regex(/\S/, 'must not be empty')
     .regex(/^[\n\t\r\P{Cc}]*$/u, 'must not hold control characters'),
 });
+
+/** Categories that differ only in letter case are one, under the first spelling. */
+function withOneSpelling<Prompt extends { category: string }>(prompts: Prompt[]): Prompt[] {
+  const firsts = new Map(
+    prompts.toReversed().map(({ category }) => [category.toLowerCase(), category]),
+  );
+  return prompts.map((prompt) => ({
+    ...prompt,
+    category: firsts.get(prompt.category.toLowerCase()),
+  }));
+}
 
 const competitorSchema = z.strictObject({
   id: slugSchema,
@@ -88,10 +99,17 @@ export const planSchema = z.strictObject({
   stableRd: z.number().min(30).max(90).default(60),
   promptSet: z.strictObject({
     version: line(60),
-    prompts: z.array(promptSchema).min(1).max(MAX_PROMPTS),
+    prompts: z.array(promptSchema).min(1).max(MAX_PROMPTS).overwrite(withOneSpelling),
   }),
   competitors: z.array(competitorSchema).min(2).max(MAX_COMPETITORS),
   deviations: deviationsSchema,
+  /** Words that voters see as written, though they are or resemble a model's name. */
+  unmasked: z
+    .array(line(80))
+    .max(100)
+    .optional()
+    // An empty list is left out, so that a plan without one has the hash that it always had.
+    .overwrite((words) => (words?.length ? [...new Set(words)] : undefined)),
 });
 export type Plan = z.output<typeof planSchema>;
 
