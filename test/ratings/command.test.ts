@@ -37,7 +37,7 @@ describe('blindpick rate', () => {
   });
 
   it('prints JSON for one category, with p-values', async () => {
-    const flags = ['-', '--json', '--method', 'glicko2', '--category', 'scenes', '--p-values'];
+    const flags = ['-', '--json', '--method', 'glicko2', '--category', 'Scenes', '--p-values'];
     expect(JSON.parse((await rate(flags)).stdout)).toMatchObject({
       ballots: 1,
       standings: [{ competitor: 'Birch', rating: expect.closeTo(1662.21, 2) }, { losses: 1 }],

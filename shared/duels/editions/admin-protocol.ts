@@ -19,7 +19,10 @@ const importedFightSchema = z
     kind: writtenKindSchema.default(DEFAULT_KIND),
     builds: z.tuple([importedBuildSchema, importedBuildSchema]),
   })
-  .refine(({ builds }) => !isSameName(builds[0].model, builds[1].model), 'needs two different models')
+  .refine(
+    ({ builds }) => !isSameName(builds[0].model, builds[1].model),
+    'needs two different models',
+  )
   .superRefine(({ kind, builds }, context) => {
     const needed = KINDS[kind].hasCalls ? 'calls' : 'sha256';
     for (const [at, build] of builds.entries()) {
