@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
 import type { Desk } from '../../shared/moderation/console.ts';
 import type { Section } from '../../shared/platform/brand.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
@@ -17,6 +18,7 @@ import './models/providers-page.ts';
 import './models/roster-page.ts';
 import './models/spending-page.ts';
 import { queuePage } from './queue-page.ts';
+import './seasons/draft-preview.ts';
 import './seasons/seasons-desk.ts';
 import './shows/shows-desk.ts';
 import { askToSignOut } from './sign-in.ts';
@@ -36,7 +38,8 @@ interface Tab {
   under?: Tab;
   /** How many things there wait for a moderator. */
   waiting?(desk: Desk): number;
-  draw(desk: Desk): TemplateResult;
+  /** `item` is what follows the tab's own address, as the id does in `#seasons/ID`. */
+  draw(desk: Desk, item?: string): TemplateResult;
 }
 
 const TONIGHT: Tab = {
@@ -66,7 +69,10 @@ const TABS: Tab[] = [
     section: 'seasons',
     under: CARD,
     adminOnly: true,
-    draw: () => html`<seasons-desk></seasons-desk>`,
+    draw: (_, id) =>
+      id
+        ? html`${keyed(id, html`<draft-preview .seasonId=${id}></draft-preview>`)}`
+        : html`<seasons-desk></seasons-desk>`,
   },
   {
     title: 'Shows',
@@ -120,7 +126,7 @@ export class ConsoleShell extends PageElement {
   }
 
   private get tab(): Tab {
-    return this.tabs.find((tab) => addressOf(tab) === hash.value) ?? TONIGHT;
+    return this.tabs.find((tab) => addressOf(tab) === hash.value.split('/')[0]) ?? TONIGHT;
   }
 
   private get section(): Tab {
@@ -167,7 +173,8 @@ export class ConsoleShell extends PageElement {
 
   private content() {
     if (session.value?.refusal) return html`<sign-in></sign-in>`;
-    if (desk.value) return [this.neighbours(), this.tab.draw(desk.value)];
+    const [, item] = hash.value.split('/');
+    if (desk.value) return [this.neighbours(), this.tab.draw(desk.value, item)];
     const unreachable = new Refusal('unavailable', 'The arena cannot be reached.');
     return html`<h1 class="unseen">Console</h1>
       ${link.value === 'offline' ? failed(unreachable, connect) : loading()}`;

@@ -55,6 +55,15 @@ function describeSeason(state: SeasonState): string {
     .join('\n');
 }
 
+const previewUrl = (baseUrl: string, id: string) => `${baseUrl}/console#seasons/${id}`;
+
+const describeDraft = (state: SeasonState & { previewUrl: string }) =>
+  [
+    describeSeason(state),
+    `Preview it as voters will see it: ${state.previewUrl}`,
+    'That takes an account, which "blindpick moderator add NAME --role admin" makes.',
+  ].join('\n');
+
 export function addSeasonCommand(program: Command): void {
   const season = adminCommand(
     program,
@@ -67,10 +76,11 @@ export function addSeasonCommand(program: Command): void {
     .action(adminAction((client) => client.send('GET', '/seasons'), describeSeasons));
 
   const fromFolder = (withOutputs: boolean) =>
-    adminAction((client, command) => {
+    adminAction(async (client, command) => {
       const { dropStale = false } = command.opts<{ dropStale?: boolean }>();
-      return importSeason(client, command.args[0] ?? '', { withOutputs, dropStale });
-    }, describeSeason);
+      const state = await importSeason(client, command.args[0] ?? '', { withOutputs, dropStale });
+      return { ...state, previewUrl: previewUrl(client.publicUrl, state.id) };
+    }, describeDraft);
   season
     .command('create')
     .description("make or change a draft from a manifest's prompts and competitors alone")
@@ -101,6 +111,21 @@ export function addSeasonCommand(program: Command): void {
     .description('end the voting, and freeze the results for good')
     .argument('<id>')
     .action(step('close', 'Closing, recounting every ballot and writing the bundle…'));
+
+  season
+    .command('delete')
+    .description('delete a draft, which frees its id; a season that has opened stays for good')
+    .argument('<id>')
+    .action(
+      adminAction(
+        (client, { args: [id = ''] }) =>
+          client.send<Pick<SeasonState, 'id' | 'title'>>(
+            'POST',
+            `/seasons/${encodeURIComponent(id)}/delete`,
+          ),
+        ({ id, title }) => plainLine(`Deleted the draft ${title} (${id}).`),
+      ),
+    );
 
   season
     .command('export')

@@ -81,5 +81,14 @@ export function seasonAdminRoutes(platform: Platform, service: SeasonService): R
     }),
     step('open', 'Open a draft whose every output is there or recorded as a failure'),
     step('close', 'Close a season, and freeze its results for good'),
+    route({
+      method: 'post',
+      path: '/api/v1/admin/seasons/{id}/delete',
+      summary: 'Delete a draft, which frees its id',
+      access: 'admin',
+      params,
+      answer: z.object({ id: z.string(), title: z.string() }),
+      handle: ({ params }) => service.delete(params.id),
+    }),
   ];
 }

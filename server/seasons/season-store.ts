@@ -38,12 +38,32 @@ export function seasonState(database: Database, id: string) {
   return database.selectFrom('seasons').selectAll().where('id', '=', id).executeTakeFirst();
 }
 
-/** Opening takes the same lock, so nothing can change a season that has begun. */
-export async function lockDraft(transaction: Transaction, id: string): Promise<Season> {
-  await transaction.selectFrom('seasons').where('id', '=', id).forNoKeyUpdate().execute();
-  const season = await readSeason(transaction, id);
-  if (season.status === 'draft') return season;
-  throw new Refusal('conflict', `Season ${id} is ${season.status}, and only a draft can change.`);
+/** `doing` ends the refusal: "only a draft can …". */
+export function requireDraft(season: Season, doing: string): Season {
+  const { id, status } = season;
+  if (status === 'draft') return season;
+  throw new Refusal('conflict', `Season ${id} is ${status}, and only a draft can ${doing}.`);
+}
+
+/** Opening and deleting take the same lock, so nothing can change a season that has begun. */
+export async function lockDraft(transaction: Transaction, id: string, doing = 'change') {
+  const row = transaction.selectFrom('seasons').select('id').where('id', '=', id);
+  // If the draft was deleted during the wait, a new one of its id would be read without its lock.
+  if (!(await row.forNoKeyUpdate().executeTakeFirst())) throw noSuchSeason(id);
+  return requireDraft(await readSeason(transaction, id), doing);
+}
+
+/**
+ * Its files stay, since they are stored by hash and other contests may have them too. A generation
+ * that is running finds its row gone, and so calls no more and saves nothing.
+ */
+export async function deleteDraft(transaction: Transaction, id: string): Promise<Season> {
+  const draft = await lockDraft(transaction, id, 'be deleted');
+  for (const table of ['generations', 'outputs', 'seasonPlans'] as const) {
+    await transaction.deleteFrom(table).where('seasonId', '=', id).execute();
+  }
+  await transaction.deleteFrom('seasons').where('id', '=', id).execute();
+  return draft;
 }
 
 /** Makes a draft, unless a season has this id already. Says whether it did. */

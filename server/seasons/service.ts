@@ -13,6 +13,7 @@ import type { SeasonFiles } from './files.ts';
 import { History } from './history.ts';
 import { outputsOf, setCopies } from './output-store.ts';
 import {
+  deleteDraft,
   listSeasons,
   lockDraft,
   markClosed,
@@ -93,13 +94,16 @@ export class SeasonService {
 
   async states(): Promise<SeasonState[]> {
     const seasons = await listSeasons(this.platform.database);
-    return Promise.all(seasons.map(({ id }) => this.state(id)));
+    return Promise.all(seasons.map((season) => this.stateOf(season)));
   }
 
   async state(id: string): Promise<SeasonState> {
-    const { database } = this.platform;
-    const season = await readSeason(database, id);
-    const outputs = await outputsOf(database, id);
+    return this.stateOf(await readSeason(this.platform.database, id));
+  }
+
+  private async stateOf(season: Season): Promise<SeasonState> {
+    const { id } = season;
+    const outputs = await outputsOf(this.platform.database, id);
     const failed = outputs.filter(({ failure }) => failure !== null);
     const notShown = failed.filter(({ failure }) => isArenaFailure(failure)).length;
     return {
@@ -151,6 +155,12 @@ export class SeasonService {
       if (matchups === 0) throw refuse('no prompt has two outputs to compare');
     });
     changes.announce('seasons');
+  }
+
+  async delete(id: string): Promise<{ id: string; title: string }> {
+    const { database } = this.platform;
+    const { plan } = await database.transaction().execute((each) => deleteDraft(each, id));
+    return { id, title: plan.title };
   }
 
   /** Closing again changes nothing. */

@@ -4,6 +4,7 @@ import { SeasonFiles } from '../seasons/files.ts';
 import { generationRoutes } from '../seasons/generation/routes.ts';
 import { linkPreviewRoutes } from '../seasons/link-preview.ts';
 import { LiveSeasons } from '../seasons/live-seasons.ts';
+import { previewRoute } from '../seasons/preview.ts';
 import { blindFileRoute, seasonRoutes } from '../seasons/routes.ts';
 import { keepSampleSeason } from '../seasons/sample/seed.ts';
 import { SeasonService } from '../seasons/service.ts';
@@ -28,6 +29,7 @@ export const seasons: Part = {
       ...linkPreviewRoutes(platform, service),
       ...generationRoutes(platform, caller.spending),
       ...seasonAdminRoutes(platform, service),
+      previewRoute(platform.database, seasonFiles, files),
     ];
   },
 };
