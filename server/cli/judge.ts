@@ -7,15 +7,12 @@ import { packagePath } from '../platform/package-path.ts';
 import { adminCommand } from './admin-client.ts';
 import { print, qrCode } from './output.ts';
 import { withServer } from './own-server.ts';
-import { readOutputs } from './read-outputs.ts';
-import { submitFolder } from './season-import.ts';
+import { LAYOUT_HELP, readOutputs, type OutputFlags } from './read-outputs.ts';
+import { repeated, submitFolder, unmaskOption } from './season-import.ts';
 
 const SAMPLE = packagePath('server/seasons/sample/drawings');
 
-interface Options {
-  prompts?: string;
-  kind?: string;
-  title?: string;
+interface Options extends OutputFlags {
   keepGoing?: boolean;
   sample?: boolean;
   lan?: boolean;
@@ -39,7 +36,7 @@ async function judge(
   if (Boolean(source) === Boolean(options.sample)) {
     throw new Refusal(
       'invalid',
-      'Give a folder of MODEL/PROMPT.ext, a CSV or JSON Lines file, or --sample.',
+      'Give a folder of outputs, a CSV or JSON Lines file, or --sample.',
     );
   }
   const { folder, reading } = await readOutputs(source ?? SAMPLE, options);
@@ -59,7 +56,7 @@ async function judge(
       kind: state.kind,
     }));
     const { seasonId, url } = seasons[0] ?? {};
-    const answer = { seasonId, url, seasons, warnings, serverPid };
+    const answer = { seasonId, url, seasons, read: reading.account, warnings, serverPid };
     print(answer, client.json, () =>
       states.map((state) => describe(state, urlOf(state))).join('\n'),
     );
@@ -72,11 +69,14 @@ export function addJudgeCommand(program: Command): void {
   adminCommand(program, 'judge', 'open a blind vote on a folder of outputs, and print its link')
     .argument(
       '[folder]',
-      'MODEL/PROMPT.ext, or a CSV or JSON Lines file of prompt, model and output',
+      'MODEL/PROMPT.ext, PROMPT/MODEL.ext, MODEL.ext or an answer file for each model; or a CSV or JSON Lines file of prompt, model and output',
     )
     .option('--prompts <file>', "the prompts' full wording (default: prompts.* in the folder)")
     .option('--title <title>', "the season's title (default: the folder's name)")
     .option('--kind <kind>', `judge only these: ${KIND_NAMES.join(', ')}`)
+    .option('--layout <layout>', LAYOUT_HELP)
+    .option('--model <name>', 'judge only this model; give it once for each', repeated)
+    .addOption(unmaskOption())
     .option('--keep-going', 'record a broken file as a failure, instead of stopping')
     .option('--lan', 'open a server that this starts to the local network')
     .option('--sample', 'judge the bundled sample of drawings')

@@ -1,8 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { Option } from 'commander';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { plainLine } from '../../shared/platform/text.ts';
-import { readWithManifest, type Reading } from '../../shared/seasons/folder/drafts.ts';
+import {
+  readWithManifest,
+  withUnmasked,
+  type Reading,
+} from '../../shared/seasons/folder/drafts.ts';
 import { FileProblem, refusalOf, type Folder } from '../../shared/seasons/folder/folder.ts';
 import { readManifestJson } from '../../shared/seasons/folder/manifest-file.ts';
 import {
@@ -17,6 +22,15 @@ import { contentHash } from '../platform/blobs/store.ts';
 import type { AdminClient } from './admin-client.ts';
 import { readDiskFolder } from './disk-folder.ts';
 import { endSteps, showStep, warn } from './output.ts';
+
+/** Gathers the values of a flag that may be given more than once. */
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export const unmaskOption = () =>
+  new Option(
+    '--unmask <word>',
+    'leave this word unmasked for voters; give it once for each',
+  ).argParser(repeated);
 
 /** Files are checked on this machine, so that each crosses the network only once. */
 export async function submitFolder(
@@ -48,6 +62,7 @@ export async function submitFolder(
     .map(({ file, message }) => plainLine(`${file} ${message}.`))
     .sort();
   warn(warnings);
+  if (submitter.advice) console.error(submitter.advice);
   return { states, warnings };
 }
 
@@ -58,7 +73,11 @@ export const asRefusal = (error: unknown) => {
 export async function importSeason(
   client: AdminClient,
   source: string,
-  { withOutputs, dropStale }: { withOutputs: boolean; dropStale: boolean },
+  {
+    withOutputs,
+    dropStale,
+    unmask,
+  }: { withOutputs: boolean; dropStale: boolean; unmask?: string[] },
 ): Promise<SeasonState> {
   const path = basename(source) === MANIFEST_FILE ? dirname(source) : source;
   if (!(await stat(path)).isDirectory()) {
@@ -72,7 +91,7 @@ export async function importSeason(
   }
   const reading = readWithManifest(
     folder,
-    await readManifestJson(folder).catch(asRefusal),
+    withUnmasked(await readManifestJson(folder).catch(asRefusal), unmask),
     withOutputs,
   );
   const { states } = await submitFolder(client, folder, reading, { dropStale });

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { readFolder } from '../../shared/seasons/folder/drafts.ts';
 import { EXAMPLES } from '../outputs/examples.ts';
 import { openArena } from '../support/arena.ts';
 import { DESKTOP, openPage, pressButton } from '../support/browser.ts';
@@ -12,35 +11,12 @@ import { describeWith } from '../support/programs.ts';
 import { listing, says, startProvider } from '../support/provider.ts';
 import { freePort } from '../support/servers.ts';
 import { scratchFolder } from '../support/storage.ts';
+import { reading } from './readings.ts';
 import { download, folderOf, seasonCommand, voterAt, votesOf } from './seasons.ts';
 
 const judge = (arena, ...args) =>
   blindpick(['judge', ...args, '--url', arena.url], { ADMIN_TOKEN });
 const drawing = EXAMPLES.drawing('anyone');
-
-/** What a folder of these files is taken to hold, in a few lines. */
-async function reading(contents, options = {}) {
-  const files = Object.entries(contents).map(([path, text]) => [
-    path,
-    { size: text.length, read: async () => Buffer.from(text) },
-  ]);
-  const folder = { name: 'My outputs', files: new Map(files) };
-  const { drafts, problems, warnings } = await readFolder(folder, options);
-  const lines = [];
-  for (const { plan, outputs } of drafts) {
-    for (const { competitor, prompt, file } of outputs) {
-      const { name } = plan.competitors.find(({ id }) => id === competitor);
-      const { text } = plan.promptSet.prompts.find(({ id }) => id === prompt);
-      lines.push(
-        `${plan.kind} | ${name} | ${text} | ${file ? Buffer.from(await folder.files.get(file).read()) : 'failed'}`,
-      );
-    }
-  }
-  return [
-    ...lines.sort(),
-    ...[...problems, ...warnings].map(({ file, message }) => `${file} ${message}`),
-  ];
-}
 
 describe('a bare folder', () => {
   it('takes names as people write them, and a missing or empty file as a failure', async () => {
@@ -49,7 +25,7 @@ describe('a bare folder', () => {
         'run 2/Big Model/Red_Fox.SVG': '1',
         'run 2/Big Model/Red_Fox.json': 'notes',
         'run 2/Big Model/狐.svg': '2',
-        'run 2/Big Model/notes.txt': 'notes',
+        'run 2/Big Model/plan.txt': 'notes',
         'run 2/模型/red-fox.svg': '3',
         'run 2/模型/狐.svg': '',
         'run 2/lab/Модель/red fox/index.svg': '4',
@@ -61,7 +37,7 @@ describe('a bare folder', () => {
       'drawing | lab/Модель | 狐 | failed',
       'drawing | 模型 | Red Fox | 3',
       'drawing | 模型 | 狐 | failed',
-      expect.stringMatching(/notes.txt is left out/),
+      expect.stringMatching(/plan.txt is left out/),
       '模型 has no output for "狐": 1 failure',
       'lab/Модель has no output for "狐": 1 failure',
     ]);

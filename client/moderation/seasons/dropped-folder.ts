@@ -2,6 +2,7 @@ import { html } from 'lit';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { isStray, MOST_FILES, type Folder } from '../../../shared/seasons/folder/folder.ts';
+import { askLayout } from './layout-choice.ts';
 
 export type Listed = [path: string, file: File];
 
@@ -72,5 +73,5 @@ export function folderOf(listed: Listed[]): Folder {
     .filter(([path]) => !isStray(path))
     .sort(([one], [other]) => (one < other ? -1 : 1));
   const name = isOneFolder ? top : otherTops.length === 0 ? top.replace(/\.\w+$/, '') : 'Outputs';
-  return { name, files: new Map(files) };
+  return { name, files: new Map(files), askLayout };
 }

@@ -6,6 +6,7 @@ import type { CheckedFile } from '../../../shared/outputs/protocol.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { readFolder } from '../../../shared/seasons/folder/drafts.ts';
+import type { Layout } from '../../../shared/seasons/folder/folder.ts';
 import { Submitter, type Courier } from '../../../shared/seasons/folder/submitting.ts';
 import type { SeasonState } from '../../../shared/seasons/protocol.ts';
 import { sampleTag } from '../../design/states.ts';
@@ -15,6 +16,7 @@ import { Store } from '../../platform/store.ts';
 import { decide } from '../dialogs.ts';
 import { admin, entryList, latest, smallButton } from '../forms.ts';
 import { dropped, fileChooser, folderOf, type Listed } from './dropped-folder.ts';
+import { layoutField } from './layout-choice.ts';
 
 const LINES_SHOWN = 100;
 
@@ -31,6 +33,7 @@ const upload = new Store<{ step?: string; outcome?: { good: boolean; lines: stri
 export class SeasonsDesk extends PageElement {
   @state() private hovering = false;
   private keepGoing = false;
+  private layout?: Layout;
   private readonly upload = this.watch(upload);
   private readonly seasons = new Task(this, {
     args: () => [this.upload.value.outcome],
@@ -55,14 +58,16 @@ export class SeasonsDesk extends PageElement {
     try {
       const folder = folderOf(await listing);
       const submitter = new Submitter(folder, this.courier, { keepGoing: this.keepGoing });
-      const states = await submitter.submit(await readFolder(folder, {}));
+      const reading = await readFolder(folder, { layout: this.layout });
+      const states = await submitter.submit(reading);
       const made = states.map(({ title, status }) =>
         status === 'draft' ? `${title} is ready to open.` : `${title} is open already.`,
       );
       const warnings = submitter.warnings.map(
         ({ file, message }) => `Warning: ${file} ${message}.`,
       );
-      upload.value = { outcome: { good: true, lines: [...made, ...warnings.sort()] } };
+      const lines = [...made, reading.account, ...warnings.sort(), submitter.advice];
+      upload.value = { outcome: { good: true, lines: lines.flatMap((line) => line ?? []) } };
     } catch (error) {
       upload.value = { outcome: { good: false, lines: messageOf(error).split('\n') } };
     }
@@ -101,13 +106,15 @@ export class SeasonsDesk extends PageElement {
       >
         <h2>Drop a folder of outputs here</h2>
         <p class="muted">
-          It holds <code>MODEL/PROMPT.ext</code>, as drawings, images, pages, text, GLBs or voxel
-          builds, and may add <code>prompts.csv</code>. A CSV or JSON Lines file of prompt, model
-          and output works too.
+          It holds <code>MODEL/PROMPT.ext</code>, <code>PROMPT/MODEL.ext</code> or just
+          <code>MODEL.ext</code>, as drawings, images, pages, text, GLBs or voxel builds, and may
+          add <code>prompts.csv</code>. An answer file for each model works too, as does a CSV or
+          JSON Lines file of prompt, model and output.
         </p>
         <div class="row">
           ${chooser('Choose a folder', 'folder')} ${chooser('Choose a table', 'file')}
         </div>
+        ${layoutField((layout) => (this.layout = layout))}
         <label class="ticked">
           <input
             type="checkbox"

@@ -1,15 +1,25 @@
 // Turns a folder into the seasons that it holds: one for each kind, since kinds are never mixed.
-import { KIND_NAMES, pluralOf, type Kind } from '../../outputs/kinds.ts';
+import { KIND_NAMES, kindOfFile, pluralOf, type Kind } from '../../outputs/kinds.ts';
 import { isRecord } from '../../platform/json.ts';
 import { counted, plainLine, shortened } from '../../platform/text.ts';
-import { MANIFEST_FILE, type Entry, type Problem } from '../manifest.ts';
+import { MANIFEST_FILE, slotOfEntry, type Entry, type Problem } from '../manifest.ts';
 import { kindOf, MAX_COMPETITORS, MAX_PROMPTS, missingSlots, type Plan } from '../plan.ts';
-import { FileProblem, quotedList, type Folder } from './folder.ts';
-import { foundInFolder, foundInTable, type Found } from './found.ts';
+import { tooManyModels } from './answer-files.ts';
+import { findOutputs, type FindOptions } from './finding.ts';
+import {
+  FileProblem,
+  isReadme,
+  isWordingFile,
+  LONGEST_QUOTED,
+  quotedList,
+  type Folder,
+} from './folder.ts';
+import { firstBy, hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
 import { filesOfKind, matchFiles, parseManifest, readManifestJson } from './manifest-file.ts';
-import { asciiSlug, idOf, nameKey, shortHash } from './names.ts';
-import { isPromptsFile, readWordings, type Wordings } from './prompts-file.ts';
-import { isTable } from './table.ts';
+import { isModelName } from './model-names.ts';
+import { asciiSlug, idOf, nameKey, shortHash, wordingOf } from './names.ts';
+import { outputFiles } from './output-files.ts';
+import { readWordings } from './prompts-file.ts';
 
 export interface Draft {
   plan: Plan;
@@ -22,29 +32,33 @@ export interface Reading {
   drafts: Draft[];
   problems: Problem[];
   warnings: Problem[];
+  /** A sentence on how a folder with no whole manifest was read, for whoever brought it to check. */
+  account?: string;
   /** Those of a manifest that could not be read, which are checked all the same. */
   unclaimed?: { kind: Kind; files: string[] };
 }
 
-export interface ReadOptions {
-  /** A CSV or JSON Lines file in the folder that holds the outputs, or names them. */
-  table?: string;
-  promptsFile?: string;
-  kind?: Kind;
+export interface ReadOptions extends FindOptions {
   title?: string;
+  /** Words to leave unmasked, beside those that a manifest lists. */
+  unmask?: string[];
 }
 
-const NEEDS = {
-  folder:
-    'It needs MODEL/PROMPT.ext for two models or more, with the same names for the same prompts',
-  table: 'It needs rows from two models or more with the same prompt, or the same prompt_id',
-};
+/** A manifest's JSON, whole or not, with these words among its `unmasked`. */
+export function withUnmasked(json: unknown, words: string[] = []): unknown {
+  if (words.length === 0) return json;
+  const { unmasked = [], ...rest } = isRecord(json) ? json : {};
+  return { ...rest, unmasked: [unmasked, words].flat() };
+}
 
 /** A whole manifest. One that states no kind is of GLBs, unless all of its files are of one other. */
 export function readWithManifest(folder: Folder, json: unknown, withOutputs = true): Reading {
   const problems: Problem[] = [];
   const manifest = parseManifest(json, problems);
-  const [only, ...more] = new Set(foundInFolder(folder).map(({ kind }) => kind));
+  const kinds = outputFiles(folder)
+    .filter(({ files }) => files.some(({ file }) => file.includes('/')))
+    .map(({ kind }) => kind);
+  const [only, ...more] = kinds.filter((kind) => kind !== 'voxels' || kinds.length === 1);
   const ofTools = manifest?.competitors.every(({ path }) => path);
   const stated =
     manifest?.kind ?? (more.length === 0 && only !== 'glb' && !ofTools ? only : undefined);
@@ -56,31 +70,27 @@ export function readWithManifest(folder: Folder, json: unknown, withOutputs = tr
   return { drafts: [{ plan, outputs }], problems, warnings: [], unclaimed: { kind, files } };
 }
 
-/** The first spelling of each name stands for the others. */
-function firstBy(found: Found[], field: 'model' | 'prompt'): Found[] {
-  const firsts = new Map<string, Found>();
-  for (const each of found)
-    if (!firsts.has(nameKey(each[field]))) firsts.set(nameKey(each[field]), each);
-  return [...firsts.values()];
-}
+const competitorsIn = (extras: unknown) =>
+  isRecord(extras) && Array.isArray(extras.competitors) ? extras.competitors.filter(isRecord) : [];
 
-function planOf(found: Found[], wordings: Wordings | undefined, extras: unknown) {
+const namesIn = ({ id, name }: Record<string, unknown>) =>
+  [id, name].filter((each) => typeof each === 'string');
+
+function planOf(found: Found[], extras: unknown) {
   const prompts = firstBy(found, 'prompt').map(({ prompt, wording, category }) => ({
-    ...{ id: idOf(prompt), text: wording, category },
-    ...wordings?.get(nameKey(prompt)),
+    id: idOf(prompt),
+    text: wording,
+    category,
   }));
-  const { competitors: told, ...rest } = isRecord(extras) ? extras : {};
   const toldOf = (model: string) =>
-    (Array.isArray(told) ? told.filter(isRecord) : []).find(({ id, name }) =>
-      [id, name].some((each) => typeof each === 'string' && nameKey(each) === nameKey(model)),
-    );
-  const competitors = firstBy(found, 'model').map(({ model }) => ({
+    competitorsIn(extras).find((told) => namesIn(told).map(nameKey).includes(nameKey(model)));
+  const competitors = namesOf(found, 'model').map((model) => ({
     name: shortened(plainLine(model), 80),
     ...toldOf(model),
     id: idOf(model),
   }));
   const version = shortHash(JSON.stringify(prompts.map(({ id, text }) => [id, text])));
-  return { ...rest, promptSet: { version, prompts }, competitors };
+  return { ...(isRecord(extras) && extras), promptSet: { version, prompts }, competitors };
 }
 
 function entriesOf(found: Found[], folder: Folder, problems: Problem[]): Entry[] {
@@ -99,37 +109,72 @@ function entriesOf(found: Found[], folder: Folder, problems: Problem[]): Entry[]
   return [...entries.values()];
 }
 
-function hasMatchup(found: Found[]): boolean {
-  const makers = new Map<string, string>();
-  return found.some(({ prompt, model, file }) => {
-    if (!file) return false;
-    makers.set(nameKey(prompt), makers.get(nameKey(prompt)) ?? nameKey(model));
-    return makers.get(nameKey(prompt)) !== nameKey(model);
-  });
-}
-
 function sizeFault(found: Found[]): string | undefined {
   const [models, prompts] = [firstBy(found, 'model').length, firstBy(found, 'prompt').length];
-  if (models > MAX_COMPETITORS) return `has ${models} models, and the limit is ${MAX_COMPETITORS}`;
+  if (models > MAX_COMPETITORS) return tooManyModels(models);
   return prompts > MAX_PROMPTS
     ? `has ${prompts} prompts, and the limit is ${MAX_PROMPTS}`
     : undefined;
 }
 
-async function findOutputs(folder: Folder, options: ReadOptions, warnings: Problem[]) {
-  const tables = [...folder.files.keys()].filter(
-    (path) => !path.includes('/') && isTable(path) && !isPromptsFile(path),
+/** Gives each prompt the wording and the category that a prompts file has for it. */
+async function worded(
+  folder: Folder,
+  found: Found[],
+  file: string,
+  isOnePrompt: boolean,
+  warnings: Problem[],
+) {
+  const wordings = await readWordings(folder, file, namesOf(found, 'prompt'), isOnePrompt);
+  const unworded = firstBy(found, 'prompt')
+    .filter(
+      ({ prompt, wording }) => !wordings.has(nameKey(prompt)) && wording === wordingOf(prompt),
+    )
+    .map(({ prompt }) => prompt);
+  if (unworded.length > 0) {
+    const message = `has no wording for ${shortened(unworded.join(', '), 200)}, so voters see the name`;
+    warnings.push({ file, message });
+  }
+  return found.map((each) => {
+    const { text = each.wording, category = each.category } =
+      wordings.get(nameKey(each.prompt)) ?? {};
+    return { ...each, wording: text, category };
+  });
+}
+
+/** One prompt with no wording is shown by its folder's name, which was seldom meant for voters. */
+function checkFolderName(found: Found[], file: string, warnings: Problem[]): void {
+  const [{ prompt = '', wording = '' } = {}] = found;
+  if (wording !== wordingOf(prompt)) return;
+  const advice = 'Put its wording in prompt.txt beside the outputs';
+  const isInName = (model: string) =>
+    model.length > 1 && `-${nameKey(prompt)}-`.includes(`-${nameKey(model)}-`);
+  if (isModelName(prompt) || namesOf(found, 'model').some(isInName)) {
+    const message = `would show voters a model's name, "${wording}", as the prompt. ${advice}`;
+    throw new FileProblem({ file, message });
+  }
+  warnings.push({ file, message: `shows voters "${wording}" as the prompt. ${advice}` });
+}
+
+/** Names the files that have a judged kind's ending and were taken for reports, galleries or the like. */
+function passedOver(folder: Folder, found: Found[], promptsFile?: string): string {
+  const kinds = new Set<Kind | undefined>(found.map(({ kind }) => kind));
+  const used = new Set([...found.map(({ file }) => file), promptsFile, MANIFEST_FILE]);
+  const others = [...folder.files.keys()].filter(
+    (path) =>
+      kinds.has(kindOfFile(path)) && !used.has(path) && !isReadme(path) && !isWordingFile(path),
   );
-  const inFolder = options.table ? [] : foundInFolder(folder);
-  const table =
-    options.table ?? (!hasMatchup(inFolder) && tables.length === 1 ? tables[0] : undefined);
-  const found = table ? await foundInTable(folder, table, options.kind, warnings) : inFolder;
-  return { table, all: found.filter(({ kind }) => !options.kind || kind === options.kind) };
+  const names = [...new Set(others.map((path) => path.replace(/^.*\//, '')))];
+  return others.length > 0
+    ? ` Passed over ${counted(others.length, 'file')} of the same kind: ${quotedList(names, 3)}.`
+    : '';
 }
 
 async function readBare(folder: Folder, options: ReadOptions, extras: unknown): Promise<Reading> {
   const reading: Reading = { drafts: [], problems: [], warnings: [] };
-  const { table, all } = await findOutputs(folder, options, reading.warnings);
+  const described = competitorsIn(extras).flatMap(namesIn);
+  const finding = await findOutputs(folder, options, described, reading.warnings);
+  const { table, promptsFile, found: all } = finding;
   const file = table ?? folder.name;
   const groups = KIND_NAMES.map((kind) => ({
     kind,
@@ -138,7 +183,7 @@ async function readBare(folder: Folder, options: ReadOptions, extras: unknown): 
   const judged = groups.filter(({ found }) => hasMatchup(found));
   if (judged.length === 0) {
     const outputs = options.kind ? `outputs of the kind ${options.kind}` : 'outputs';
-    const message = `has no two ${outputs} to compare. ${NEEDS[table ? 'table' : 'folder']}`;
+    const message = `has no two ${outputs} to compare. ${finding.needs}`;
     throw new FileProblem({ file, message });
   }
   for (const { found } of groups.filter((group) => !judged.includes(group))) {
@@ -148,21 +193,19 @@ async function readBare(folder: Folder, options: ReadOptions, extras: unknown): 
     if (found[0]?.file) reading.warnings.push({ file: found[0].file, message });
   }
 
-  const promptsFile =
-    options.promptsFile ??
-    (options.table ? undefined : [...folder.files.keys()].find(isPromptsFile));
-  const names = judged.flatMap(({ found }) => firstBy(found, 'prompt').map(({ prompt }) => prompt));
-  const wordings = promptsFile ? await readWordings(folder, promptsFile, names) : undefined;
-  const unworded = wordings ? names.filter((name) => !wordings.has(nameKey(name))) : [];
-  if (promptsFile && unworded.length > 0) {
-    const message = `has no wording for ${shortened([...new Set(unworded)].join(', '), 200)}, so voters see the name`;
-    reading.warnings.push({ file: promptsFile, message });
-  }
+  const isOnePrompt = finding.layout === 'model';
+  const named = judged.flatMap(({ found }) => found);
+  const ready = promptsFile
+    ? await worded(folder, named, promptsFile, isOnePrompt, reading.warnings)
+    : named;
+  if (isOnePrompt) checkFolderName(ready, file, reading.warnings);
+  reading.account = `Read as ${finding.how}: ${outcomeOf(ready)}.${finding.layout ? passedOver(folder, ready, promptsFile) : ''}`;
 
-  for (const { kind, found } of judged) {
+  for (const { kind } of judged) {
+    const found = ready.filter((each) => each.kind === kind);
     const fault = sizeFault(found);
     if (fault) throw new FileProblem({ file, message: fault });
-    const told: Record<string, unknown> = planOf(found, wordings, extras);
+    const told: Record<string, unknown> = planOf(found, extras);
     const name = options.title ?? (typeof told.title === 'string' ? told.title : folder.name);
     const slug = asciiSlug(name).replaceAll('.', '-');
     const id =
@@ -180,16 +223,13 @@ async function readBare(folder: Folder, options: ReadOptions, extras: unknown): 
       parseManifest(
         { ...json, id: `${json.id}-season` },
         reading.problems,
-        extras ? MANIFEST_FILE : file,
+        folder.files.has(MANIFEST_FILE) && !options.table ? MANIFEST_FILE : file,
       );
     if (!manifest) continue;
     const { outputs: listed, ...plan } = manifest;
-    const said = (entry: Entry) =>
-      listed.find(
-        ({ competitor, prompt }) => competitor === entry.competitor && prompt === entry.prompt,
-      );
+    const said = new Map(listed.map((entry) => [slotOfEntry(entry), entry]));
     const outputs = entriesOf(found, folder, reading.problems).map((entry) => ({
-      ...said(entry),
+      ...said.get(slotOfEntry(entry)),
       ...entry,
     }));
     reading.drafts.push({ plan, outputs, unnamed: told.id === undefined });
@@ -203,11 +243,14 @@ function missingWarnings(
   nameKind: boolean,
 ): Problem[] {
   const texts = new Map(plan.promptSet.prompts.map(({ id, text }) => [id, text]));
+  // Long wordings often begin alike, and only their start is quoted.
+  const nameOf = (id: string, text = id) =>
+    text.length > LONGEST_QUOTED && id.length <= LONGEST_QUOTED ? id : text;
   const among = nameKind ? ` among the ${pluralOf(kindOf(plan))}` : '';
   return plan.competitors.flatMap(({ id, name }) => {
     const prompts = missing
       .filter(({ competitor }) => competitor === id)
-      .map(({ promptId }) => texts.get(promptId) ?? promptId);
+      .map(({ promptId }) => nameOf(promptId, texts.get(promptId)));
     const message = `has no output${among} for ${quotedList(prompts)}: ${counted(prompts.length, 'failure')}`;
     return prompts.length > 0 ? { file: name, message } : [];
   });
@@ -215,8 +258,11 @@ function missingWarnings(
 
 /** With or without a manifest. Whatever is missing is recorded as a failure. */
 export async function readFolder(folder: Folder, options: ReadOptions): Promise<Reading> {
-  const json =
-    folder.files.has(MANIFEST_FILE) && !options.table ? await readManifestJson(folder) : undefined;
+  const hasManifest = folder.files.has(MANIFEST_FILE) && !options.table;
+  const json = withUnmasked(
+    hasManifest ? await readManifestJson(folder) : undefined,
+    options.unmask,
+  );
   const whole = isRecord(json) && 'promptSet' in json;
   const reading = whole ? readWithManifest(folder, json) : await readBare(folder, options, json);
   for (const { plan, outputs } of reading.drafts) {

@@ -14,6 +14,25 @@ export interface Folder {
   name: string;
   /** Keyed by each file's path within the folder, with forward slashes. */
   files: Map<string, FolderFile>;
+  /** Set if whoever brought the folder is there to be asked how it is laid out. */
+  askLayout?: (question: LayoutQuestion) => Promise<Layout>;
+}
+
+/** `model` is one prompt, with a file or a folder for each model. */
+export const LAYOUTS = ['model/prompt', 'prompt/model', 'model'] as const;
+export type Layout = (typeof LAYOUTS)[number];
+
+export const LAYOUT_NAMES: Record<Layout, string> = {
+  'model/prompt': 'MODEL/PROMPT',
+  'prompt/model': 'PROMPT/MODEL',
+  model: 'MODEL alone, for one prompt',
+};
+
+export interface LayoutQuestion {
+  /** Each layout that fits, with the models and the prompts that it gives. */
+  choices: { layout: Layout; outcome: string }[];
+  /** What is taken if nobody is asked. Undefined if the names speak against any guess. */
+  usual?: Layout;
 }
 
 export const MOST_FILES = 100_000;
@@ -21,7 +40,13 @@ const LARGEST_TABLE_MB = 128;
 
 /** Hidden files, such as the `._` twins that macOS adds to an archive, and what other systems leave. */
 export const isStray = (path: string) =>
-  /(^|\/)(\.|~\$|__MACOSX(\/|$)|node_modules(\/|$)|(readme|licen[cs]e)(\.\w+)?$)/i.test(path);
+  /(^|\/)(\.|~\$|__MACOSX(\/|$)|node_modules(\/|$)|licen[cs]e(\.\w+)?$)/i.test(path);
+
+/** No output, though it may give a prompt's wording. */
+export const isReadme = (path: string) => /(^|\/)readme(\.[\w.-]+)?$/i.test(path);
+
+/** A file that words the prompt of the folder that it lies in. */
+export const isWordingFile = (path: string) => /(^|\/)prompt\.(md|txt)$/i.test(path);
 
 /** Windows and macOS do not tell these spellings apart, so their users do not either. */
 export const folded = (path: string) =>
@@ -49,9 +74,12 @@ export async function readText({ files }: Folder, file: string): Promise<string>
 }
 
 const ITEMS_NAMED = 10;
+export const LONGEST_QUOTED = 40;
 
-export function quotedList(items: string[]): string {
-  const named = items.slice(0, ITEMS_NAMED).map((item) => `"${shortened(plainLine(item), 40)}"`);
+export function quotedList(items: string[], most = ITEMS_NAMED): string {
+  const named = items
+    .slice(0, most)
+    .map((item) => `"${shortened(plainLine(item), LONGEST_QUOTED)}"`);
   const more = items.length - named.length;
   return named.join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

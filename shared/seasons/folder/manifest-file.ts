@@ -12,7 +12,7 @@ import {
   type Problem,
 } from '../manifest.ts';
 import { kindOf, missingSlots, type Plan } from '../plan.ts';
-import { FileProblem, folded, readText, type Folder } from './folder.ts';
+import { FileProblem, folded, isReadme, readText, type Folder } from './folder.ts';
 import { nameKey } from './names.ts';
 
 export async function readManifestJson(folder: Folder): Promise<unknown> {
@@ -47,7 +47,7 @@ export function parseManifest(json: unknown, problems: Problem[], file = MANIFES
 export function filesOfKind({ files }: Folder, kind: Kind, listed: Entry[] = []): string[] {
   const named = new Set(listed.map(({ file }) => folded(file ?? '')));
   const isOutput = (path: string) =>
-    kind === 'glb' || path.includes('/') || named.has(folded(path));
+    named.has(folded(path)) || kind === 'glb' || (path.includes('/') && !isReadme(path));
   return [...files.keys()].filter((path) => kindOfFile(path) === kind && isOutput(path)).sort();
 }
 
@@ -74,7 +74,9 @@ export function matchFiles(
     return (
       exact ??
       bySlot.get(slotKey(slotOfEntry(entry))) ??
-      bySlot.get(slotKey(`${name}/${entry.prompt}`))
+      bySlot.get(slotKey(`${name}/${entry.prompt}`)) ??
+      bySlot.get(slotKey(`${entry.prompt}/${entry.competitor}`)) ??
+      bySlot.get(slotKey(`${entry.prompt}/${name}`))
     );
   };
 

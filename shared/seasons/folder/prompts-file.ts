@@ -1,6 +1,7 @@
+import { groupBy } from '../../platform/grouping.ts';
 import { isRecord, unwrapJson } from '../../platform/json.ts';
 import { plainLine } from '../../platform/text.ts';
-import { FileProblem, readText, type Folder } from './folder.ts';
+import { FileProblem, isReadme, isWordingFile, readText, type Folder } from './folder.ts';
 import { nameKey } from './names.ts';
 import { tableRows } from './table.ts';
 
@@ -10,7 +11,7 @@ export type Wordings = Map<string, { text: string; category?: string }>;
 export const isPromptsFile = (path: string) => /^prompts\.(csv|tsv|json|jsonl|txt|md)$/i.test(path);
 
 const COLUMNS = {
-  id: ['id', 'prompt_id', 'name', 'file', 'filename', 'slug', 'key'],
+  id: ['id', 'prompt_id', 'question_id', 'uid', 'name', 'file', 'filename', 'slug', 'key'],
   text: ['text', 'wording', 'prompt', 'question', 'instruction'],
   category: ['category'],
 };
@@ -48,13 +49,20 @@ export async function readWordings(
   folder: Folder,
   file: string,
   names: string[],
+  /** Set if the one prompt has no name of its own, so that a file's only wording must be its. */
+  takesAny = false,
 ): Promise<Wordings> {
   const known = new Set(names.map(nameKey));
-  const lines = linesOf(file, await readText(folder, file), known);
+  const text = await readText(folder, file);
+  const isWhole = takesAny && /\.(txt|md)$/i.test(file);
+  const lines = isWhole
+    ? [{ id: '', text: text.replace(/^index: /i, '') }]
+    : linesOf(file, text, known);
   if (!lines) throw new FileProblem({ file, message: 'needs the columns id and prompt' });
   const wordings: Wordings = new Map();
   for (const { id, text, category = '' } of lines) {
-    const key = [nameKey(id), keyOf(id), nameKey(text)].find((each) => known.has(each));
+    const only = takesAny && lines.length === 1 ? nameKey(names[0] ?? '') : '';
+    const key = [nameKey(id), keyOf(id), nameKey(text), only].find((each) => known.has(each));
     if (!key || !text.trim()) continue;
     if (wordings.has(key)) throw new FileProblem({ file, message: `gives ${id} twice` });
     wordings.set(key, { text: text.trim(), category: plainLine(category) || undefined });
@@ -65,4 +73,22 @@ export async function readWordings(
     file,
     message: `names none of the outputs' files. A line reads "${example}"`,
   });
+}
+
+/** A heading such as "## 🎯 Original Prompt", and all below it up to the next heading or rule. */
+const PROMPT_SECTION = /^#+[^\w\n]*(?:\w+ )?prompt[^\w\n]*\n([^]*?)(?=^#|^-{3}|(?![^]))/im;
+
+/** The wording that a prompt's own folder gives: its `prompt.txt`, or that section of its README. */
+export async function ownWordings(folder: Folder, homes: string[]): Promise<Map<string, string>> {
+  const sources = [...folder.files.keys()].filter((path) => isWordingFile(path) || isReadme(path));
+  const byHome = groupBy(sources, (path) => path.split('/').slice(0, -1).join('/'));
+  const wordings = new Map<string, string>();
+  for (const home of new Set(homes)) {
+    const own = byHome.get(home) ?? [];
+    const file = own.find(isWordingFile) ?? own.find((path) => /\.md$/i.test(path));
+    const text = file ? (await readText(folder, file)).replaceAll('\r\n', '\n') : '';
+    const wording = file && isWordingFile(file) ? text : PROMPT_SECTION.exec(text)?.[1];
+    if (wording?.trim()) wordings.set(home, wording.trim());
+  }
+  return wordings;
 }

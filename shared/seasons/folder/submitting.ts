@@ -30,10 +30,15 @@ export interface SubmitOptions {
   brokenAdvice?: string;
 }
 
+const UNMASK_ADVICE =
+  'To leave a word as it is written, import again with --unmask WORD, or list it as "unmasked" in manifest.json.';
+
 type Job = { kind: Kind; file: string };
 
 export class Submitter {
   readonly warnings: Problem[] = [];
+  /** To be said once, after the warnings. */
+  advice?: string;
   private readonly hashes = new Map<string | undefined, string>();
   private readonly faults = new Map<string | undefined, string>();
 
@@ -89,6 +94,7 @@ export class Submitter {
     if (!KINDS[kindOf(plan)].hasWords) return;
     const { files } = await this.courier.send<MaskedFiles>(`/seasons/${plan.id}/masked`);
     const namesByHash = new Map(files.map(({ sha256, names }) => [sha256, names]));
+    if (files.length > 0) this.advice = UNMASK_ADVICE;
     for (const { file, sha256 = '' } of outputs) {
       const names = namesByHash.get(sha256);
       if (!file || !names) continue;

@@ -25,17 +25,43 @@ function rowOf<Name extends string>(places: Record<Name, number>, cells: unknown
   return { ...Object.fromEntries(entries), place } as Row<Name>;
 }
 
+const firstOf = (list: unknown): unknown => (Array.isArray(list) ? list[0] : undefined);
+
+/** A turn of a chat is its words, or holds them as its `content`, which may hold an `answer`. */
+function wordsOf(turn: unknown): unknown {
+  if (Array.isArray(turn)) return turn.map(wordsOf).join('');
+  return isRecord(turn) ? wordsOf(turn.content ?? turn.answer ?? turn.text) : turn;
+}
+
+/** Arena-Hard, and MT-Bench before it, write a prompt and its answer as a chat. Its first round counts. */
+function withChat(item: Record<string, unknown>): Record<string, unknown> {
+  const messages = Array.isArray(item.messages) ? item.messages.filter(isRecord) : [];
+  const saidBy = (speaker: string) => messages.find(({ role }) => role === speaker);
+  const choice = firstOf(item.choices);
+  const chat = {
+    prompt: saidBy('user') ?? firstOf(item.turns),
+    output: saidBy('assistant') ?? (isRecord(choice) ? firstOf(choice.turns) : undefined),
+  };
+  const said = Object.entries(chat).filter(([, turn]) => turn !== undefined);
+  return { ...Object.fromEntries(said.map(([name, turn]) => [name, wordsOf(turn)])), ...item };
+}
+
 /** JSON Lines, or one JSON list. */
 function jsonRows<Name extends string>(file: string, text: string, columns: Columns<Name>) {
   const whole = unwrapJson(text);
+  if (whole === undefined && /^\s*\[/.test(text))
+    throw new FileProblem({ file, message: 'is not valid JSON: it may have been cut short' });
   const items: [string, unknown][] = Array.isArray(whole)
     ? whole.map((item, at) => [`item ${at + 1}`, item])
-    : text
-        .split('\n')
-        .flatMap((line, at) => (line.trim() ? [[`line ${at + 1}`, unwrapJson(line)]] : []));
+    : isRecord(whole)
+      ? [['line 1', whole]]
+      : text
+          .split('\n')
+          .flatMap((line, at) => (line.trim() ? [[`line ${at + 1}`, unwrapJson(line)]] : []));
   return items.map(([place, item]) => {
     if (!isRecord(item)) throw new FileProblem({ file, message: `${place} is not a JSON object` });
-    return rowOf(placesOf(columns, Object.keys(item)), Object.values(item), place);
+    const cells = withChat(item);
+    return rowOf(placesOf(columns, Object.keys(cells)), Object.values(cells), place);
   });
 }
 

@@ -1,0 +1,121 @@
+// Finds the outputs in a folder with no whole manifest: as files, in a table, or in answer files.
+import type { Kind } from '../../outputs/kinds.ts';
+import { counted } from '../../platform/text.ts';
+import type { Problem } from '../manifest.ts';
+import { otherAnswerFiles, publishedAnswerFiles, rowsOfAnswers } from './answer-files.ts';
+import { FileProblem, LAYOUT_NAMES, quotedList, type Folder, type Layout } from './folder.ts';
+import { namesOf, type Found } from './found.ts';
+import { foundInLayout, isGrid } from './layouts.ts';
+import { nameKey } from './names.ts';
+import { outputFiles } from './output-files.ts';
+import { foundInRows, rowsOfTable } from './output-table.ts';
+import { isPromptsFile } from './prompts-file.ts';
+import { isTable } from './table.ts';
+
+export interface FindOptions {
+  /** A CSV or JSON Lines file in the folder that holds the outputs, or names them. */
+  table?: string;
+  promptsFile?: string;
+  kind?: Kind;
+  layout?: Layout;
+  /** If any are given, the other models' outputs are passed over. */
+  models?: string[];
+}
+
+interface Finding {
+  found: Found[];
+  /** How the folder was read, to follow "Read as". */
+  how: string;
+  /** What it lacks if it has no two outputs to compare. */
+  needs: string;
+  table?: string;
+  layout?: Layout;
+  /** Set if its wordings have yet to be read. */
+  promptsFile?: string;
+}
+
+const NEEDS = {
+  files:
+    'It needs two models or more, as MODEL/PROMPT.ext or PROMPT/MODEL.ext with the same names for the same prompts. "--layout model" takes each file as one model\'s answer to a single prompt',
+  rows: 'It needs rows from two models or more with the same prompt, or the same prompt_id',
+};
+
+const isAmong = (names: string[], model: string) =>
+  names.some((name) => [model, model.split('/').at(-1) ?? ''].map(nameKey).includes(nameKey(name)));
+
+async function findAll(
+  folder: Folder,
+  options: FindOptions,
+  described: string[],
+  warnings: Problem[],
+): Promise<Finding> {
+  const { kind: asked, models = [] } = options;
+  const atTop = [...folder.files.keys()].filter((path) => !path.includes('/'));
+  const promptsFile =
+    options.promptsFile ?? (options.table ? undefined : atTop.find(isPromptsFile));
+
+  async function inTable(table: string): Promise<Finding> {
+    const rows = await rowsOfTable(folder, table);
+    if (!rows)
+      throw new FileProblem({ file: table, message: 'needs the columns prompt, model and output' });
+    const found = foundInRows(folder, rows, { asked }, warnings);
+    return { found, how: 'a table', needs: NEEDS.rows, table, promptsFile };
+  }
+  async function inAnswers(files: string[]): Promise<Finding> {
+    const rows = await rowsOfAnswers(folder, files, promptsFile);
+    const found = foundInRows(folder, rows, { asked, oneKind: true }, warnings);
+    return { found, how: counted(files.length, 'answer file'), needs: NEEDS.rows };
+  }
+
+  if (options.table) return inTable(options.table);
+  const published = options.layout
+    ? []
+    : publishedAnswerFiles(folder, (model) => models.length === 0 || isAmong(models, model));
+  if (published.length > 0) return inAnswers(published);
+
+  const kinds = outputFiles(folder).filter(({ kind }) => !asked || kind === asked);
+  const others = kinds.filter(({ kind }) => kind !== 'voxels');
+  if (!options.layout && !others.some(isGrid)) {
+    const answers = await otherAnswerFiles(folder);
+    if (answers.length > 1) return inAnswers(answers);
+    const tables = atTop.filter((path) => isTable(path) && !isPromptsFile(path));
+    const table =
+      atTop.find((path) => path === answers[0]) ??
+      (kinds.length === 0 && tables.length === 1 ? tables[0] : undefined);
+    if (table) return inTable(table);
+  }
+
+  // Beside outputs of any other kind, JSON is a generator's notes and not a voxel build.
+  const hasOthers =
+    others.some(isGrid) || (!kinds.some(isGrid) && others.some(({ files }) => files.length > 1));
+  const hints = { promptsFile, models: described };
+  const { layout, found } = await foundInLayout(
+    folder,
+    hasOthers ? others : kinds,
+    options.layout,
+    hints,
+  );
+  return { found, how: LAYOUT_NAMES[layout], needs: NEEDS.files, layout, promptsFile };
+}
+
+/** `described` holds the models that a manifest tells of. */
+export async function findOutputs(
+  folder: Folder,
+  options: FindOptions,
+  described: string[],
+  warnings: Problem[],
+): Promise<Finding> {
+  const { kind: asked, models = [] } = options;
+  const finding = await findAll(folder, options, described, warnings);
+  const all = namesOf(finding.found, 'model');
+  const absent = models.filter((name) => !all.some((model) => isAmong([name], model)));
+  if (absent.length > 0) {
+    const message = `has no model called ${quotedList(absent)}`;
+    throw new FileProblem({ file: finding.table ?? folder.name, message });
+  }
+  const found = finding.found.filter(
+    ({ kind, model }) =>
+      (!asked || kind === asked) && (models.length === 0 || isAmong(models, model)),
+  );
+  return { ...finding, found };
+}
