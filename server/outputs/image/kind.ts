@@ -2,6 +2,7 @@ import type { Sharp } from 'sharp';
 import { colourfulness } from '../colourfulness.ts';
 import type { OutputKind } from '../kind.ts';
 import { decoding, openImage } from './decoding.ts';
+import { groundFor } from './ground.ts';
 
 /** Twice what a zoomed pane shows on most screens. */
 const LONGEST_SIDE = 4096;
@@ -23,6 +24,7 @@ export default {
     decoding(async () => {
       const { open, pixels, extension } = await openImage(original);
       const copy = await open()
+        .flatten({ background: await groundFor(open(false)) })
         .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
         .webp(COPY_FORMAT)
         .toBuffer();
