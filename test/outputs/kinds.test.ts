@@ -51,28 +51,112 @@ it('keeps a drawing as it looked, whatever is renamed in it, and measures it', a
   ).toBe(0);
 });
 
-it('takes out of a drawing all that runs or leads outside, and says so', async () => {
-  const { text, warnings } = await prepare(
-    'drawing',
-    svg(`<script>run()</script><a href="https://link.example"><circle r="4" onclick="run()"/></a>
-      <image href="/etc/hostname"/><foreignObject><p>Hello</p></foreignObject>
-      <use href="#a"><set attributeName="href" to="https://set.example"/></use>`),
-  );
-  expect([text.includes('<circle r="4"/>'), /run\(|example|hostname|Hello/.test(text)]).toEqual([
-    true,
-    false,
-  ]);
-  expect(warnings.join()).toMatch(/needs \/etc\/hostname.*a script.*foreignObject/);
+const NAMESPACES = `xmlns="http://www.w3.org/2000/svg" xmlns:h="http://www.w3.org/1999/xhtml"
+  xmlns:link="http://www.w3.org/1999/xlink" xmlns:quill="http://quill.example"`;
+const wellFormed = (inside) => `<svg ${NAMESPACES} viewBox="0 0 10 10">${inside}</svg>`;
+const embedded = (file, type = 'image/svg+xml') =>
+  `<image href="data:${type};base64,${Buffer.from(file).toString('base64')}"/>`;
+
+describe.each([
+  ['well-formed', wellFormed],
+  ['faulty', (inside) => svg(inside.replaceAll('h:', '').replaceAll('link:', 'xlink:'))],
+])('a %s drawing', (_, drawingOf) => {
+  it('loses all that runs or leads outside', async () => {
+    const { text } = await prepare(
+      'drawing',
+      drawingOf(`<script>run()</script><a link:href=" javascript:run()"><circle r="4" onclick="run()" ONLOAD="run()"/></a>
+      <image href="/etc/hostname"/><style>@import "//sheet.example"; a { fill: URL(//paint.example) }</style>
+      <use href="#a"><set attributeName="href" to="javascript:run()"/><set attributeName="onclick" to="run()"/></use>
+      <foreignObject><h:p>Hello</h:p><h:script>run()</h:script><h:iframe srcdoc="run()"></h:iframe>
+        <h:meta http-equiv="refresh" content="0;url=//away.example"/><h:img src="//a.example" srcset="//b.example" onerror="run()"/>
+        <h:form action="javascript:run()"><h:button formaction="javascript:run()">Go</h:button></h:form>
+      </foreignObject>`),
+    );
+    expect(text).toMatch(/<circle r="4"\/>[^]*Hello/);
+    expect(text).not.toMatch(/run\(|example|hostname/);
+  });
+
+  it("loses an editor's marks, and its maker's name wherever that is", async () => {
+    const marked = `<?quill saved?><!-- quill --><desc>quill</desc><generator>quill</generator><quill:page/>
+      <switch><foreignObject requiredExtensions="http://quill.example"/></switch>
+      <style><![CDATA[ /* quill */ ]]></style><text><![CDATA[By alder]]> and al<!-- -->der</text>
+      <rect width="9" height="9" quill:layer="1" made-with="quill" data-tool="quill" aria-label="quill" content="quill"/>`;
+    const { text } = await prepare('drawing', drawingOf(marked + embedded(wellFormed(marked))));
+    expect(text.match(/By /g)).toHaveLength(2);
+    expect(text).not.toMatch(/quill|alder/);
+  });
+});
+
+it.each([
+  ['<script>document.documentElement.innerHTML = "<path/>"</script>', /^is drawn by a script/],
+  ['<path/><script>function tick() { hand.remove() } setInterval(tick, 9)</script>', /a script/],
+  ['<path/><script>addEventListener("load", () => { a.style.fill = "red" })</script>', /a script/],
+  ['<path onload="start()"/>', /a script/],
+  ['<script href="https://d3js.org/d3.js"/>', /^needs files from d3js.org/],
+  ['<image href="photos/cat.jpg"/>', /^needs photos\/cat.jpg/],
+  ['<path style="mask: url(https://pictures.net/a.png)"/>', /^needs files from pictures.net/],
+  ['<path onclick="wave()"/><script>function wave() { a.remove() }</script>', undefined],
+  ['<path/><script>a.onmouseover = () => a.remove()</script>', undefined],
+  [
+    '<a href="https://pictures.net"><image href="https://example.com/your-photo.jpg"/></a>',
+    undefined,
+  ],
+  ['<path/><style>@import url(https://fonts.googleapis.com/css2?family=Lato);</style>', undefined],
+])('says whether a voter can be shown a drawing of %s', async (inside, reason) => {
+  const { unshowable } = await prepare('drawing', svg(inside));
+  expect(unshowable).toEqual(reason && expect.stringMatching(reason));
+});
+
+it.each([
+  [
+    'a faint cloud far outside',
+    '<circle cx="-900" r="1" opacity=".5"/><path d="M0 0h10v10H0z" fill="teal"/>',
+  ],
+  ['a variable', '<style>:root { --sea: teal }</style><path d="M0 0h10v10H0z" fill="var(--sea)"/>'],
+  ['a background', '<style>svg { background: teal }</style>'],
+  [
+    'a drawing in it',
+    embedded(wellFormed('<path d="M0 0h10v10H0z" fill="#008080"/>')).replace(
+      '/>',
+      ' width="10" height="10"/>',
+    ),
+  ],
+])('measures and previews a drawing with %s', async (_, inside) => {
+  const { copy, measures } = await prepare('drawing', svg(inside));
+  const preview = await (await kindOf('drawing')).preview(copy, { width: 20, height: 20 });
+  const { channels } = await sharp(preview).stats();
+  expect(channels.map(({ mean }) => mean)).toEqual([0, 128, 128, 255]);
+  expect(measures.colourfulness).toBe(42.9);
+});
+
+it.each([
+  ['dark lettering', ['#111'], 255],
+  ['white lettering', ['#fff'], 0x22],
+  ['white lettering beside a red mark', ['#fff', '#f55'], 0x22],
+  ['dark lettering among pale lines', ['#eee', '#eee', '#111'], 255],
+])('puts a ground that shows it behind %s, in previews too', async (_, colours, ground) => {
+  const marks = colours.map((background, at) => ({
+    input: { create: { width: 8, height: 40, channels: 3, background } },
+    left: 30 + 20 * at,
+    top: 30,
+  }));
+  const clear = sharp({ create: { width: 100, height: 100, channels: 4, background: '#0000' } });
+  const { copy } = await prepare('image', clear.composite(marks).png().toBuffer());
+  const preview = await (await kindOf('image')).preview(copy, { width: 50, height: 50 });
+  const corner = (await sharp(preview).ensureAlpha().raw().toBuffer()).subarray(0, 4);
+  expect([...corner]).toEqual([...Array(3).fill(expect.closeTo(ground, -1)), 255]);
 });
 
 it('strips the metadata of pictures inside a drawing or a page', async () => {
-  const embedded = `data:image/png;base64,${(await EXAMPLES.image('alder')).toString('base64')}`;
+  const signed = await EXAMPLES.image('alder');
   for (const [kind, file] of [
-    ['drawing', svg(`<image href="${embedded}"/>`)],
-    ['page', `<img src="${embedded}">`],
+    ['drawing', svg(embedded(signed, 'image/png'))],
+    ['drawing', svg(embedded(signed, 'application/octet-stream'))],
+    ['drawing', svg(embedded(wellFormed(embedded(signed, 'image/png'))))],
+    ['page', `<img src="data:image/png;base64,${signed.toString('base64')}">`],
   ]) {
     const picture = Buffer.from(
-      /base64,([^"]+)/.exec((await prepare(kind, file)).text)[1],
+      /base64,([^"&]+)/.exec((await prepare(kind, file)).text)[1],
       'base64',
     );
     expect([picture.includes('alder'), (await sharp(picture).metadata()).width]).toEqual([
@@ -160,6 +244,13 @@ it.each([
   ['drawing', svg(''), /nothing to draw/],
   ['drawing', svg('<path/>'.repeat(20_000)), /20,001 elements, and the limit is 20,000/],
   ['drawing', svg('<g>'.repeat(5000)), /5,001 levels of nesting/],
+  ['drawing', wellFormed('<a>'.repeat(5000) + '</a>'.repeat(5000)), /5,001 levels of nesting/],
+  ['drawing', `<!DOCTYPE svg [<!ENTITY a "&a;">]>${svg('&a;')}`, /entities that .* over 20 deep/],
+  [
+    'drawing',
+    `<!DOCTYPE svg [<!ENTITY a "${'&b;'.repeat(9000)}"><!ENTITY b "${'ha'.repeat(9000)}">]>${svg('&a;')}`,
+    /entities that stand for over 4 MB/,
+  ],
   ['page', Buffer.from('<p>\xc3\x89té</p>', 'latin1'), /not UTF-8/],
   ['text', Buffer.from('Text', 'utf16le'), /not UTF-8/],
   ['text', ' \n<!-- nothing -->', /no text/],

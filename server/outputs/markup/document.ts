@@ -2,20 +2,28 @@ import { JSDOM, VirtualConsole } from 'jsdom';
 import { overLimit } from '../limits.ts';
 
 const LIMITS = { elements: 20_000, depth: 200 };
+const CLOSED_IN_HTML = 'g|svg|tspan|div|span|section|ul|ol|table|blockquote|b|i';
+/** All but a line break, which models leave open so often that a drawing is then read as HTML. */
+const CLOSED_IN_XML = '(?!br\\b)[a-z][\\w:.-]*';
 
-/** Parses markup as leniently as a browser does. No script runs, and nothing is fetched. */
-export function parseMarkup(source: string): JSDOM {
+/**
+ * Parses markup as a browser does: leniently as HTML, and strictly as SVG, which throws at the first
+ * fault. No script runs, and nothing is fetched.
+ */
+export function parseMarkup(
+  source: string,
+  contentType: 'text/html' | 'image/svg+xml' = 'text/html',
+): JSDOM {
   const tags = source.match(/<[a-z]/gi)?.length ?? 0;
   if (tags > LIMITS.elements) throw overLimit(tags, LIMITS.elements, 'elements');
-  checkNesting(source);
-  return new JSDOM(source, { virtualConsole: new VirtualConsole() });
+  checkNesting(source, contentType === 'text/html' ? CLOSED_IN_HTML : CLOSED_IN_XML);
+  return new JSDOM(source, { contentType, virtualConsole: new VirtualConsole() });
 }
 
 /** Before parsing, which slows with the square of the depth. Only tags that must be closed count. */
-function checkNesting(source: string): void {
+function checkNesting(source: string, names: string): void {
   let [depth, deepest] = [0, 0];
-  const nesting =
-    /<(\/?)(?:g|svg|div|span|section|ul|ol|table|blockquote|b|i)(?=[\s>])[^<>]*?(\/?)>/gi;
+  const nesting = new RegExp(`<(/?)(?:${names})(?=[\\s>])[^<>]*?(/?)>`, 'gi');
   for (const [, closes, isEmpty] of source.matchAll(nesting)) {
     if (!isEmpty) depth = Math.max(0, depth + (closes ? -1 : 1));
     deepest = Math.max(deepest, depth);

@@ -1,0 +1,53 @@
+// A drawing's scripts never run. That loses nothing if they only wait for a pointer or a key.
+import { parse, type AnyNode } from 'acorn';
+import { isElement, nodesIn } from '../markup/document.ts';
+
+const USER_EVENT = /^(on)?((dbl)?click|mouse|pointer|touch|key|wheel|drag|focus|blur|input|change)/;
+/** These only find things, or call a function that is looked into as well. */
+const HARMLESS =
+  /^(getElement\w+|querySelector(All)?|getAttribute|addEventListener|forEach|from|log|set(Timeout|Interval))$/;
+
+const isNode = (value: unknown): value is AnyNode =>
+  typeof value === 'object' && value !== null && 'type' in value;
+
+function nameOf(node: AnyNode): string {
+  const last = node.type === 'MemberExpression' ? node.property : node;
+  return last.type === 'Identifier' ? last.name : '';
+}
+
+function mayDraw(node: AnyNode): boolean {
+  // It does nothing until it is called, and a call is seen where it is made.
+  if (node.type === 'FunctionDeclaration') return false;
+  if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression')
+    return !USER_EVENT.test(nameOf(node.left));
+  if (node.type === 'CallExpression') {
+    const [name, [first]] = [nameOf(node.callee), node.arguments];
+    const event = name === 'addEventListener' && first?.type === 'Literal' ? first.value : '';
+    if (USER_EVENT.test(String(event))) return mayDraw(node.callee);
+    const callsByName = !name.startsWith('get') && node.arguments.some((each) => nameOf(each));
+    if (!HARMLESS.test(name) || callsByName) return true;
+  }
+  return Object.values(node).flat().filter(isNode).some(mayDraw);
+}
+
+function programOf(code: string): AnyNode[] {
+  try {
+    return [parse(code, { ecmaVersion: 'latest', allowReturnOutsideFunction: true })];
+  } catch {
+    // A browser could not run it either.
+    return [];
+  }
+}
+
+/** Whether a browser might show something else for its scripts, to someone who only looks. */
+export function isDrawnByScript(svg: Element): boolean {
+  return nodesIn(svg)
+    .filter(isElement)
+    .flatMap((element) => [
+      element.localName === 'script' ? element.textContent : '',
+      element.getAttribute('onload') ?? '',
+    ])
+    .filter(Boolean)
+    .flatMap(programOf)
+    .some(mayDraw);
+}
