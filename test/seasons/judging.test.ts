@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { packagePath } from '../../server/platform/package-path.ts';
 import { EXAMPLES } from '../outputs/examples.ts';
 import { openArena } from '../support/arena.ts';
 import { DESKTOP, openPage, pressButton } from '../support/browser.ts';
@@ -254,6 +255,32 @@ it('opens a season for each kind in a folder, blind until it closes, and once on
   ).toContain('with 2 outputs and 2 failures');
 });
 
+it('judges folders as people publish them, and says how it read each', async () => {
+  const arena = await openArena({ workers: false });
+  const published = (name, ...flags) =>
+    judge(arena, packagePath('test/fixtures/outputs', name), ...flags);
+  expect((await published('prompt-first')).stderr).toContain(
+    'Read as PROMPT/MODEL: 2 models ("claude-3-opus", "gpt-4o") on 3 prompts ("a boat", "a fox", "an owl").',
+  );
+  expect((await voterAt(arena, 'prompt-first').show()).prompt.text).toMatch(/^an? /);
+
+  expect(await published('vendor-model')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(
+      /"--layout prompt\/model" gives .*"--layout model" gives 3 models/,
+    ),
+  });
+  expect((await published('vendor-model', '--layout', 'MODEL.ext')).stdout).toContain(
+    '3 models on 1 prompt',
+  );
+
+  await published('answer-files', '--unmask', 'pear', '--unmask', 'fig');
+  expect(await arena.read('/seasons/answer-files')).toMatchObject({
+    ...{ kind: 'text', competitors: 2, prompts: 1 },
+    plan: { unmasked: ['pear', 'fig'] },
+  });
+});
+
 it('starts a server if none is running, and shows the marked sample on it', async () => {
   const [cwd, settings] = [scratchFolder(), { PORT: String(await freePort()) }];
   const first = JSON.parse(
@@ -311,9 +338,21 @@ describeWith(['chromium'], 'the console', () => {
       ),
       'Bad/a/x.png': 'x',
       'Bad/b/x.png': 'y',
+      ...Object.fromEntries(
+        ['1/alder', '1/birch', '2/alder', '2/birch'].map((path) => [`Sums/${path}.md`, path[0]]),
+      ),
     });
     await page.getByLabel('Choose a folder').setInputFiles(join(root, 'Bad'));
     await page.getByRole('alert').getByText('a/x.png: is not a PNG').waitFor();
+
+    const chooseSums = () => page.getByLabel('Choose a folder').setInputFiles(join(root, 'Sums'));
+    await chooseSums();
+    await pressButton(page, 'Cancel');
+    await page.getByRole('alert').getByText('No layout was chosen.').waitFor();
+    await chooseSums();
+    await page.getByRole('radio', { name: 'PROMPT/MODEL' }).check();
+    await pressButton(page, 'Read it this way');
+    await page.getByText('Read as PROMPT/MODEL: 2 models ("alder", "birch")').waitFor();
 
     const { x, y } = await page.locator('.drop-zone h2').boundingBox();
     const input = await context.newCDPSession(page);

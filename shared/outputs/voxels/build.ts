@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sha256Hex } from '../../platform/digest.ts';
 import { unwrapJson } from '../../platform/json.ts';
+import { isBlockList, readBlockList } from './block-list.ts';
 import { Scene } from './scene.ts';
 import { stageBetween, type Stage } from './stages.ts';
 import { blocksOf, colorText, type Grid } from './world.ts';
@@ -20,10 +21,20 @@ export const callSchema = z.object({
 });
 export type Call = z.output<typeof callSchema>;
 
-export const buildFileSchema = z.object({
-  prompt: z.string().optional(),
-  calls: z.array(callSchema),
-});
+/** A build's calls, or one of MineBench's block lists, which becomes a single call. */
+export const buildFileSchema = z.preprocess(
+  (json, context) => {
+    if (!isBlockList(json)) return json;
+    const read = readBlockList(json);
+    if ('ops' in read) return { calls: [{ ops: read.ops }] };
+    context.addIssue({
+      code: 'custom',
+      message: `it ${'fault' in read ? read.fault : read.misfit}`,
+    });
+    return z.NEVER;
+  },
+  z.object({ prompt: z.string().optional(), calls: z.array(callSchema) }),
+);
 
 export const buildFile = (calls: Call[]) => new TextEncoder().encode(JSON.stringify({ calls }));
 
