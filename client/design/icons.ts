@@ -17,6 +17,9 @@ const PATHS = {
   laughter:
     'M3 1h6v1h-6zM2 2h8v1h-8zM1 3h2v1h-2zM5 3h2v1h-2zM9 3h2v1h-2zM1 4h2v1h-2zM5 4h2v1h-2zM9 4h2v1h-2zM1 5h10v1h-10zM1 6h1v1h-1zM10 6h1v1h-1zM1 7h2v1h-2zM9 7h2v1h-2zM1 8h3v1h-3zM8 8h3v1h-3zM2 9h8v1h-8zM3 10h6v1h-6z',
   star: 'M5 1h2v1h-2zM5 2h2v1h-2zM4 3h4v1h-4zM1 4h10v1h-10zM2 5h8v1h-8zM3 6h6v1h-6zM3 7h6v1h-6zM2 8h3v1h-3zM7 8h3v1h-3zM2 9h2v1h-2zM8 9h2v1h-2z',
+  expand: 'M1 1h4v1H2v3H1zM7 1h4v4h-1V2H7zM1 7h1v3h3v1H1zM10 7h1v4H7v-1h3z',
+  close:
+    'M1 1h2v1h1v1h1v1h2V3h1V2h1V1h2v2h-1v1H9v1H8v2h1v1h1v1h1v2H9v-1H8V9H7V8H5v1H4v1H3v1H1V9h1V8h1V7h1V5H3V4H2V3H1z',
   link: 'M1 3h4v1H2v6h6V7h1v4H1zM7 1h4v4h-1V3H9v1H8v1H7v1H5V5h1V4h1V3h1V2H7z',
 };
 

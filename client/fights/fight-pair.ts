@@ -4,6 +4,7 @@ import { customElement, property, state } from 'lit/decorators.js';
 import { bySide, SIDES, type BySide, type Side } from '../../shared/ballots/choices.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 import { empty, failed, loading } from '../design/states.ts';
+import { FullScreen, type Pane } from '../outputs/full-screen.ts';
 import '../outputs/output-view.ts';
 import { FILE_STAGES } from '../outputs/playback.ts';
 import { watchNearness } from '../outputs/shown.ts';
@@ -13,6 +14,7 @@ import { PageElement } from '../platform/element.ts';
 import { cornerHeader, type Corner } from './corner.ts';
 import { forgetDownload } from './downloads.ts';
 import type { PairSource } from './pair-source.ts';
+import { introduce } from './stage.ts';
 import './fight-pair.css';
 
 const RETRY_MS = 3 * SECOND;
@@ -58,6 +60,7 @@ export class FightPair extends PageElement {
   @property({ type: Boolean }) retries = false;
   @state() private near = false;
 
+  private readonly fullScreen = new FullScreen(this);
   private readonly opening = new Task(this, {
     args: () => [this.wanted?.id],
     task: () => this.wanted && openPair(this.wanted),
@@ -68,7 +71,10 @@ export class FightPair extends PageElement {
   constructor() {
     super();
     this.whileConnected(() => () => this.viewing.playback.pause());
-    this.whileConnected(() => watchNearness(this, (near) => (this.near = near)));
+    // In full screen this element has no box of its own, and so seems to be far away.
+    this.whileConnected(() =>
+      watchNearness(this, (near) => (this.near = near || this.fullScreen.isOpen)),
+    );
   }
 
   /** Nobody may judge an output that is not on their screen. */
@@ -99,6 +105,10 @@ export class FightPair extends PageElement {
   }
 
   protected override updated(changed: PropertyValues<this>): void {
+    // The next pair opens under its prompt, with both sides in view.
+    if (!this.opened) void this.fullScreen.close();
+    if (changed.has('source') && changed.get('source')?.id !== this.source?.id && !this.lazy)
+      introduce(this);
     if (!changed.has('takenDown') || this.takenDown === undefined) return;
     const source = changed.get('source') ?? this.source;
     if (source) forgetDownload(source.id);
@@ -110,7 +120,9 @@ export class FightPair extends PageElement {
     if (takenDown !== undefined)
       return empty(html`A moderator took this down: <bdi>${takenDown}</bdi>`);
     const hasVersus = look === 'fight' && sides.length === SIDES.length;
-    return html`${sides.map((side) => this.pane(side))}
+    const corners = sides.map((side) => this.cornerOf(side));
+    return html`${this.fullScreen.controls(corners.map(({ pane }) => pane))}
+    ${corners.map((each) => this.section(each))}
     ${hasVersus ? html`<span class="versus" aria-hidden="true">vs</span>` : nothing}
     ${look === 'bare' ? nothing : this.progress()}`;
   }
@@ -122,22 +134,30 @@ export class FightPair extends PageElement {
     });
   }
 
-  private pane(side: Side) {
-    const { opened, source, look } = this;
-    const corner = this.corner(side, opened?.captions[side] ?? []);
+  private cornerOf(side: Side) {
+    const corner = this.corner(side, this.opened?.captions[side] ?? []);
     const label = corner.unlettered ?? `${this.noun} ${side.toUpperCase()}`;
+    const pane: Pane = { id: side, label, side: corner.unlettered ? undefined : side };
+    return { side, corner, pane };
+  }
+
+  private section({ side, corner, pane }: ReturnType<FightPair['cornerOf']>) {
+    const { opened, source, look, fullScreen } = this;
     return html`<section
       class=${look === 'bare' ? nothing : 'corner'}
-      data-side=${corner.unlettered ? nothing : side}
+      data-pane=${source?.kind ?? ''}
+      data-side=${pane.side ?? nothing}
       data-outcome=${corner.outcome ?? nothing}
       ?data-picked=${corner.isPicked}
-      aria-label=${label}
+      ?inert=${fullScreen.hides(side)}
+      aria-label=${pane.label}
     >
       ${corner.unlettered ? nothing : cornerHeader(side, corner, look === 'fight')}
+      ${opened && !this.viewing.unattended ? fullScreen.opener(pane) : nothing}
       <output-view
         .kind=${source?.kind}
         .source=${opened?.copies[side]}
-        .label=${label}
+        .label=${pane.label}
         .viewing=${this.viewing}
       ></output-view>
       ${corner.details}

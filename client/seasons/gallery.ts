@@ -4,6 +4,7 @@ import type { Measures } from '../../shared/outputs/kinds.ts';
 import type { OutputView, SeasonPage } from '../../shared/seasons/protocol.ts';
 import { counted, shortened } from '../../shared/platform/text.ts';
 import { empty } from '../design/states.ts';
+import { FullScreen, type Pane } from '../outputs/full-screen.ts';
 import '../outputs/output-view.ts';
 import { FILE_STAGES } from '../outputs/playback.ts';
 import { Viewing } from '../outputs/viewing.ts';
@@ -11,6 +12,7 @@ import { PageElement } from '../platform/element.ts';
 import { onShortcuts, pressShortcut } from '../platform/shortcuts.ts';
 import { remarksOn } from './output-notes.ts';
 import { competitorLink, nameOf, pageOf, transcriptLink } from './parts.ts';
+import './gallery.css';
 
 /** Each output on screen holds memory, which a phone has little of. */
 const SHOWN_AT_ONCE = 6;
@@ -36,6 +38,7 @@ export class SeasonGallery extends PageElement {
   @state() private first = 0;
 
   private readonly viewing = new Viewing();
+  private readonly fullScreen = new FullScreen(this);
 
   constructor() {
     super();
@@ -45,6 +48,11 @@ export class SeasonGallery extends PageElement {
       this.viewing.playback.seek(1);
       return () => this.viewing.playback.pause();
     });
+  }
+
+  protected override firstUpdated(): void {
+    const current = this.querySelector<HTMLElement>('nav [aria-current=page]');
+    current?.parentElement?.scrollTo(0, current.offsetTop - current.offsetHeight);
   }
 
   override render() {
@@ -59,6 +67,8 @@ export class SeasonGallery extends PageElement {
     const prompt = this.promptId ? prompts.find((each) => each.id === this.promptId) : prompts[0];
     if (!prompt) return pageOf('Gallery', empty('This season has no such prompt.'));
     const outputs = this.season.outputs.filter(({ promptId }) => promptId === prompt.id);
+    const onPage = outputs.slice(this.first, this.first + SHOWN_AT_ONCE);
+    const panes = onPage.filter(({ copy }) => copy).map((output) => this.paneOf(output));
     const promptLink = (each: typeof prompt) =>
       html`<a
         class="chip"
@@ -70,11 +80,12 @@ export class SeasonGallery extends PageElement {
       'Gallery',
       html`<nav class="chips" aria-label="Prompts">${prompts.map(promptLink)}</nav>
         <div class="section-head">
-          <h2 dir="auto">${prompt.text}</h2>
+          <h2 data-prompt tabindex="0" dir="auto">${prompt.text}</h2>
           <output-tools .kind=${this.season.kind} .viewing=${this.viewing}></output-tools>
         </div>
+        ${this.fullScreen.controls(panes)}
         <ul class="season-cards">
-          ${outputs.slice(this.first, this.first + SHOWN_AT_ONCE).map((output) => this.card(output))}
+          ${onPage.map((output) => this.card(output))}
         </ul>
         ${outputs.length > SHOWN_AT_ONCE ? this.pager(outputs.length) : nothing}`,
       'Every output, good or poor, with its untouched original.',
@@ -100,21 +111,27 @@ export class SeasonGallery extends PageElement {
     </div>`;
   }
 
+  private paneOf({ competitor }: OutputView): Pane {
+    return { id: competitor, label: nameOf(this.season, competitor) };
+  }
+
   private card(output: OutputView) {
     const { competitor, promptId, copy, original, measures } = output;
-    return html`<li class="exhibit">
+    const pane = this.paneOf(output);
+    return html`<li class="exhibit" data-pane ?inert=${this.fullScreen.hides(pane.id)}>
       ${
         copy
           ? html`<output-view
               .kind=${this.season.kind}
               .source=${copy.url}
-              .label=${nameOf(this.season, competitor)}
+              .label=${pane.label}
               .viewing=${this.viewing}
             ></output-view>`
           : empty(output.takenDown ? 'Taken down' : 'No output')
       }
       <div>
         <h3>${competitorLink(this.season, competitor)}</h3>
+        ${copy ? this.fullScreen.opener(pane) : nothing}
         ${
           original
             ? html`<p class="muted">

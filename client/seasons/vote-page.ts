@@ -142,7 +142,7 @@ export class SeasonVote extends PageElement {
         ${loading()}
       </div>`;
 
-    return html`<div class="duel season-vote" tabindex="-1" data-about=${showing.ticket}>
+    return html`<div class="duel season-vote" tabindex="-1" data-stage data-about=${showing.ticket}>
       <div class="duel-head">
         ${promptHeading(showing.prompt.text)}
         <div class="duel-tools">

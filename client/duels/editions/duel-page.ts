@@ -120,7 +120,7 @@ export class DuelPage extends PageElement {
       ${this.nextFight(edition) ? 'Next fight' : 'Done'} ${icon('next')}
     </button>`;
     const streak = edition.fights.some(({ id }) => this.picks.value.has(id)) ? 0 : currentStreak();
-    return html`<div class="duel">
+    return html`<div class="duel" data-stage>
       <div class="duel-head">
         ${promptHeading(fight.prompt)} ${this.card(current, edition, fight)}
       </div>

@@ -49,7 +49,7 @@ export class FightPage extends PageElement {
     const onward = fight.result
       ? html`<a class="button" href="/archive">Archive ${icon('next')}</a>`
       : html`<a class="button" href="/">All fights ${icon('next')}</a>`;
-    return html`<div class="duel">
+    return html`<div class="duel" data-stage>
         <div class="duel-head">
           ${promptHeading(fight.prompt)}
           <div class="duel-tools">

@@ -73,7 +73,7 @@ export class PlayPage extends PageElement {
     const onward = html`<button class="button" aria-keyshortcuts="N" @click=${() => this.turn++}>
       Another ${icon('next')}
     </button>`;
-    return html`<div class="duel">
+    return html`<div class="duel" data-stage>
       <div class="duel-head">
         ${promptHeading(fight.prompt)}
         <div class="duel-tools">

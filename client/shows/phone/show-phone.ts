@@ -99,6 +99,7 @@ export class ShowPhone extends PageElement {
     if (show.phase === 'finale') return this.finale(show);
     if (round) {
       const view = html`<phone-round
+        data-stage
         .seat=${this.seat}
         .show=${show}
         .round=${round}

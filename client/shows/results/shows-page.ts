@@ -36,14 +36,14 @@ function roundCard(round: RecordedRound, { standings, takenDown }: ShowResults) 
     name: builds[side].model,
     outcome: winnerOf({ picks }) === side ? 'won' : undefined,
   });
-  const pair = html`<h2 dir="auto">${prompt}</h2>
+  const pair = html`<h2 data-prompt dir="auto">${prompt}</h2>
     <fight-pair
       lazy
       noun="Round ${number}, side"
       .source=${servedPair(kind, paths)}
       .corner=${corner}
     ></fight-pair>`;
-  return html`<article class="played-round">
+  return html`<article class="played-round" data-stage>
     <p class="muted">
       Round ${number}: ${outcomeOf(picks, builds, voided)}
       ${voided ? nothing : `(${counted(picks.a + picks.b, 'pick')})`}

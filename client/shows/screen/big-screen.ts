@@ -7,6 +7,7 @@ import { Sounds } from '../../design/sounds.ts';
 import { empty, loading } from '../../design/states.ts';
 import { floatReactions } from '../../audience/reactions/floats.ts';
 import { bothDrawn } from '../../fights/fight-pair.ts';
+import { readThrough } from '../../fights/read-through.ts';
 import { addresses, publicUrl } from '../../platform/addresses.ts';
 import { arena } from '../../platform/arena.ts';
 import { PageElement } from '../../platform/element.ts';
@@ -62,16 +63,21 @@ export class BigScreen extends PageElement {
     );
     this.whileConnected(() => onShortcuts({ m: () => this.sounds.toggle(), f: () => this.fill() }));
     this.every(SECOND / 4, () => this.beat());
+    this.whileConnected(() => readThrough(this, () => this.turn));
+  }
+
+  private get turn() {
+    const round = this.show?.round ?? undefined;
+    return round && { startsAt: Date.parse(round.openedAt), endsAt: Date.parse(round.closesAt) };
   }
 
   /** Chat's vote ends with the audience's, since the stream may show the names at any moment after. */
   private get airing(): Airing | undefined {
     const { round, channel, phase } = this.show ?? {};
     if (!channel) return undefined;
+    const { turn } = this;
     const vote =
-      round && phase !== 'finale'
-        ? { opensAt: Date.parse(round.openedAt), closesAt: Date.parse(round.closesAt) }
-        : null;
+      turn && phase !== 'finale' ? { opensAt: turn.startsAt, closesAt: turn.endsAt } : null;
     const scene = { fightId: round?.fightId ?? null, vote };
     return { scene, options: { channel, delay: 0 }, buildsShown: bothDrawn(this) };
   }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { BlindFight, LiveEdition } from '../../../shared/duels/editions/protocol.ts';
 import type { Result } from '../../../shared/fights/protocol.ts';
 import { studioIdSchema } from '../../../shared/streaming/studio/protocol.ts';
-import { onAir } from '../../../shared/streaming/studio/direction.ts';
+import { heldScene, onAir, turnAt } from '../../../shared/streaming/studio/direction.ts';
 import { overlayOptionsSchema } from '../../../shared/streaming/studio/options.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { qrCode } from '../../design/qr-code.ts';
@@ -13,6 +13,7 @@ import { barCaption, splitBar } from '../../ballots/split-bar.ts';
 import { sampleTag } from '../../design/states.ts';
 import { promptHeading } from '../../design/prompt-heading.ts';
 import { floatReactions } from '../../audience/reactions/floats.ts';
+import { readThrough } from '../../fights/read-through.ts';
 import { schedule } from '../../duels/schedule.ts';
 import { arena } from '../../platform/arena.ts';
 import { PageElement } from '../../platform/element.ts';
@@ -68,14 +69,29 @@ export class StreamOverlay extends PageElement {
     if (studioId) this.whileConnected(() => this.studio.join(studioId));
     // The scene follows the clock, and a busy chat costs no more redraws than a quiet one.
     this.every(SECOND / 5, () => this.tick());
+    this.whileConnected(() => readThrough(this, () => this.turn));
+  }
+
+  private get direction() {
+    const { data } = query;
+    return data?.room ? this.studio.value?.direction : data && { options: data, cue: null };
+  }
+
+  /** A turn ends with its vote, whether or not there is a chat to cast it. A held one has no end. */
+  private get turn() {
+    const [{ direction }, current] = [this, this.schedule.value];
+    if (!direction || !current?.edition) return undefined;
+    const { edition } = current;
+    const held = heldScene(direction, edition);
+    if (held) return { startsAt: held.playedAt };
+    const { playedAt, vote } = turnAt(direction, { ...current, edition }, arena.now()).scene;
+    // Until the next redraw the last fight is still up, and must not jump back to its top.
+    if (playedAt !== this.querySelector<OverlayFight>('overlay-fight')?.playedAt) return undefined;
+    return { startsAt: playedAt, endsAt: vote?.closesAt ?? undefined };
   }
 
   private get airing() {
-    const { data } = query;
-    const direction = data?.room
-      ? this.studio.value?.direction
-      : data && { options: data, cue: null };
-    const current = this.schedule.value;
+    const [{ direction }, current] = [this, this.schedule.value];
     if (!direction || !current) return undefined;
     const scene = onAir(direction, current, arena.now());
     const buildsShown =

@@ -31,7 +31,7 @@ export class FightWidget extends PageElement {
     const fight = this.page.value;
     if (!fight) return this.page.error ? failed(this.page.error, () => this.page.run()) : loading();
 
-    return html`<div class="duel">
+    return html`<div class="duel" data-stage>
       <div class="duel-head">
         ${promptHeading(fight.prompt)}
         <div class="duel-tools">

@@ -40,7 +40,7 @@ export class LiveWidget extends PageElement {
     const onward = html`<button class="button" @click=${() => this.sit(edition, following)}>
       ${following ? 'Next fight' : 'Done'} ${icon('next')}
     </button>`;
-    return html`<div class="duel">
+    return html`<div class="duel" data-stage>
       <div class="duel-head">${promptHeading(fight.prompt)} ${this.card(edition, fight.id)}</div>
       <fight-view
         embedded
