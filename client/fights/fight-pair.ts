@@ -14,7 +14,7 @@ import { PageElement } from '../platform/element.ts';
 import { cornerHeader, type Corner } from './corner.ts';
 import { forgetDownload } from './downloads.ts';
 import type { PairSource } from './pair-source.ts';
-import { introduce } from './stage.ts';
+import { introduce, keepInView } from './stage.ts';
 import './fight-pair.css';
 
 const RETRY_MS = 3 * SECOND;
@@ -71,6 +71,7 @@ export class FightPair extends PageElement {
   constructor() {
     super();
     this.whileConnected(() => () => this.viewing.playback.pause());
+    this.whileConnected(() => (this.lazy ? () => undefined : keepInView(this)));
     // In full screen this element has no box of its own, and so seems to be far away.
     this.whileConnected(() =>
       watchNearness(this, (near) => (this.near = near || this.fullScreen.isOpen)),
