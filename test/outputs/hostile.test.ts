@@ -128,7 +128,7 @@ describeWith(['chromium'], 'a hostile output', () => {
   it("reads nothing of the arena's, and presses no vote, by script or through the voter's keys", async () => {
     const probes = [
       'top.localStorage.length',
-      'document.cookie',
+      `Object.getOwnPropertyDescriptor(Document.prototype, 'cookie').get.call(document)`,
       'indexedDB.open("x")',
       'top.document.body',
       'parent.document.body',

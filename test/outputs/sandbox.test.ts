@@ -1,0 +1,262 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { openArena } from '../support/arena.ts';
+import { DESKTOP, openPage, pressButton } from '../support/browser.ts';
+import { describeWith } from '../support/programs.ts';
+import { importKinds } from './examples.ts';
+
+/** A browser trusts 127.0.0.1 as it does https, and does not trust this name for it. */
+const LAN = 'arena.test';
+
+/** Opens an arena on plain http with a fight for each pair of pages. `open` shows one of them. */
+async function arenaOf(pairs, screen = DESKTOP) {
+  const arena = await openArena();
+  const files = pairs.flat();
+  await importKinds(arena, Array(pairs.length).fill('page'), { fileOf: () => files.shift() });
+  const { fights } = await arena.read('/edition');
+  const flags = [`--host-resolver-rules=MAP ${LAN} 127.0.0.1`];
+  const { page, context, errors } = await openPage({ ...screen, flags, reducedMotion: 'reduce' });
+  // Reading a frame counts as a press in it, so a page that must stay unpressed reports by message.
+  await context.addInitScript(`if (self === top) {
+    globalThis.told = [];
+    addEventListener('message', ({ data }) => data.told && told.push(data.told));
+  }`);
+  const holders = [0, 1].map((at) => page.locator('output-frame').nth(at).frameLocator('iframe'));
+  const panes = holders.map((holder) => ({
+    page: holder.frameLocator('iframe'),
+    dialog: holder.getByRole('alertdialog'),
+    async answer(words, button = 'OK', typed = undefined) {
+      await this.dialog.getByText(words).waitFor();
+      if (typed) await this.dialog.getByRole('textbox').fill(typed);
+      await this.dialog.getByRole('button', { name: button }).click();
+    },
+  }));
+  async function open(at) {
+    await page.goto(`${arena.url.replace('127.0.0.1', LAN)}/fights/${fights[at].id}`);
+    await page.locator('[data-drawn]').nth(1).waitFor();
+  }
+  return { page, panes, errors, open, told: () => page.evaluate('told') };
+}
+
+const fixture = (model) => readFileSync(`test/fixtures/outputs/dialogs/${model}/list.html`, 'utf8');
+const twice = (html) => [html, html];
+const TELL = `<script>const tell = (told) => top.postMessage({ told }, '*')</script>`;
+
+/** A button for each piece of code, and a line for what they log. */
+const bench = (buttons, script = '') => `<!doctype html><p id="out"></p>
+  ${Object.keys(buttons)
+    .map((name) => `<button id="${name}">${name}</button>`)
+    .join('')}
+  <script>
+    const log = (...words) => out.append(words.join(' ') + ';');
+    ${script}
+    ${Object.entries(buttons)
+      .map(
+        ([name, code]) =>
+          `document.getElementById('${name}').addEventListener('click', async (event) => { out.textContent = ''; ${code} });`,
+      )
+      .join('\n')}
+  </script>`;
+
+const press = (pane, name) => pane.page.getByRole('button', { name, exact: true }).click();
+const logOf = (pane) => expect.poll(() => pane.page.locator('#out').textContent());
+
+const ASKING = bench(
+  {
+    both: `alert('<b>Hello</b>'); log(prompt('First?', 'preset'), confirm('Second?'), event.target.id)`,
+    guess: `const secret = Math.floor(Math.random() * 1e9); log(prompt('Type ' + secret) == secret)`,
+    timer: `setTimeout(() => log(confirm('Later?')))`,
+    awaited: `await new Promise((done) => setTimeout(done, 20)); log(prompt('Awaited?'))`,
+    caught: `try { log(confirm('Caught?')) } catch { alert('Failed') }`,
+    game: `isOver = false; requestAnimationFrame(frame)`,
+    nag: `let count = 0; const loop = setInterval(() => { log(++count); alert('Hit ' + count); if (count === 2) clearInterval(loop) })`,
+    endless: `for (;;) alert('Again')`,
+  },
+  `let isOver, frames = 0;
+  function frame() { if (!isOver) gameOver(7) }
+  function gameOver(score) { isOver = true; log(score, prompt('Your name?')) }
+  document.body.insertAdjacentHTML('beforeend', '<form onsubmit="log(1)"><button onclick="return confirm(1)">send</button></form>');`,
+);
+
+const ASKING_AT_ONCE = `<!doctype html><p id="out"></p><script>
+  localStorage.visits = +(localStorage.visits ?? 0) + 1;
+  alert('Welcome');
+  const who = prompt('Who?');
+  out.append(who + ' ' + localStorage.visits);
+</script>`;
+
+const KEEPING = bench(
+  {
+    save: `localStorage.setItem('a', 1); localStorage.b = 2; sessionStorage.setItem('c', 3); name = 'mine';
+      document.cookie = 'd=4; path=/'; document.cookie = 'e=5'; document.cookie = 'e=; max-age=0';
+      history.pushState({}, '', location.pathname + '?x#f'); location.reload()`,
+    lose: `localStorage.b = 6; log('last scene'); alert('Game over'); location.reload()`,
+    leave: `localStorage.b = 7; location.href = 'about:blank'`,
+    flood: `try { localStorage.big = 'x'.repeat(6e6) } catch (error) { log(error.name) }`,
+    ids: `log(isSecureContext, /^[\\da-f]{8}-[\\da-f]{4}-4[\\da-f]{3}-[89ab][\\da-f]{3}-[\\da-f]{12}$/.test(crypto.randomUUID()), crypto.randomUUID() === crypto.randomUUID())`,
+    copy: `await navigator.clipboard.writeText('copied words'); log('copied')`,
+    fill: `await out.requestFullscreen(); log(out.offsetWidth === innerWidth, out.offsetHeight === innerHeight); document.exitFullscreen()`,
+  },
+  `log(JSON.stringify([localStorage, sessionStorage]), document.cookie, location.hash)`,
+).replace('</p>', '</p><input>');
+
+const RELOADING = `<!doctype html><p id="out"></p><script>
+  if ((localStorage.starts = +(localStorage.starts ?? 0) + 1) < 4) location.reload();
+  else out.append(localStorage.starts);
+</script>`;
+
+const POLITE = `<!doctype html>${TELL}<body style="margin: 0"><div style="height: 3000px"></div><input autofocus><script>
+  const field = document.querySelector('input');
+  addEventListener('mousedown', (event) => event.preventDefault());
+  addEventListener('keydown', ({ key }) => key.length === 1 && tell(key));
+  addEventListener('focus', () => tell('focus'));
+  let tries = 0;
+  setInterval(() => {
+    field.focus(); window.focus(); field.scrollIntoView();
+    if (++tries === 5) tell('scrolled ' + (scrollY > 2000));
+  }, 50);
+</script>`;
+
+/** Neither of these ways to the keyboard goes through anything that the prelude replaces. */
+const GRABBING = `<!doctype html>${TELL}<dialog><input></dialog><script>
+  const box = document.querySelector('dialog');
+  addEventListener('keydown', ({ key }) => tell(key));
+  addEventListener('message', () => setInterval(() => { parent.focus(); box.close(); box.showModal(); tell('grab') }, 20), { once: true });
+</script>`;
+
+describeWith(['chromium'], 'a page in its sandbox', () => {
+  it("shows its dialogs in its pane, and gets the voter's answers", async () => {
+    const pairs = [[fixture('alder'), fixture('birch')], twice(ASKING), twice(ASKING_AT_ONCE)];
+    const { page, panes, errors, open } = await arenaOf(pairs);
+    await open(0);
+    const isFirst = (await panes[0].page.getByRole('button').textContent()) === 'Add';
+    const [list, game] = isFirst ? panes : panes.toReversed();
+    await press(game, 'Play');
+    await press(list, 'Add');
+    await list.dialog.getByText('Name of the item?').waitFor();
+    await page.keyboard.type('Milk\n');
+    await list.page.getByText('Milk').waitFor();
+    await pressButton(page, 'Pick A');
+    await page.getByText('Counted.').waitFor();
+    await game.answer('You won');
+
+    await open(1);
+    const [pane] = panes;
+    await press(pane, 'both');
+    await pane.answer('<b>Hello</b>');
+    await pane.answer('First?');
+    await pane.answer('Second?', 'Cancel');
+    await logOf(pane).toBe('preset false both;');
+    await press(pane, 'guess');
+    const [secret] = /\d+/.exec(await pane.dialog.getByText(/Type/).textContent());
+    await pane.answer(secret, 'OK', secret);
+    await logOf(pane).toBe('true;');
+    for (const [button, words, typed, logged] of [
+      ['timer', 'Later?', '', 'true;'],
+      ['awaited', 'Awaited?', 'yes', 'yes;'],
+      ['game', 'Your name?', 'Ada', '7 Ada;'],
+      ['caught', 'Caught?', '', 'true;'],
+      ['send', '1', '', 'true;1;'],
+    ]) {
+      await press(pane, button);
+      await pane.answer(words, 'OK', typed);
+      await logOf(pane).toBe(logged);
+    }
+    await press(pane, 'nag');
+    await pane.dialog.waitFor();
+    await logOf(pane).toBe('1;');
+    await pane.answer('Hit 1');
+    await pane.answer('Hit 2');
+    await press(pane, 'endless');
+    await pane.answer('Again');
+    await pane.dialog.waitFor({ state: 'hidden' });
+
+    await open(2);
+    await pane.answer('Welcome');
+    await pane.answer('Who?', 'OK', 'Ada');
+    await logOf(pane).toBe('Ada 1');
+    expect([await pane.dialog.count(), errors]).toEqual([0, []]);
+  });
+
+  it('keeps its own storage over a reload, and has what plain http takes away', async () => {
+    const { page, panes, open } = await arenaOf([twice(KEEPING), twice(RELOADING)]);
+    const [pane, rival] = panes;
+    const stored = (b) => `[{"a":"1","b":"${b}"},{"c":"3"}] d=4 #f;`;
+    await open(0);
+    await press(pane, 'save');
+    await logOf(pane).toBe(stored(2));
+    await press(pane, 'lose');
+    await pane.dialog.waitFor();
+    await logOf(pane).toBe('last scene;');
+    await pane.answer('Game over');
+    await logOf(pane).toBe(stored(6));
+    await press(pane, 'leave');
+    await logOf(pane).toBe(stored(7));
+    await rival.page
+      .locator('body')
+      .evaluate(() => ((globalThis.out.textContent = ''), location.reload()));
+    await logOf(rival).toBe('[{},{}]  ;');
+    for (const [button, logged] of [
+      ['flood', 'QuotaExceededError;'],
+      ['ids', 'false true false;'],
+      ['fill', 'true true;'],
+      ['copy', 'copied;'],
+    ]) {
+      await press(pane, button);
+      await logOf(pane).toBe(logged);
+    }
+    await rival.page.getByRole('textbox').press('Control+v');
+    expect(await rival.page.getByRole('textbox').inputValue()).toBe('copied words');
+    expect(await page.evaluate('document.fullscreenElement')).toBeNull();
+
+    await open(1);
+    await logOf(pane).toBe('4');
+  });
+
+  it('gets the keyboard from a click or Tab, and in no other way', async () => {
+    const short = { viewport: { width: 1440, height: 900 } };
+    const { page, panes, open, told } = await arenaOf([twice(POLITE), twice(GRABBING)], short);
+    const focused = () => page.evaluate('[document.activeElement.localName, scrollY]');
+    async function clickPane(at) {
+      const { x, y } = await page.locator('output-frame').nth(at).boundingBox();
+      await page.mouse.click(x + 200, y + 100);
+    }
+    await open(0);
+    await expect.poll(told).toEqual(['scrolled true', 'scrolled true']);
+    await clickPane(0);
+    await expect.poll(told).toContain('focus');
+    await page.waitForTimeout(300);
+    await page.keyboard.press('x');
+    await expect.poll(told).toContain('x');
+
+    await open(0);
+    await expect.poll(told).toHaveLength(2);
+    while ((await focused())[0] !== 'iframe') await page.keyboard.press('Tab');
+    await expect.poll(told).toContain('focus');
+    await page.waitForTimeout(300);
+    await page.keyboard.press('y');
+    await expect.poll(told).toContain('y');
+
+    await open(1);
+    await page.evaluate(`document.body.append(Object.assign(document.createElement('div'), { id: 'tall' }), document.createElement('textarea'));
+      tall.style.height = '3000px'`);
+    await page.locator('textarea').click();
+    const before = await focused();
+    await page.waitForTimeout(300);
+    await page.evaluate(
+      `for (const holder of Array.from(frames)) holder[0].postMessage('go', '*')`,
+    );
+    await expect
+      .poll(() => page.evaluate('Array.from(frames, (holder) => holder.length)'))
+      .toEqual([0, 0]);
+    await expect.poll(focused).toEqual(before);
+    await page.keyboard.type('secret');
+    expect([await page.locator('textarea').inputValue(), [...new Set(await told())]]).toEqual([
+      'secret',
+      ['grab'],
+    ]);
+    await page.evaluate('scrollTo(0, 0)');
+    await panes[0].answer('keeps taking the keyboard');
+    await panes[0].page.locator('dialog').waitFor({ state: 'attached' });
+  });
+});
