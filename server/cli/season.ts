@@ -5,7 +5,7 @@ import { adminAction, adminCommand, type AdminClient } from './admin-client.ts';
 import { table } from './output.ts';
 import { exportSeason } from './season-export.ts';
 import { addGenerateCommand } from './season-generate.ts';
-import { importSeason } from './season-import.ts';
+import { importSeason, unmaskOption } from './season-import.ts';
 
 const SLOTS_NAMED = 10;
 const DROP_STALE = "remove a draft's outputs whose prompt or competitor has changed or gone";
@@ -77,8 +77,15 @@ export function addSeasonCommand(program: Command): void {
 
   const fromFolder = (withOutputs: boolean) =>
     adminAction(async (client, command) => {
-      const { dropStale = false } = command.opts<{ dropStale?: boolean }>();
-      const state = await importSeason(client, command.args[0] ?? '', { withOutputs, dropStale });
+      const { dropStale = false, unmask } = command.opts<{
+        dropStale?: boolean;
+        unmask?: string[];
+      }>();
+      const state = await importSeason(client, command.args[0] ?? '', {
+        withOutputs,
+        dropStale,
+        unmask,
+      });
       return { ...state, previewUrl: previewUrl(client.publicUrl, state.id) };
     }, describeDraft);
   season
@@ -86,12 +93,14 @@ export function addSeasonCommand(program: Command): void {
     .description("make or change a draft from a manifest's prompts and competitors alone")
     .argument('<folder>', 'holds manifest.json')
     .option('--drop-stale', DROP_STALE)
+    .addOption(unmaskOption())
     .action(fromFolder(false));
   season
     .command('import')
     .description('make or change a draft with its outputs: all of them, or none')
     .argument('<folder>', 'holds manifest.json, and each output as COMPETITOR/PROMPT.ext')
     .option('--drop-stale', DROP_STALE)
+    .addOption(unmaskOption())
     .action(fromFolder(true));
   addGenerateCommand(season);
 
