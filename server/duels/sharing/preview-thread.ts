@@ -4,6 +4,7 @@ import { unsealPair } from '../../../shared/fights/seal.ts';
 import { PICTURE_SIZE, previewSvg, SIGNATURE } from '../../../shared/duels/sharing/preview.ts';
 import { PALETTE } from '../../../shared/outputs/voxels/drawing/palette.ts';
 import type { Brand } from '../../../shared/platform/brand.ts';
+import { isDrawable } from '../../outputs/lettering/fonts.ts';
 import { renderer } from '../../outputs/rendering.ts';
 import { threadOf } from '../../platform/thread.ts';
 
@@ -13,10 +14,6 @@ export interface Marks {
   sample: boolean;
 }
 
-/** What the bundled font can draw. Other text would be a row of boxes, so the link's tags carry it. */
-const DRAWABLE =
-  /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Hebrew}\p{sc=Arabic}\p{M} -\u00ff\u2010-\u2122]+$/u;
-
 function embedded(png: Uint8Array, { width, height } = PICTURE_SIZE): string {
   const href = `data:image/png;base64,${Buffer.from(png).toString('base64')}`;
   return `<image width="${width}" height="${height}" href="${href}"/>`;
@@ -24,7 +21,8 @@ function embedded(png: Uint8Array, { width, height } = PICTURE_SIZE): string {
 
 /** A line beside the logo. A long one is set smaller, until it fits. */
 function line(text: string, baseline: number, size: number, fill: string): string {
-  if (!DRAWABLE.test(text)) return '';
+  // It would be a row of boxes, so only the link's tags carry it.
+  if (!isDrawable(text)) return '';
   const left = SIGNATURE.height + 14;
   const written = (fontSize: number) =>
     `<text x="${left}" y="${baseline}" font-size="${fontSize}" fill="${fill}">${escapeHtml(text)}</text>`;
