@@ -1,5 +1,7 @@
 // How a model makes each kind. For one answer: what it is told, and where the file is in its reply.
 import { KIND_NAMES, KINDS, type Kind } from './kinds.ts';
+import { withoutReasoning } from './reasoning.ts';
+import { largestMb, MEGABYTE } from './size.ts';
 
 /** A fence that never closes runs to the reply's end. */
 const CODE_BLOCK = /^( {0,3})(`{3,})([^\n`]*)\n([^]*?)(?:^ {0,3}\2`*[ \t\r]*$|(?![^]))/gm;
@@ -16,11 +18,19 @@ export function codeBlocks(reply: string): { label: string; code: string }[] {
 
 /** Finds markup from its opening tag to its last closing one, in the longest code block or in the prose. */
 const markupFrom = (opening: RegExp, closing: string) => (reply: string) => {
-  const source = codeBlocks(reply).find(({ code }) => opening.test(code))?.code ?? reply;
+  const answer = withoutReasoning(reply);
+  const source = codeBlocks(answer).find(({ code }) => opening.test(code))?.code ?? answer;
   const start = source.search(opening);
   const end = source.lastIndexOf(closing);
   return start < 0 ? '' : source.slice(start, end > start ? end + closing.length : undefined);
 };
+
+/** The reasoning is published with the original, unless that would take it past the limit. */
+function textIn(reply: string): string {
+  const answer = withoutReasoning(reply).trim();
+  const fits = new TextEncoder().encode(reply).length <= largestMb('text', 0) * MEGABYTE;
+  return answer && fits ? reply.trim() : answer;
+}
 
 interface AnswerRules {
   told: string;
@@ -32,20 +42,23 @@ export const ANSWERS: Partial<Record<Kind, AnswerRules>> = {
     told:
       'Draw what the user describes, as one SVG with a viewBox, in one ```svg code block. ' +
       'Scripts, foreignObject and anything outside the file are removed.',
-    fileIn: markupFrom(/<svg[\s>]/i, '</svg>'),
+    fileIn: markupFrom(/<(!doctype svg|svg)[\s>]/i, '</svg>'),
   },
   page: {
     told:
       'Make a web page for what the user describes, as one HTML file in one ```html code block. ' +
       'It runs with no network, so put all of its styles, scripts and pictures in the file. ' +
       'It is seen at phone and at desktop width.',
-    fileIn: markupFrom(/<(!doctype html|html|head|body|style|main|div|canvas|h1)[\s>]/i, '</html>'),
+    fileIn: markupFrom(
+      /<(!doctype html|html|head|body|style|link|script|main|header|nav|section|div|canvas|h1)[\s>]/i,
+      '</html>',
+    ),
   },
   text: {
     told:
       "Answer the user's message in Markdown. If it only names a subject, write a short piece on " +
       'it. Your whole reply is what is judged.',
-    fileIn: (reply) => reply.trim(),
+    fileIn: textIn,
   },
 };
 
@@ -64,7 +77,7 @@ export function answerRequest(kind: Kind, prompt: string) {
   ];
 }
 
-/** The file in a reply, or '' if it holds none. Some local models put their thinking before it. */
+/** The file in a reply, or '' if it holds none. A draft in the model's reasoning is never taken. */
 export function fileInAnswer(kind: Kind, reply: string): string {
-  return ANSWERS[kind]?.fileIn(reply.replace(/^\s*<think>[^]*?(<\/think>|$)/i, '')) ?? '';
+  return ANSWERS[kind]?.fileIn(reply) ?? '';
 }
