@@ -1,33 +1,46 @@
+import { withoutReasoning } from '../../../shared/outputs/reasoning.ts';
+import { outsideCode, replaceSpans, spansOf } from '../../../shared/outputs/text/parsing.ts';
 import type { OutputKind } from '../kind.ts';
 import { badFile, textOf } from '../limits.ts';
 import { sheetOf } from '../rendering.ts';
+import { lengthOf, linesOf } from './reading.ts';
 
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*)+---\n/;
-/** Code is matched only so that a comment inside it is kept: there it is part of the answer. */
-const CODE_OR_COMMENT =
-  /(^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\2|(?![^]))|`[^`\n]+`)|<!--[^]*?(?:-->|(?![^]))/gm;
+/** The head of a post or a letter is part of the answer. Any other is a note of how it was made. */
+const WRITTEN_HEAD = /^(title|subject):/im;
+const OTHER_FIELD =
+  /^(?!(title|subtitle|subject|to|from|cc|date|description|summary|tags|categories|layout|slug|draft):)[\w-]+:/im;
+/** One that opens inside a line ends within its paragraph, or it is only a sentence about comments. */
+const COMMENT = /<!--(?<=^ *<!--)(?:(?!<!--)[^])*?-->|<!--(?:(?!\n\n|<!--)[^])*?-->/gm;
 /** Unseen marks can sign a text. Joiners stay, since some scripts and emoji need them. */
 const UNSEEN = /[\u00ad\u200b\u2060-\u2064\ufeff\u{e0001}]/gu;
 
+function withoutNotes(text: string): string {
+  const comments = outsideCode(text, spansOf(text, COMMENT));
+  return replaceSpans(text, comments, () => '');
+}
+
+const shownHead = (head: string) =>
+  WRITTEN_HEAD.test(head) && !OTHER_FIELD.test(head) ? `\`\`\`yaml\n${head}\`\`\`\n` : '';
+
 export default {
   prepare(original, mask) {
-    const text = textOf(original)
+    const reply = textOf(original)
       .replace(/\r\n?/g, '\n')
-      .replace(FRONT_MATTER, '')
-      .replace(CODE_OR_COMMENT, (_, code?: string) => code ?? '')
       .replace(UNSEEN, '')
+      .replace(FRONT_MATTER, shownHead);
+    const answer = withoutReasoning(reply);
+    if (!answer && reply) throw badFile('has reasoning and no answer: record it as a failure');
+    const text = withoutNotes(answer)
       .replace(/^\s*\n/, '')
       .trimEnd();
     if (!text) throw badFile('has no text: record it as a failure');
-    return { copy: Buffer.from(mask.inProse(text)), measures: { length: [...text].length } };
+    return { copy: Buffer.from(mask.inProse(text)), measures: { length: lengthOf(text) } };
   },
 
   preview: (copy, size) =>
     sheetOf(
-      textOf(copy)
-        .replace(/^#+ |^```.*|\*\*|`/gm, '')
-        .split('\n')
-        .filter(Boolean),
+      linesOf(textOf(copy), (tex) => tex),
       size,
     ),
 } satisfies OutputKind;

@@ -1,0 +1,34 @@
+// What becomes of a table, a formula or code that is wider than its pane.
+
+/** Any smaller, and a table could not be read from a distance. Its words are broken instead. */
+const SMALLEST_TABLE = 0.6;
+/** Borders and rounding do not shrink with the letters. */
+const SLACK = 0.97;
+
+const shareThatFits = (box: Element) => box.clientWidth / box.scrollWidth;
+
+/** Lets the keyboard reach whatever scrolls sideways. */
+export function makeReachable(article: HTMLElement): void {
+  const wide = [...article.querySelectorAll<HTMLElement>('.wide')];
+  for (const part of wide.filter((box) => shareThatFits(box) < 1)) part.tabIndex = 0;
+}
+
+/** For a screen that nobody can scroll. Code wraps by itself. */
+export function shrinkToFit(article: HTMLElement): void {
+  const parts = [...article.querySelectorAll<HTMLElement>('table, .formula:not(table *) > *')];
+  for (const part of parts) {
+    part.style.fontSize = '';
+    part.removeAttribute('data-squeezed');
+  }
+  // All are measured before any is changed, so that the text is laid out once.
+  const measured = parts.map((part) => ({
+    part,
+    share: shareThatFits(part.closest('.wide, p, li, h2, h3, h4, h5, h6') ?? article),
+    size: parseFloat(getComputedStyle(part).fontSize),
+  }));
+  for (const { part, share, size } of measured.filter(({ share }) => share < 1)) {
+    const isTable = part.localName === 'table';
+    part.style.fontSize = `${size * Math.max(share * SLACK, isTable ? SMALLEST_TABLE : 0)}px`;
+    part.toggleAttribute('data-squeezed', isTable);
+  }
+}
