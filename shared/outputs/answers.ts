@@ -41,7 +41,7 @@ export const ANSWERS: Partial<Record<Kind, AnswerRules>> = {
   drawing: {
     told:
       'Draw what the user describes, as one SVG with a viewBox, in one ```svg code block. ' +
-      'Scripts, foreignObject and anything outside the file are removed.',
+      'Scripts and anything outside the file are removed.',
     fileIn: markupFrom(/<(!doctype svg|svg)[\s>]/i, '</svg>'),
   },
   page: {
