@@ -7,6 +7,7 @@ import {
   oneOf,
   planSchema,
   RETRY_GROUNDS,
+  sizeFault,
   slotOf,
   slugSchema,
   type Competitor,
@@ -75,16 +76,17 @@ function planFaults(plan: Plan): string[] {
       .filter((field) => isTool(plan, competitor) && competitor[field] === undefined)
       .map((field) => `competitors[${at}].${field}: is missing`),
   );
-  const categories = [...new Set(prompts.map(({ category }) => category))];
-  const folded = (text: string) => text.toLowerCase();
+  const categories = new Set(prompts.map(({ category }) => category));
+  const tooLarge = sizeFault(competitors.length, prompts.length);
   return [
     ...lacking,
+    ...(tooLarge ? [`the season ${tooLarge}`] : []),
     ...repeats(prompts.map(({ id }) => id)).map((id) => `two prompts have the id ${id}`),
     ...repeats(competitors.map(({ id }) => id)).map((id) => `two competitors have the id ${id}`),
-    ...repeats(competitors.map(({ name }) => folded(name))).map(
+    ...repeats(competitors.map(({ name }) => name.toLowerCase())).map(
       (name) => `two competitors have the name "${name}"`,
     ),
-    ...(categories.length > MAX_CATEGORIES ? [`there are over ${MAX_CATEGORIES} categories`] : []),
+    ...(categories.size > MAX_CATEGORIES ? [`there are over ${MAX_CATEGORIES} categories`] : []),
     ...competitors
       .filter(
         ({ followedProtocol, deviations }) => followedProtocol === false && deviations.length === 0,

@@ -1,10 +1,26 @@
 import { z } from 'zod';
 import { writtenKindSchema } from '../outputs/protocol.ts';
+import { counted } from '../platform/text.ts';
 import { plainLineWithin } from '../platform/validate.ts';
 import { PATHS, type Path } from './paths.ts';
 
 export const MAX_COMPETITORS = 50;
 export const MAX_PROMPTS = 2000;
+
+/** Every hub holds an open season's matchups in memory. This is 25 competitors on 805 prompts. */
+const MAX_MATCHUPS = 250_000;
+
+/** Why a season cannot have this many of each. It reads on from the season's name. */
+export function sizeFault(competitors: number, prompts: number): string | undefined {
+  if (prompts > MAX_PROMPTS)
+    return `has ${counted(prompts, 'prompt')}, and the limit is ${MAX_PROMPTS.toLocaleString('en')}`;
+  let most = MAX_COMPETITORS;
+  while ((prompts * most * (most - 1)) / 2 > MAX_MATCHUPS) most--;
+  const among = most < MAX_COMPETITORS ? ` on ${counted(prompts, 'prompt')}` : '';
+  return competitors > most
+    ? `has ${competitors} models, and the limit${among} is ${most}`
+    : undefined;
+}
 
 /** The only grounds for a second try. */
 export const RETRY_GROUNDS = ['crash', 'timeout', 'empty'] as const;
@@ -43,6 +59,9 @@ const seasonIdSchema = line(64)
 
 const deviationsSchema = z.array(line(500)).max(50).default([]);
 
+/** Any but a line break or a tab. */
+export const CONTROL_CHARACTER = /[^\n\t\r\P{Cc}]/u;
+
 const promptSchema = z.strictObject({
   id: slugSchema,
   category: line(60).default('General'),
@@ -50,7 +69,7 @@ const promptSchema = z.strictObject({
   text: textSchema
     .max(50_000, 'must be at most 50,000 characters')
     .regex(/\S/, 'must not be empty')
-    .regex(/^[\n\t\r\P{Cc}]*$/u, 'must not hold control characters'),
+    .refine((text) => !CONTROL_CHARACTER.test(text), 'must not hold control characters'),
 });
 
 /** Categories that differ only in letter case are one, under the first spelling. */

@@ -58,6 +58,10 @@ describe("a folder's layout", () => {
       'hut/hut-{gpt-5,opus-4-5}.json hut/RAW/hut-gpt-5-RAW.{txt,json} fort/fort-{gpt-5,opus-4-5}.json',
       'voxels: gpt-5,opus-4-5 | hut,fort',
     ],
+    [
+      'gemini-{2.5,3}-{pro,flash}.svg',
+      'drawing: gemini-2.5-pro,gemini-2.5-flash,gemini-3-pro,gemini-3-flash | My outputs',
+    ],
     ['{alder,birch}.svg', 'drawing: alder,birch | My outputs'],
     [
       '{gpt-5,grok-4,index}.html {NOTES,CLAUDE}.md img/{1,2,3}.png scores.csv',
@@ -95,6 +99,9 @@ describe("a folder's layout", () => {
     ['{cat,owl}/{gpt-5,alder,birch}.md', 'prompt/model', 'text: gpt-5,alder,birch | cat,owl'],
     ['{1,2}/{alder,birch}.md', 'prompt/model', 'text: alder,birch | 1,2'],
     ['{alder,birch}/gpt-5.md', 'model/prompt', 'text: alder,birch | gpt 5'],
+    ['{cat,owl}-{gpt-5,grok-4}.md', 'prompt/model', 'text: gpt-5,grok-4 | cat,owl'],
+    ['{gpt-5,grok-4}_{cat,red_fox}.md', 'model/prompt', 'text: gpt-5,grok-4 | cat,red fox'],
+    ['{a,b}_{warm,cold}.md', 'model', 'text: a_warm,a_cold,b_warm,b_cold | My outputs'],
     ['cat/{alder,birch}.md', 'prompt/model', 'text: alder,birch | cat'],
     [
       '{one/alder,one/birch,two/cedar}/index.html',
@@ -228,6 +235,14 @@ describe('an answer file for each model', () => {
       /alder.json: is not valid JSON/,
     ],
     [each('*/model_outputs.json', () => [{ score: 1 }]), /is no list of answers/],
+    [
+      { ...each('*.jsonl', (_, output) => ({ instruction, output })), 'birch.jsonl': '' },
+      /^birch.jsonl: is no list/,
+    ],
+    [
+      each('*.json', (_, output) => [{ instruction: '\x1b[32m', output }]),
+      /item 1 has a control character/,
+    ],
     [each('*/model_answer/cedar.jsonl', newArena), /has answers in each of "alder\/", "birch\/"/],
     [
       { 'alder/model_outputs.json': JSON.stringify(alpaca('alder', 'Fig')) },
@@ -250,6 +265,28 @@ describe('an answer file for each model', () => {
     );
     expect(await seasonsIn(files, { models: ['M1', 'm50'] })).toBe('text: m1,m50 | Name a fruit.');
   });
+});
+
+it("takes AlpacaEval's 805 prompts for as many models as a season can pair", async () => {
+  const answers = JSON.stringify(
+    Array.from({ length: 805 }, (_, at) => ({ instruction: `Count to ${at}`, output: '1' })),
+  );
+  const filesOf = (length) =>
+    Object.fromEntries(Array.from({ length }, (_, at) => [`m${at}.json`, answers]));
+  const { drafts } = await readFolder(folderInMemory(filesOf(2)), {});
+  expect(drafts[0].outputs).toHaveLength(1610);
+  await expect(seasonsIn(filesOf(26))).rejects.toThrow(
+    'has 26 models, and the limit on 805 prompts is 25',
+  );
+});
+
+it('reads the ids of a prompts file that a spreadsheet wrote, and names one that fits no layout', async () => {
+  const withPrompts = (rows) => ({
+    ...filesAt('{1,2}/{a,b}.md'),
+    'prompts.csv': `id,prompt\n${rows}`,
+  });
+  expect(await seasonsIn(withPrompts('1.0,One\n2.0,Two'))).toBe('text: a,b | One,Two');
+  await expect(seasonsIn(withPrompts('7,Seven'))).rejects.toThrow('prompts.csv: names none');
 });
 
 it.each([

@@ -2,8 +2,9 @@
 import { possibleHeaders } from '../../platform/csv.ts';
 import { groupsOf } from '../../platform/grouping.ts';
 import { keyword } from '../../ratings/cells.ts';
-import { MAX_COMPETITORS } from '../plan.ts';
+import { MANIFEST_FILE } from '../manifest.ts';
 import { FileProblem, quotedList, readText, type Folder } from './folder.ts';
+import { checkSize } from './found.ts';
 import { nameKey } from './names.ts';
 import { OUTPUT_COLUMNS, rowProblem, type OutputRow } from './output-table.ts';
 import { isPromptsFile, readWordings } from './prompts-file.ts';
@@ -24,17 +25,16 @@ export function publishedAnswerFiles(folder: Folder, isWanted: (model: string) =
   const files = [...folder.files.keys()].filter((path) => listedName(path));
   const homeOf = (path: string) => path.replace(ALPACA_EVAL, '').replace(ARENA_HARD, '');
   const homes = [...new Set(files.map(homeOf))];
-  const problem = (message: string) => new FileProblem({ file: folder.name, message });
-  if (homes.length > 1)
-    throw problem(`has answers in each of ${quotedList(homes)}. Give one of those folders`);
+  if (homes.length > 1) {
+    const message = `has answers in each of ${quotedList(homes)}. Give one of those folders`;
+    throw new FileProblem({ file: folder.name, message });
+  }
   const wanted = files.filter((path) => isWanted(listedName(path) ?? ''));
   // This comes before any is read, since AlpacaEval's are over 300 MB in all.
-  if (wanted.length > MAX_COMPETITORS) throw problem(tooManyModels(wanted.length));
+  checkSize(folder.name, wanted.length, 1);
+  // With no model matched, one file goes on, so that the refusal is for the name and not the layout.
   return wanted.length > 0 ? wanted : files.slice(0, 1);
 }
-
-export const tooManyModels = (count: number) =>
-  `has ${count} models, and the limit is ${MAX_COMPETITORS}. "blindpick judge --model NAME --model NAME" takes only those`;
 
 /** A JSON file is known by its keys and not by parsing, so that a broken one is named and not passed over. */
 function columnsIn(path: string, text: string): string[][] {
@@ -43,8 +43,11 @@ function columnsIn(path: string, text: string): string[][] {
   return [[...text.matchAll(/"([\w ]+)"\s*:/g)].map(([, key = '']) => key)];
 }
 
-/** Any other file that is a list of answers. A build, or a table of scores, is not. */
-export async function otherAnswerFiles(folder: Folder): Promise<string[]> {
+/** The same for files that lie side by side with one ending. */
+const shelfOf = (path: string) => path.replace(/[^/]*(?=\.\w+$)/, '').toLowerCase();
+
+/** Any other files that are lists of answers, and `odd` ones beside them, such as a table of scores. */
+export async function otherAnswerFiles(folder: Folder) {
   const { prompt, id, output } = OUTPUT_COLUMNS;
   const needed = [
     [...prompt, ...id, 'messages'],
@@ -52,26 +55,27 @@ export async function otherAnswerFiles(folder: Folder): Promise<string[]> {
   ];
   const isOfAnswers = (columns: string[]) =>
     needed.every((names) => names.some((name) => columns.includes(keyword(name))));
-  const files: string[] = [];
+  const [files, others]: [string[], string[]] = [[], []];
   for (const path of folder.files.keys()) {
     if (!isTable(path) && !/\.json$/i.test(path)) continue;
-    if (isPromptsFile(path) || isQuestionsFile(path)) continue;
+    if (path === MANIFEST_FILE || isPromptsFile(path) || isQuestionsFile(path)) continue;
     const start = (await readText(folder, path).catch(() => '')).slice(0, 200_000);
-    if (columnsIn(path, start).some((columns) => isOfAnswers(columns.map(keyword))))
-      files.push(path);
+    const isList = columnsIn(path, start).some((columns) => isOfAnswers(columns.map(keyword)));
+    (isList ? files : others).push(path);
   }
-  return files;
+  const shelves = new Set(files.map(shelfOf));
+  return { files, odd: others.filter((path) => shelves.has(shelfOf(path))) };
 }
+
+export const NO_ANSWERS =
+  'is no list of answers: each needs an output, and a prompt or a question_id';
 
 async function rowsOfFile(folder: Folder, table: string, ownName: string): Promise<OutputRow[]> {
   const text = await readText(folder, table);
   const rows =
     tableRows(table, text, OUTPUT_COLUMNS, ['prompt', 'output']) ??
     tableRows(table, text, OUTPUT_COLUMNS, ['id', 'output']);
-  if (!rows) {
-    const message = 'is no list of answers: each needs an output, and a prompt or a question_id';
-    throw new FileProblem({ file: table, message });
-  }
+  if (!rows) throw new FileProblem({ file: table, message: NO_ANSWERS });
   const listed = listedName(table);
   return rows.map((row) => ({ ...row, table, model: listed ?? (row.model.trim() || ownName) }));
 }

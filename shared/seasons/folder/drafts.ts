@@ -3,8 +3,7 @@ import { KIND_NAMES, kindOfFile, pluralOf, type Kind } from '../../outputs/kinds
 import { isRecord } from '../../platform/json.ts';
 import { counted, plainLine, shortened } from '../../platform/text.ts';
 import { MANIFEST_FILE, slotOfEntry, type Entry, type Problem } from '../manifest.ts';
-import { kindOf, MAX_COMPETITORS, MAX_PROMPTS, missingSlots, type Plan } from '../plan.ts';
-import { tooManyModels } from './answer-files.ts';
+import { kindOf, missingSlots, type Plan } from '../plan.ts';
 import { findOutputs, type FindOptions } from './finding.ts';
 import {
   FileProblem,
@@ -14,7 +13,7 @@ import {
   quotedList,
   type Folder,
 } from './folder.ts';
-import { firstBy, hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
+import { checkSize, firstBy, hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
 import { filesOfKind, matchFiles, parseManifest, readManifestJson } from './manifest-file.ts';
 import { isModelName } from './model-names.ts';
 import { asciiSlug, idOf, nameKey, shortHash, wordingOf } from './names.ts';
@@ -109,14 +108,6 @@ function entriesOf(found: Found[], folder: Folder, problems: Problem[]): Entry[]
   return [...entries.values()];
 }
 
-function sizeFault(found: Found[]): string | undefined {
-  const [models, prompts] = [firstBy(found, 'model').length, firstBy(found, 'prompt').length];
-  if (models > MAX_COMPETITORS) return tooManyModels(models);
-  return prompts > MAX_PROMPTS
-    ? `has ${prompts} prompts, and the limit is ${MAX_PROMPTS}`
-    : undefined;
-}
-
 /** Gives each prompt the wording and the category that a prompts file has for it. */
 async function worded(
   folder: Folder,
@@ -203,8 +194,7 @@ async function readBare(folder: Folder, options: ReadOptions, extras: unknown): 
 
   for (const { kind } of judged) {
     const found = ready.filter((each) => each.kind === kind);
-    const fault = sizeFault(found);
-    if (fault) throw new FileProblem({ file, message: fault });
+    checkSize(file, namesOf(found, 'model').length, namesOf(found, 'prompt').length);
     const told: Record<string, unknown> = planOf(found, extras);
     const name = options.title ?? (typeof told.title === 'string' ? told.title : folder.name);
     const slug = asciiSlug(name).replaceAll('.', '-');

@@ -2,7 +2,12 @@
 import type { Kind } from '../../outputs/kinds.ts';
 import { counted } from '../../platform/text.ts';
 import type { Problem } from '../manifest.ts';
-import { otherAnswerFiles, publishedAnswerFiles, rowsOfAnswers } from './answer-files.ts';
+import {
+  NO_ANSWERS,
+  otherAnswerFiles,
+  publishedAnswerFiles,
+  rowsOfAnswers,
+} from './answer-files.ts';
 import { FileProblem, LAYOUT_NAMES, quotedList, type Folder, type Layout } from './folder.ts';
 import { namesOf, type Found } from './found.ts';
 import { foundInLayout, isGrid } from './layouts.ts';
@@ -76,13 +81,20 @@ async function findAll(
   const kinds = outputFiles(folder).filter(({ kind }) => !asked || kind === asked);
   const others = kinds.filter(({ kind }) => kind !== 'voxels');
   if (!options.layout && !others.some(isGrid)) {
-    const answers = await otherAnswerFiles(folder);
-    if (answers.length > 1) return inAnswers(answers);
-    const tables = atTop.filter((path) => isTable(path) && !isPromptsFile(path));
-    const table =
-      atTop.find((path) => path === answers[0]) ??
-      (kinds.length === 0 && tables.length === 1 ? tables[0] : undefined);
-    if (table) return inTable(table);
+    const { files, odd } = await otherAnswerFiles(folder);
+    const [first, second] = files;
+    if (first && !second && atTop.includes(first) && (await rowsOfTable(folder, first)))
+      return inTable(first);
+    if (second) {
+      warnings.push(
+        ...odd.map((file) => ({ file, message: `is left out, since it ${NO_ANSWERS}` })),
+      );
+      return inAnswers(files);
+    }
+    // One model's answers cannot be judged alone, so what is wrong with the others is the cause.
+    if (first && odd.length > 0) return inAnswers([first, ...odd]);
+    const [table, ...more] = atTop.filter((path) => isTable(path) && !isPromptsFile(path));
+    if (table && more.length === 0 && kinds.length === 0) return inTable(table);
   }
 
   // Beside outputs of any other kind, JSON is a generator's notes and not a voxel build.

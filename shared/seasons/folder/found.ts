@@ -2,7 +2,8 @@
 import type { Kind } from '../../outputs/kinds.ts';
 import { groupBy } from '../../platform/grouping.ts';
 import { counted } from '../../platform/text.ts';
-import { quotedList } from './folder.ts';
+import { MAX_PROMPTS, sizeFault } from '../plan.ts';
+import { FileProblem, quotedList } from './folder.ts';
 import { nameKey } from './names.ts';
 
 export interface Found {
@@ -27,6 +28,13 @@ export const namesOf = (found: Found[], field: 'model' | 'prompt') =>
 export function hasMatchup(found: Found[]): boolean {
   const made = groupBy(found, ({ prompt, file }) => (file ? nameKey(prompt) : null));
   return [...made.values()].some((rivals) => firstBy(rivals, 'model').length > 1);
+}
+
+export function checkSize(file: string, models: number, prompts: number): void {
+  const fault = sizeFault(models, prompts);
+  const advice =
+    prompts > MAX_PROMPTS ? '' : '. "blindpick judge --model NAME --model NAME" takes only those';
+  if (fault) throw new FileProblem({ file, message: fault + advice });
 }
 
 const NAMES_QUOTED = 3;

@@ -19,6 +19,27 @@ type Placed = Found & { home?: string };
 
 const isFlat = ({ files }: FilesOfKind) => files.every(({ steps }) => steps.length === 1);
 
+/** Where a name such as `fox_gpt-5` may part. Many models' own names have hyphens, so those come last. */
+const PARTINGS = [/^(.+?)(?:_+| - )(.+)$/, /^(.+)(?:_| - )(.+)$/, /^(.+?)-(.+)$/, /^(.+)-(.+)$/];
+
+/** A flat folder as two levels, if its names are every pairing of some first halves and some second. */
+function parted(group: FilesOfKind): FilesOfKind | undefined {
+  const names = group.files.map(({ steps }) => steps.join('/'));
+  if (!isFlat(group)) return undefined;
+  for (const parting of PARTINGS.slice(0, names.every(isModelName) ? 2 : undefined)) {
+    const halves = names.map((name) => parting.exec(name)?.slice(1) ?? []);
+    const [firsts = 0, seconds = 0] = [0, 1].map(
+      (at) => new Set(halves.map((two) => two[at])).size,
+    );
+    if (Math.min(firsts, seconds) > 1 && firsts * seconds === names.length)
+      return {
+        ...group,
+        files: group.files.map(({ file }, at) => ({ file, steps: halves[at] ?? [] })),
+      };
+  }
+  return undefined;
+}
+
 /** The first `cut` steps of each file name its prompt, and the rest its model. */
 function promptFirst(folder: Folder, { kind, above, files }: FilesOfKind, cut: number): Placed[] {
   return files.flatMap(({ file, steps }) => {
@@ -34,7 +55,8 @@ function promptFirst(folder: Folder, { kind, above, files }: FilesOfKind, cut: n
 const placesIn = (found: Found[]) =>
   firstBy(found, 'model').length * firstBy(found, 'prompt').length;
 
-function readAs(layout: Layout, folder: Folder, group: FilesOfKind): Placed[] {
+function readAs(layout: Layout, folder: Folder, whole: FilesOfKind): Placed[] {
+  const group = (layout !== 'model' && parted(whole)) || whole;
   const { kind, above, files } = group;
   if (layout === 'model/prompt') {
     return files.map(({ file, steps }) => {
@@ -84,6 +106,14 @@ async function guess(
   const homes = readings['prompt/model'].flatMap(({ home }) => home ?? []);
   const worded = new Set((await ownWordings(folder, homes)).values()).size;
 
+  if (parted(group)) {
+    const hinted = await hintedLayout(folder, readings, hints);
+    const own = await ownWordings(
+      folder,
+      readings.model.flatMap(({ home }) => home ?? []),
+    );
+    return hinted ? sure(hinted) : own.size > 0 ? sure('model') : {};
+  }
   if (isFlat(group)) {
     const hasFolders = group.files.every(
       ({ file }) => file.split('/').length > group.above.length + 1,
@@ -126,9 +156,14 @@ async function chooseLayout(folder: Folder, group: FilesOfKind, hints: Hints): P
   const { layout: usual, sure } = await guess(folder, group, readings, hints);
   if (usual && (sure || !folder.askLayout)) return usual;
   const fitsBoth = hasMatchup(readings['model/prompt']) && hasMatchup(readings['prompt/model']);
+  if (fitsBoth && hints.promptsFile && !parted(group)) {
+    // A prompts file that fits neither way is the cause, and is refused as such.
+    const names = LAYOUTS.flatMap((layout) => namesOf(readings[layout], 'prompt'));
+    await readWordings(folder, hints.promptsFile, names);
+  }
+  const mayBeOnePrompt = isFlat(group) ? Boolean(parted(group)) : !fitsBoth;
   const choices = LAYOUTS.filter(
-    (layout) =>
-      hasMatchup(readings[layout]) && !(layout === 'model' && (fitsBoth || isFlat(group))),
+    (layout) => hasMatchup(readings[layout]) && (layout !== 'model' || mayBeOnePrompt),
   ).map((layout) => ({ layout, outcome: outcomeOf(readings[layout]) }));
   if (choices.length === 0) return 'model/prompt';
   if (!folder.askLayout) throw unclear(folder, { choices });
@@ -162,9 +197,9 @@ export async function foundInLayout(
   const known = new Set(models.map(nameKey));
   // Where a file's name is its model's, any stray picture would otherwise enter as a model.
   const belongs = ({ model, kind, file = '' }: Found) =>
-    layout === 'model/prompt'
-      ? file.includes('/')
-      : kind === main?.kind || known.has(nameKey(model)) || isModelName(model);
+    kind === main?.kind ||
+    known.has(nameKey(model)) ||
+    (layout === 'model/prompt' ? file.includes('/') : isModelName(model));
   const placed = groups.flatMap((group) => readAs(layout, folder, group)).filter(belongs);
 
   const own = await ownWordings(

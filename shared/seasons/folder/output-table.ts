@@ -4,6 +4,7 @@ import { kindOfFile, pluralOf, type Kind } from '../../outputs/kinds.ts';
 import { groupBy, groupsOf } from '../../platform/grouping.ts';
 import { plainLine } from '../../platform/text.ts';
 import type { Problem } from '../manifest.ts';
+import { CONTROL_CHARACTER } from '../plan.ts';
 import { FileProblem, folded, readText, type Folder } from './folder.ts';
 import type { Found } from './found.ts';
 import { nameKey } from './names.ts';
@@ -66,8 +67,10 @@ export function foundInRows(
   warnings: Problem[],
 ): Found[] {
   const cells = rows.map((row) => {
-    if (!row.model.trim() || !row.prompt.trim())
-      throw rowProblem(row, 'lacks its model or its prompt');
+    for (const field of ['model', 'prompt'] as const)
+      if (!row[field].trim()) throw rowProblem(row, `lacks its ${field}`);
+    if (CONTROL_CHARACTER.test(row.prompt))
+      throw rowProblem(row, 'has a control character in its prompt');
     const written = row.output.trim();
     const kind = row.path ? kindOfFile(row.path) : written ? kindOfCell(written) : undefined;
     const prompt = row.id || row.prompt;

@@ -42,7 +42,8 @@ function linesOf(file: string, text: string, known: Set<string>): Line[] | undef
   });
 }
 
-const keyOf = (id: string) => nameKey(id.replace(/\.(?!\d+$)\w{2,4}$/, ''));
+/** Without a file's ending, or the ".0" that spreadsheets put after a whole number. */
+const keyOf = (id: string) => nameKey(id.replace(/\.(?!\d+$)\w{2,4}$|(?<=^\d+)\.0+$/, ''));
 
 /** A table of names and wordings, a JSON object, lines of "name: wording", or a line for each number. */
 export async function readWordings(

@@ -80,9 +80,7 @@ export class Submitter {
     const distinct = new Map(
       wanted.map((job) => [`${job.kind} ${this.hashes.get(job.file)}`, job]),
     );
-    await this.each('Uploading', [...distinct.values()], async ({ kind, file }) =>
-      send(`/outputs/${kind}`, await this.folder.files.get(file)?.read()),
-    );
+    await this.each('Uploading', [...distinct.values()], (job) => this.upload(job));
     const states: SeasonState[] = [];
     for (const each of plans) states.push('plan' in each ? await send('/seasons', each) : each);
     for (const each of plans) if ('plan' in each) await this.warnOfMasks(each);
@@ -115,6 +113,16 @@ export class Submitter {
       if (!(error instanceof Refusal) || !['invalid', 'too-large'].includes(error.code))
         throw error;
       this.faults.set(file, error.message);
+    }
+  }
+
+  /** The arena may find more than the check did, since only it fetches what a page needs. */
+  private async upload({ kind, file }: Job): Promise<void> {
+    const bytes = await this.folder.files.get(file)?.read();
+    const { warnings } = await this.courier.send<CheckedFile>(`/outputs/${kind}`, bytes);
+    for (const message of warnings) {
+      if (!this.warnings.some((said) => said.file === file && said.message === message))
+        this.warnings.push({ file, message });
     }
   }
 

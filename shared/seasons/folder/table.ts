@@ -50,13 +50,13 @@ function withChat(item: Record<string, unknown>): Record<string, unknown> {
 function jsonRows<Name extends string>(file: string, text: string, columns: Columns<Name>) {
   const whole = unwrapJson(text);
   if (whole === undefined && /^\s*\[/.test(text))
-    throw new FileProblem({ file, message: 'is not valid JSON: it may have been cut short' });
+    throw new FileProblem({ file, message: 'is not valid JSON' });
   const items: [string, unknown][] = Array.isArray(whole)
     ? whole.map((item, at) => [`item ${at + 1}`, item])
     : isRecord(whole)
       ? [['line 1', whole]]
       : text
-          .split('\n')
+          .split(/\r\n?|\n/)
           .flatMap((line, at) => (line.trim() ? [[`line ${at + 1}`, unwrapJson(line)]] : []));
   return items.map(([place, item]) => {
     if (!isRecord(item)) throw new FileProblem({ file, message: `${place} is not a JSON object` });
