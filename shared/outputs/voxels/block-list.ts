@@ -115,7 +115,9 @@ export function readBlockList(json: unknown): BlockListReading {
     };
 
   const corner = mapPoint((axis) => (axis === 1 ? 0 : -Math.floor(size[axis] / 2)));
-  const moved = (point: Point) => mapPoint((axis) => point[axis] - low[axis] + corner[axis]);
+  const moved = (point: Point): [...Point] => [
+    ...mapPoint((axis) => point[axis] - low[axis] + corner[axis]),
+  ];
   const placed = drawn.map(({ op, from, to, color }) => ({
     op,
     from: moved(from),
