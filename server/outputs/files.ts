@@ -11,6 +11,8 @@ import type { Settings } from '../platform/settings.ts';
 import { wordRules } from '../platform/words/store.ts';
 import { findBlob, saveCopy, saveFile, type OutputFile } from './file-store.ts';
 import { warningsOf, type Size } from './kind.ts';
+import { link } from './libraries/linking.ts';
+import { LibraryStore } from './libraries/store.ts';
 import { Preparer } from './preparer.ts';
 
 export interface Download {
@@ -36,8 +38,11 @@ export const readBlob = async (settings: Settings, hash: string) =>
 /** Takes outputs of every kind in, and hands them out. A refusal reads on from the file's name. */
 export class OutputFiles {
   private readonly preparer = new Preparer();
+  readonly libraries: LibraryStore;
 
   constructor(private readonly platform: Platform) {
+    const read = (hash: string) => readBlob(platform.settings, hash);
+    this.libraries = new LibraryStore(platform, this.preparer, read);
     platform.lifetime.onEnd(() => this.preparer.stop());
   }
 
@@ -52,7 +57,8 @@ export class OutputFiles {
   async store(kind: Kind, original: Uint8Array): Promise<{ file: OutputFile; warnings: string[] }> {
     const { settings, database } = this.platform;
     checkFileSize(kind, original.length, settings.SEASON_GLB_MB);
-    const prepared = await this.preparer.call('prepare', kind, original);
+    const linked = await this.linked(kind, original, { asksAgain: true });
+    const prepared = await this.preparer.call('prepare', kind, original, undefined, [], linked);
     const { copy, slips = [], extension = KINDS[kind].extensions[0] } = prepared;
     const blobs = openBlobs(settings);
     const [hash, copyHash] = await Promise.all([blobs.put(original), blobs.put(copy)]);
@@ -81,10 +87,27 @@ export class OutputFiles {
     const { kind } = file;
     const job = await this.maskingJob(file, models);
     if (!job) return file;
-    const { copy } = await this.preparer.call('prepare', kind, job.original, job.names, job.rules);
+    const { original, names, rules } = job;
+    const linked = await this.linked(kind, original, { asksAgain: false });
+    const { copy, unshowable } = await this.preparer.call(
+      'prepare',
+      kind,
+      original,
+      names,
+      rules,
+      linked,
+    );
+    if (unshowable) return { ...file, unshowable };
     const own = { ...file, copyHash: await openBlobs(settings).put(copy), copyBytes: copy.length };
     if (own.copyHash !== file.copyHash) await saveCopy(database, own);
     return own;
+  }
+
+  private async linked(kind: Kind, original: Uint8Array, options: { asksAgain: boolean }) {
+    // A large model or image is not sent to another process only to hear that it needs nothing.
+    if (!KINDS[kind].hasWords) return undefined;
+    const needs = await this.preparer.call('needs', kind, original);
+    return needs && link(needs, this.libraries.source(options));
   }
 
   private async upToDate(file: OutputFile): Promise<OutputFile> {

@@ -1,6 +1,8 @@
 import type { Measures } from '../../shared/outputs/kinds.ts';
 import type { NameMask } from '../../shared/outputs/masking.ts';
 import type { WordRule } from '../../shared/platform/words.ts';
+import type { Linked } from './libraries/linking.ts';
+import type { Needs } from './libraries/references.ts';
 
 export interface Prepared {
   /** All that a voter gets. */
@@ -34,7 +36,10 @@ export interface OutputKind {
     original: Uint8Array,
     mask: NameMask,
     wordRules?: WordRule[],
+    linked?: Linked,
   ): Prepared | Promise<Prepared>;
+  /** What it loads from CDNs, if anything. The arena fetches that, and hands `prepare` the result. */
+  needs?(original: Uint8Array): Needs | undefined;
   /** Refuses all that `prepare` would, where that can be done in much less time. */
   check?(original: Uint8Array): Promise<void>;
   /** A PNG of at most this size, for a link's preview. */

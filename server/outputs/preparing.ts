@@ -5,6 +5,8 @@ import { NameMask, type Names } from '../../shared/outputs/masking.ts';
 import type { WordRule } from '../../shared/platform/words.ts';
 import { threadOf } from '../platform/thread.ts';
 import { warningsOf, type OutputKind, type Size } from './kind.ts';
+import type { ReadType } from './libraries/in-libraries.ts';
+import type { Linked } from './libraries/linking.ts';
 
 const LOADERS: Record<Kind, () => Promise<{ default: OutputKind }>> = {
   voxels: () => import('./voxels/kind.ts'),
@@ -24,8 +26,19 @@ const masks = new LRUCache<string, NameMask>({
 const maskOf = (names: Names = { models: [], others: [] }) => masks.memo(JSON.stringify(names));
 
 const api = {
-  prepare: async (kind: Kind, original: Uint8Array, names?: Names, wordRules?: WordRule[]) =>
-    (await load(kind)).prepare(original, maskOf(names), wordRules),
+  prepare: async (
+    kind: Kind,
+    original: Uint8Array,
+    names?: Names,
+    wordRules?: WordRule[],
+    linked?: Linked,
+  ) => (await load(kind)).prepare(original, maskOf(names), wordRules, linked),
+
+  needs: async (kind: Kind, original: Uint8Array) => (await load(kind)).needs?.(original),
+
+  /** The addresses inside a library. */
+  referencesIn: async (content: Uint8Array, type: ReadType) =>
+    (await import('./libraries/in-libraries.ts')).READERS[type](new TextDecoder().decode(content)),
 
   /** Gives the warnings. */
   async check(kind: Kind, original: Uint8Array): Promise<string[]> {

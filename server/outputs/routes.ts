@@ -9,6 +9,7 @@ import { endTurn, sendInTurns } from '../platform/http/pacing.ts';
 import { route, type Route } from '../platform/http/route.ts';
 import type { Platform } from '../platform/platform.ts';
 import { noSuchFile, type Download, type OutputFiles } from './files.ts';
+import { libraryRoute } from './libraries/route.ts';
 import { frameRoute } from './page/frame.ts';
 
 /** Larger files are mostly pictures, which would cost a hub time and shrink no further. */
@@ -95,6 +96,7 @@ export function outputRoutes(
         await sendOutput(response, await files.byHash(params.sha256));
       },
     }),
+    libraryRoute(files.libraries),
     frameRoute,
   ];
 }

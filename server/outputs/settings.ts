@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { whole, type SettingsOf } from '../platform/settings.ts';
+import { webUrl, whole, type SettingsOf } from '../platform/settings.ts';
 
 const nameList = z
   .string()
@@ -13,6 +13,7 @@ const nameList = z
 export const outputSettings = {
   SEASON_GLB_MB: whole(1, 500).default(64),
   MASKED_NAMES: nameList.default([]),
+  LIBRARY_MIRROR: webUrl.optional(),
 };
 
 declare module '../platform/settings.ts' {

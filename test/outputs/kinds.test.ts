@@ -205,19 +205,10 @@ it.each([Buffer.from('Été', 'latin1'), Buffer.from('\ufeffÉté', 'utf16le')])
   },
 );
 
-it('warns of all that a page would fetch', async () => {
-  const { warnings, text } = await prepare(
-    'page',
-    `<script src="https://cdn.example/three.js"></script><style>@import url(//fonts.example/a);</style>
-    <script type="module">import a from 'https://modules.example/a.js'</script><script>let (</script>`,
-  );
-  expect(warnings).toEqual([
-    expect.stringMatching(
-      /^needs files from cdn.example, files from fonts.example, files from modules.example, which voters will not get/,
-    ),
+it('warns of a script that cannot run', async () => {
+  expect((await prepare('page', '<script>let (</script>')).warnings).toEqual([
     expect.stringContaining('syntax error'),
   ]);
-  expect(text).not.toContain('cdn.example');
 });
 
 it.each([

@@ -4,9 +4,10 @@ import { startArena } from '../../server/app.ts';
 import { readSettings } from '../../server/wiring/settings.ts';
 import { ADMIN_TOKEN, clientFor } from './client.ts';
 import { TestClock } from './clock.ts';
+import { LIBRARY_MIRROR } from './mirror.ts';
 import { anyStorage, serverStorage } from './storage.ts';
 
-export const TEST_SETTINGS = { PORT: '0', ADMIN_TOKEN };
+export const TEST_SETTINGS = { PORT: '0', ADMIN_TOKEN, LIBRARY_MIRROR };
 
 /** The real wiring in this process, on an injected clock. It stops when the test ends. */
 export async function openArena({

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { onTestFinished } from 'vitest';
 import { packagePath } from '../../server/platform/package-path.ts';
 import { clientFor } from './client.ts';
+import { LIBRARY_MIRROR } from './mirror.ts';
 import { launch } from './servers.ts';
 import { scratchFolder } from './storage.ts';
 
@@ -10,7 +11,7 @@ const MAIN = packagePath('dist/server/cli/main.js');
 /** Its own folder and settings, so that a developer's `.env` or key never reaches a test. */
 const isolated = (settings, cwd = scratchFolder()) => ({
   cwd,
-  env: { PATH: process.env.PATH, XDG_STATE_HOME: cwd, ...settings },
+  env: { PATH: process.env.PATH, XDG_STATE_HOME: cwd, LIBRARY_MIRROR, ...settings },
 });
 
 /** Runs the built command to its end. */

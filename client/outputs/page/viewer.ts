@@ -1,9 +1,12 @@
+import { Task } from '@lit/task';
 import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { whenLoaded } from '../../design/states.ts';
 import { PageElement } from '../../platform/element.ts';
 import { scriptOf } from '../output-frame.ts';
 import { textOf, type Exhibit, type Viewer } from '../viewer.ts';
 import type { Viewing } from '../viewing.ts';
+import { withLibraries } from './libraries.ts';
 import { settleIn } from './prelude.ts';
 import './page-view.css';
 
@@ -34,7 +37,13 @@ function widthButton(label: string, isDesktop: boolean, { switched }: Viewing) {
 export class PageView extends PageElement {
   @property({ attribute: false }) exhibit!: Exhibit;
   @state() private paneWidth = 0;
-  private page: string | undefined;
+  private wasSized = false;
+
+  private readonly page = new Task(this, {
+    args: () => [this.exhibit.copy],
+    task: async ([copy]) =>
+      `<base href="about:srcdoc">${scriptOf(settleIn)}${await withLibraries(textOf(copy))}`,
+  });
 
   constructor() {
     super();
@@ -48,17 +57,21 @@ export class PageView extends PageElement {
   }
 
   override render() {
-    if (this.paneWidth === 0 && !this.page) return undefined;
-    const { copy, label, viewing } = this.exhibit;
+    this.wasSized ||= this.paneWidth > 0;
+    if (!this.wasSized) return undefined;
+    const { label, viewing } = this.exhibit;
     const width = widthOf(viewing, this.paneWidth);
     const scale = Math.min(viewing.unattended ? Infinity : 1, this.paneWidth / width);
-    this.page ??= `<base href="about:srcdoc">${scriptOf(settleIn)}${textOf(copy)}`;
-    return html`<output-frame
-      .page=${this.page}
-      .label=${label}
-      .viewing=${viewing}
-      .style=${`--width: ${width}px; --scale: ${scale}`}
-    ></output-frame>`;
+    return whenLoaded(
+      this.page,
+      (page) =>
+        html`<output-frame
+          .page=${page}
+          .label=${label}
+          .viewing=${viewing}
+          .style=${`--width: ${width}px; --scale: ${scale}`}
+        ></output-frame>`,
+    );
   }
 }
 

@@ -1,50 +1,78 @@
+import type { JSDOM } from 'jsdom';
+import { withLibraryList } from '../../../shared/outputs/libraries.ts';
+import type { NameMask } from '../../../shared/outputs/masking.ts';
 import type { OutputKind } from '../kind.ts';
+import { namesAHost } from '../libraries/hosts.ts';
+import { outsideOf } from '../libraries/in-pages.ts';
+import { link, overWrittenSize } from '../libraries/linking.ts';
 import { badFile, textOf } from '../limits.ts';
 import { blindMarkup, CodeMask, outsideWarning, withBarePictures } from '../markup/blinding.ts';
-import { addressesInStyles } from '../markup/css.ts';
 import { isElement, nodesIn, parseMarkup, wordsIn } from '../markup/document.ts';
 import { sheetOf } from '../rendering.ts';
+import { emptyMetadata } from './metadata.ts';
 import { blindScript } from './scripts.ts';
 
-/** Metadata, and what could only be fetched. The frame would stop the fetching anyway. */
-const LEFT_OUT = [
-  'title, meta, link, base, script[src], script[type$="ld+json"], script[type=speculationrules]',
-  'svg desc, svg metadata, iframe, frame, object, embed',
-].join();
-const FETCHING = '[src], link[rel~=stylesheet], object[data]';
-const LOSS =
-  'which voters will not get: a page is one file, so it loses every style sheet, script, font and picture that is not written inside it';
+/** Each frame in the sandbox has an origin of its own, so a page cannot reach into one. */
+const REACHES_INTO_FRAME = /\.(contentDocument|contentWindow\.document)\b/;
+
+/** Gives the warnings. */
+function blind({ window: { document } }: JSDOM, names: NameMask): string[] {
+  const elements = nodesIn(document).filter(isElement);
+  const warnings: string[] = [];
+  emptyMetadata(elements);
+  const mask = new CodeMask(document, names);
+  for (const script of elements.filter(({ localName }) => localName === 'script')) {
+    // A browser ignores whatever is written in a script that has an address.
+    const written = script.hasAttribute('src') ? '' : script.textContent;
+    const blinded = blindScript(written, script.getAttribute('type') ?? '', mask);
+    if (blinded === undefined) warnings.push('has a script with a syntax error, which cannot run');
+    script.textContent = blinded?.code ?? '';
+  }
+  const framed = elements.flatMap((element) => {
+    const source = element.getAttribute('srcdoc');
+    element.removeAttribute('srcdoc');
+    return source ? { element, inner: parseMarkup(source) } : [];
+  });
+  blindMarkup(document, mask);
+  for (const { element, inner } of framed) {
+    warnings.push(...blind(inner, names));
+    element.setAttribute('srcdoc', inner.serialize());
+  }
+  return warnings;
+}
 
 export default {
-  async prepare(original, names) {
+  needs(original) {
+    const source = textOf(original);
+    return namesAHost(source) ? outsideOf(parseMarkup(source).window.document).needs : undefined;
+  },
+
+  async prepare(original, names, _wordRules, fetched) {
     const source = textOf(original);
     if (!/<[a-z]/i.test(source)) throw badFile('is not an HTML page');
     const page = parseMarkup(source);
     const { document } = page.window;
-    const elements = nodesIn(document).filter(isElement);
-    const addresses = elements
-      .filter((element) => element.matches(FETCHING))
-      .flatMap((element) =>
-        ['src', 'href', 'data'].flatMap((name) => element.getAttribute(name) || []),
-      )
-      .filter((address) => !/^\s*(data|blob):/i.test(address));
-    const imports = document.querySelector('script[type=importmap]')?.textContent;
-    addresses.push(...addressesInStyles(document), ...(imports?.match(/https?:\/\/[^"]+/g) ?? []));
-    const warnings: string[] = [];
+    const elements = nodesIn(document).filter(isElement).length;
 
-    for (const element of elements) if (element.matches(LEFT_OUT)) element.remove();
-    const mask = new CodeMask(document, names);
-    for (const script of elements.filter(({ localName }) => localName === 'script')) {
-      const blind = blindScript(script.textContent, script.getAttribute('type') ?? '', mask);
-      if (blind === undefined) warnings.push('has a script with a syntax error, which cannot run');
-      script.textContent = blind?.code ?? '';
-      addresses.push(...(blind?.addresses ?? []));
-    }
-    blindMarkup(document, mask);
+    // Addresses go first, or a mask could take part of one for a name.
+    const { needs, rewrite } = outsideOf(document);
+    const linked = fetched ?? (await link(needs));
+    rewrite(linked.replacements);
+    const warnings = new Set(blind(page, names));
+    const copy = await withBarePictures(page.serialize());
+    const usesFrame = document.querySelector('iframe') && REACHES_INTO_FRAME.test(copy);
     return {
-      copy: Buffer.from(await withBarePictures(page.serialize())),
-      measures: { elements: elements.length, length: wordsIn(document).join(' ').length },
-      warnings: [...outsideWarning(addresses, LOSS), ...new Set(warnings)],
+      copy: Buffer.from(withLibraryList(copy, linked.libraries)),
+      measures: { elements, length: wordsIn(document).join(' ').length },
+      warnings: [
+        ...outsideWarning(linked.losses.local, 'which voters will not get: a page is one file'),
+        ...outsideWarning(linked.losses.outside, 'which voters will not get'),
+        ...linked.warnings,
+        ...warnings,
+      ],
+      unshowable: usesFrame
+        ? 'writes into a frame, which the sandbox for pages does not allow'
+        : (linked.unshowable ?? overWrittenSize(copy, linked.libraries)),
     };
   },
 

@@ -26,6 +26,7 @@ import { repeats } from './0025-repeats.ts';
 import { keyPeriods } from './0026-key-periods.ts';
 import { takedowns } from './0027-takedowns.ts';
 import { faithfulCopies } from './0028-faithful-copies.ts';
+import { libraries } from './0029-libraries.ts';
 
 /** Applied in name order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -57,4 +58,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0026-key-periods': keyPeriods,
   '0027-takedowns': takedowns,
   '0028-faithful-copies': faithfulCopies,
+  '0029-libraries': libraries,
 };
