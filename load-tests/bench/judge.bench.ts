@@ -1,17 +1,13 @@
 // `blindpick judge` on a folder of images, beside sharp alone writing the same copies. Linux only.
-import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { COPY_FORMAT } from '../../server/outputs/image/kind.ts';
-import { packagePath } from '../../server/platform/package-path.ts';
-import { launch } from '../../test/support/servers.ts';
+import { judged } from './judging.ts';
 import { printTable, roundsOr, spreadOf, target } from './report.ts';
 
-const MAIN = packagePath('dist/server/cli/main.js');
 const DISTINCT = 12;
 
 /** A PNG of about 1 MB, with soft shapes and a fine grain, as generated pictures have. */
@@ -50,44 +46,6 @@ function sharpAlone(files) {
       await sharp(readFileSync(file)).webp(COPY_FORMAT).toFile(`${file}.copy`);
   };
   return Promise.all(Array.from({ length: availableParallelism() }, worker));
-}
-
-/** Of a process and all that it has started. */
-function residentMb(pid) {
-  try {
-    const own =
-      Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
-    const children = readdirSync(`/proc/${pid}/task`).flatMap(
-      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
-    );
-    return children.reduce((sum, child) => sum + residentMb(child), own);
-  } catch {
-    return 0;
-  }
-}
-
-/** From the command's start to its link, on a new arena that is already running. */
-async function judged(cwd, folder) {
-  const env = { PORT: '0', DATA_DIR: mkdtempSync(join(cwd, 'data-')) };
-  const server = await launch(process.execPath, [MAIN, 'serve'], /Blindpick is at/, { cwd, env });
-  const began = performance.now();
-  const running = promisify(execFile)(process.execPath, [MAIN, 'judge', folder], {
-    cwd,
-    env,
-    maxBuffer: 2 ** 26,
-  });
-  let peakMb = 0;
-  const watch = setInterval(() => {
-    peakMb = Math.max(peakMb, residentMb(server.child.pid) + residentMb(running.child.pid));
-  }, 100);
-  try {
-    await running;
-    return { seconds: (performance.now() - began) / 1000, peakMb };
-  } finally {
-    clearInterval(watch);
-    await server.stop();
-    rmSync(env.DATA_DIR, { recursive: true });
-  }
 }
 
 export default async function run({ quick }) {
