@@ -80,7 +80,8 @@ describe.each([
     const marked = `<?quill saved?><!-- quill --><desc>quill</desc><generator>quill</generator><quill:page/>
       <switch><foreignObject requiredExtensions="http://quill.example"/></switch>
       <style><![CDATA[ /* quill */ ]]></style><text><![CDATA[By alder]]> and al<!-- -->der</text>
-      <rect width="9" height="9" quill:layer="1" made-with="quill" data-tool="quill" aria-label="quill" content="quill"/>`;
+      <rect width="9" height="9" quill:layer="1" made-with="quill" data-tool="quill" aria-label="quill" content="quill"
+        style="-inkscape-font-specification: quill"/>`;
     const { text } = await prepare('drawing', drawingOf(marked + embedded(wellFormed(marked))));
     expect(text.match(/By /g)).toHaveLength(2);
     expect(text).not.toMatch(/quill|alder/);
@@ -92,6 +93,10 @@ it.each([
   ['<path/><script>function tick() { hand.remove() } setInterval(tick, 9)</script>', /a script/],
   ['<path/><script>addEventListener("load", () => { a.style.fill = "red" })</script>', /a script/],
   ['<path onload="start()"/>', /a script/],
+  ['<path/><script>const start = () => a.remove(); onload = start</script>', /a script/],
+  ['<path/><script>function Star() { a.remove() } new Star()</script>', /a script/],
+  ['<path onclick="wave()"/><script>const wave = () => a.remove()</script>', undefined],
+  ['<path fill="url(sky)"/><style>@namespace url(http://www.w3.org/2000/svg);</style>', undefined],
   ['<script href="https://d3js.org/d3.js"/>', /^needs files from d3js.org/],
   ['<image href="photos/cat.jpg"/>', /^needs photos\/cat.jpg/],
   ['<path style="mask: url(https://pictures.net/a.png)"/>', /^needs files from pictures.net/],
@@ -189,6 +194,15 @@ it('gives every image one format, upright, and keeps an animation moving', async
   expect([(await sharp(moving.copy).metadata()).pages, moving.measures.pixels]).toEqual([
     2, 60_000,
   ]);
+});
+
+it('says that it cannot show an animated PNG, of which it reads one frame', async () => {
+  const still = await EXAMPLES.image('alder');
+  // The chunk that announces two frames, with its checksum. It follows the 33 bytes of the header.
+  const frames = Buffer.from('000000086163544c0000000200000000f38d9370', 'hex');
+  const moving = Buffer.concat([still.subarray(0, 33), frames, still.subarray(33)]);
+  expect((await prepare('image', moving)).unshowable).toMatch(/^is an animated PNG/);
+  expect((await prepare('image', still)).unshowable).toBeUndefined();
 });
 
 it('keeps the lines, code and superscripts of a text', async () => {

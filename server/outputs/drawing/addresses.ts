@@ -9,6 +9,10 @@ const NOWHERE = 'data:,';
 /** No browser could load these for a voter either, so their lack is the drawing's own. */
 const MADE_UP =
   /^(?!https?:)[a-z]+:|^(https?:)?\/\/([^/?#]*\.)?(example(\.(com|net|org))?|invalid|test|localhost|127\.0\.0\.1)([:/?#]|$)/i;
+/** A bare word, as in `url(sky)`, is an id that lacks its #. */
+const FILE = /^(?!#).*(\/|\.[a-z])/i;
+/** The address in an `@namespace` rule is only a name. */
+const NAMESPACE = /^(url\(|["'])http:\/\/www\.w3\.org\/\d{4}\/(svg|xlink|xhtml)\W$/;
 const FONT = /\.(woff2?|[ot]tf|eot)($|[?#])|^(https?:)?\/\/(fonts\.|use\.typekit\.)/i;
 
 /** A piece of a drawing that holds one address, or CSS with any number. */
@@ -41,7 +45,7 @@ function placesIn({ node, isCss }: Holder) {
     const token = text.slice(start, end);
     const isQuoted = type === tokenTypes.String && /^(url\(|@import)$/i.test(previous);
     const form = type === tokenTypes.Url ? url : isQuoted && string;
-    if (form)
+    if (form && !NAMESPACE.test(token))
       places.push({
         start,
         end,
@@ -59,7 +63,7 @@ export function outsideFilesOf(svg: Element): { fonts: string[]; others: string[
     .filter(({ isCss, element }) => isCss || LOADING.test(element.localName))
     .flatMap(placesIn)
     .map(({ address }) => address)
-    .filter((address) => /^[^#]/.test(address) && !MADE_UP.test(address));
+    .filter((address) => !MADE_UP.test(address) && FILE.test(address));
   return {
     fonts: addresses.filter((address) => FONT.test(address)),
     others: addresses.filter((address) => !FONT.test(address)),
@@ -79,7 +83,8 @@ export async function closeAddresses(
     const file = /^data:/i.test(address) && (await fetch(address).catch(() => undefined));
     if (!file) return NOWHERE;
     const type = file.headers.get('content-type')?.split(';')[0] ?? '';
-    return (await embed(Buffer.from(await file.arrayBuffer()), type)) ?? NOWHERE;
+    const embedded = await embed(Buffer.from(await file.arrayBuffer()), type);
+    return embedded ? embedded + (/#[\w-]+$/.exec(address)?.[0] ?? '') : NOWHERE;
   }
 
   for (const holder of holdersIn(svg)) {

@@ -23,6 +23,7 @@ const ATTRIBUTES_LEFT_OUT =
 /** They draw nothing, and editors sign or keep their own source in them. */
 const DESCRIBING =
   /^(data|aria|role$|content$|about$|property$|resource$|typeof$|version$|title$)/i;
+const EDITORS_STYLE = /-inkscape-[^;]*;?/g;
 /** XML cannot hold these, though HTML can. */
 const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
@@ -70,7 +71,8 @@ export function bareCopyOf(drawing: Element): Element {
       const prefix = namespaceURI ? PREFIXES.get(namespaceURI) : '';
       if (prefix === undefined || !isKept(prefix + localName, element, styled)) continue;
       if (localName.includes(':')) continue;
-      made.setAttributeNS(namespaceURI, prefix + localName, value.replace(NOT_XML, ''));
+      const kept = localName === 'style' ? value.replace(EDITORS_STYLE, '') : value;
+      made.setAttributeNS(namespaceURI, prefix + localName, kept.replace(NOT_XML, ''));
     }
     for (let child = element.firstChild; child; child = child.nextSibling) {
       if (isElement(child)) {

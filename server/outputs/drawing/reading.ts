@@ -8,7 +8,7 @@ export const SVG = 'http://www.w3.org/2000/svg';
 /** As much again as the largest drawing. A few lines of entities can stand for gigabytes. */
 const MOST_FROM_ENTITIES = 4 * 2 ** 20;
 const DEEPEST_ENTITY = 20;
-const DOCTYPE = /<!DOCTYPE[^[>]*\[([^]*?)(?:\]\s*>|$)/;
+const DOCTYPE = /<!DOCTYPE[^[>]{0,500}\[([^]*?)(?:\]\s*>|$)/;
 const DECLARATION = /<!ENTITY\s+([\w.:-]+)\s+(?:"([^"]*)"|'([^']*)')/g;
 const REFERENCE = /<!\[CDATA\[[^]*?(?:\]\]>|$)|<!--[^]*?(?:-->|$)|&([\w.:-]+);/g;
 

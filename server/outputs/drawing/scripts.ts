@@ -17,9 +17,16 @@ function nameOf(node: AnyNode): string {
 
 function mayDraw(node: AnyNode): boolean {
   // It does nothing until it is called, and a call is seen where it is made.
-  if (node.type === 'FunctionDeclaration') return false;
-  if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression')
-    return !USER_EVENT.test(nameOf(node.left));
+  const declared = node.type === 'VariableDeclarator' ? node.init : node;
+  const isNamed = declared !== node || node.type === 'FunctionDeclaration';
+  if (isNamed && declared?.type.includes('Function')) return false;
+  if (node.type === 'ImportDeclaration' || node.type === 'NewExpression') return true;
+  if (node.type === 'AssignmentExpression') {
+    const name = nameOf(node.left);
+    if (name.startsWith('on') && USER_EVENT.test(name)) return false;
+    if (name === 'onload' || node.left.type === 'MemberExpression') return true;
+  }
+  if (node.type === 'UpdateExpression' && node.argument.type === 'MemberExpression') return true;
   if (node.type === 'CallExpression') {
     const [name, [first]] = [nameOf(node.callee), node.arguments];
     const event = name === 'addEventListener' && first?.type === 'Literal' ? first.value : '';
@@ -31,8 +38,9 @@ function mayDraw(node: AnyNode): boolean {
 }
 
 function programOf(code: string): AnyNode[] {
+  const lenient = { allowReturnOutsideFunction: true, allowImportExportEverywhere: true };
   try {
-    return [parse(code, { ecmaVersion: 'latest', allowReturnOutsideFunction: true })];
+    return [parse(code, { ecmaVersion: 'latest', allowAwaitOutsideFunction: true, ...lenient })];
   } catch {
     // A browser could not run it either.
     return [];

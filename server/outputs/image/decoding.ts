@@ -29,6 +29,17 @@ export async function decoding<Result>(work: () => Promise<Result>): Promise<Res
   });
 }
 
+/** Whether it is an animation of which these readers would give only one frame. */
+export function movesUnseen(file: Buffer): boolean {
+  if (file.toString('latin1', 4, 12) === 'ftypavis') return true;
+  if (file.toString('latin1', 1, 4) !== 'PNG') return false;
+  // Each chunk has its length, its name, its data and a checksum. This one counts the frames.
+  for (let at = 8; at + 12 <= file.length; at += 12 + file.readUInt32BE(at)) {
+    if (file.toString('latin1', at + 4, at + 8) === 'acTL') return file.readUInt32BE(at + 8) > 1;
+  }
+  return false;
+}
+
 /** Reads only the header, so that a file which unpacks to gigabytes is refused at once. */
 export async function openImage(file: Uint8Array) {
   const options = { limitInputPixels: false, failOn: 'error', autoOrient: true } as const;

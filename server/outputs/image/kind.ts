@@ -1,7 +1,7 @@
 import type { Sharp } from 'sharp';
 import { colourfulness } from '../colourfulness.ts';
 import type { OutputKind } from '../kind.ts';
-import { decoding, openImage } from './decoding.ts';
+import { decoding, movesUnseen, openImage } from './decoding.ts';
 import { groundFor } from './ground.ts';
 
 /** Twice what a zoomed pane shows on most screens. */
@@ -29,7 +29,10 @@ export default {
         .webp(COPY_FORMAT)
         .toBuffer();
       const measures = { pixels, colourfulness: colourfulness(await sampleOf(open(false)), 3) };
-      return { copy, measures, extension };
+      const unshowable = movesUnseen(Buffer.from(original))
+        ? 'is an animated PNG or AVIF, and the arena plays only GIF and WebP'
+        : undefined;
+      return { copy, measures, extension, unshowable };
     }),
 
   check: (original) =>
