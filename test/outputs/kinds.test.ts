@@ -137,6 +137,7 @@ it.each([
 it.each([
   ['dark lettering', ['#111'], 255],
   ['white lettering', ['#fff'], 0x22],
+  ['pale grey lettering', ['#bbb'], 0x22],
   ['white lettering beside a red mark', ['#fff', '#f55'], 0x22],
   ['dark lettering among pale lines', ['#eee', '#eee', '#111'], 255],
 ])('puts a ground that shows it behind %s, in previews too', async (_, colours, ground) => {

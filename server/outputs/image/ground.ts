@@ -1,8 +1,8 @@
 import type { Sharp } from 'sharp';
 
 const SAMPLE_SIDE = 256;
-/** A brightness this near to a ground's, of 255, can hardly be seen on it. */
-const TOO_NEAR = { white: 40, dark: 90 };
+/** A brightness this near to white or black, of 255, is hard to read on a ground like it. */
+const TOO_NEAR = 85;
 /** Anything fainter is a shadow or a glow, which needs no ground of its own. */
 const SOLID = 128;
 
@@ -25,7 +25,7 @@ export async function groundFor(image: Sharp): Promise<string> {
     const [red = 0, green = 0, blue = 0] = data.subarray(4 * pixel, 4 * pixel + 3);
     outline.push(0.3 * red + 0.59 * green + 0.11 * blue);
   }
-  const lostOnWhite = outline.filter((brightness) => brightness > 255 - TOO_NEAR.white).length;
-  const lostOnDark = outline.filter((brightness) => brightness < TOO_NEAR.dark).length;
+  const lostOnWhite = outline.filter((brightness) => brightness > 255 - TOO_NEAR).length;
+  const lostOnDark = outline.filter((brightness) => brightness < TOO_NEAR).length;
   return lostOnWhite > outline.length / 4 && lostOnDark < lostOnWhite / 20 ? '#222' : 'white';
 }

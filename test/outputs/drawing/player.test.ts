@@ -9,6 +9,9 @@ const isTeal = ([red, green, blue]) => red === 0 && green === 128 && blue === 12
 /** In a window of its own, which is its own parent. It has room for a drawing of 200 by 200. */
 async function play(copy) {
   const { page, errors } = await openPage({ viewport: { width: 212, height: 212 } });
+  // It must not take its own word that it is running for news.
+  await page.evaluate(`addEventListener('message', (event) =>
+    event.data === 'running' && event.stopImmediatePropagation())`);
   await page.evaluate(playDrawing, copy);
   async function tealAt(position) {
     await page.evaluate(`new Promise((heard) => {
