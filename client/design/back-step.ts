@@ -1,6 +1,5 @@
 import { isRecord } from '../../shared/platform/json.ts';
 
-const MARK = 'backStep';
 /** No event says that an entry's state has changed, and Back takes it away without warning. */
 const COPY_STATE_MS = 100;
 
@@ -11,32 +10,32 @@ const stateNow = () => (isRecord(history.state) ? history.state : {});
  * the function that takes the step out again, which resolves once the browser has done so.
  */
 export function addBackStep(onBack: () => void): () => Promise<void> {
-  const address = location.href;
+  const [address, backStep] = [location.href, Math.random()];
   let state = stateNow();
-  // A reload, or a link that was followed, leaves a step behind. That one serves again.
-  if (!state[MARK]) {
-    // Or Back would scroll to where the page was, though it may show a new matchup by then.
-    history.scrollRestoration = 'manual';
-    history.pushState({ ...state, [MARK]: true }, '');
-  }
+  // The entry below must not scroll to where it was, since it may show a new matchup by then.
+  history.scrollRestoration = 'manual';
+  history.pushState({ ...state, backStep }, '');
+  history.scrollRestoration = 'auto';
   const { length } = history;
+  const isCurrent = () => stateNow().backStep === backStep;
+
   // Where storage is denied, picks are kept in the entry's state, and must outlive the step.
-  const copyState = () => stateNow()[MARK] && (state = stateNow());
+  const copyState = () => isCurrent() && (state = stateNow());
   const copying = setInterval(copyState, COPY_STATE_MS);
-  const gone = new Promise<void>((resolve) => {
+  const gone = new Promise((resolve) => {
     const arrive = () => {
       clearInterval(copying);
-      if (location.href === address) history.replaceState({ ...state, [MARK]: undefined }, '');
+      if (location.href === address) history.replaceState({ ...state, backStep: undefined }, '');
       setTimeout(() => (history.scrollRestoration = 'auto'));
-      resolve();
+      resolve(onBack());
     };
     addEventListener('popstate', arrive, { once: true });
   });
-  void gone.then(onBack);
 
   return async () => {
     // A page in a frame may have added steps of its own, and going back would undo those.
-    if (!copyState() || history.length !== length) return;
+    if (!isCurrent() || history.length !== length) return;
+    copyState();
     history.back();
     await gone;
   };

@@ -15,7 +15,7 @@ function surroundingsOf(element: Element): HTMLElement[] {
 export function takeOver(element: HTMLElement, dismiss: () => void): () => Promise<void> {
   const ended = new AbortController();
   const { signal } = ended;
-  const [surroundings, top] = [surroundingsOf(element), scrollY];
+  const [surroundings, top, address] = [surroundingsOf(element), scrollY, location.href];
   const removeBackStep = addBackStep(() => signal.aborted || dismiss());
   const cover = (on: boolean) => {
     for (const each of surroundings) each.inert = on;
@@ -53,7 +53,8 @@ export function takeOver(element: HTMLElement, dismiss: () => void): () => Promi
   return async () => {
     ended.abort();
     cover(false);
-    scrollTo(0, top);
+    // A link may have led to another page.
+    if (location.href === address) scrollTo(0, top);
     const leaving = entering?.then((entered) => entered && document.exitFullscreen());
     await Promise.allSettled([removeBackStep(), leaving]);
   };
