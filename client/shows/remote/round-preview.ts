@@ -38,7 +38,7 @@ export class RoundPreview extends PageElement {
         <button class="button quiet" @click=${send('done')}>Close</button>
         <button class="button quiet" @click=${send('skip')}>Skip this round</button>
       </div>
-      <h2 dir="auto">${prompt}</h2>
+      <h2 tabindex="0" dir="auto">${prompt}</h2>
       <p class="muted">Either of these may be side A.</p>
       <output-tools .kind=${kind} .viewing=${this.viewing}></output-tools>
       <fight-pair
