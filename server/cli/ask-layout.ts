@@ -23,5 +23,6 @@ export async function askLayout({ choices, usual }: LayoutQuestion): Promise<Lay
   } finally {
     lines.close();
   }
+  console.error();
   throw new Refusal('invalid', 'No layout was chosen. Nothing was changed.');
 }

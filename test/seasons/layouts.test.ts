@@ -68,7 +68,8 @@ describe("a folder's layout", () => {
       'page: gpt-5,grok-4 | My outputs',
     ],
     ['{alder,birch}/{index,report}.html', 'page: alder,birch | My outputs'],
-    ['a_fox/{gpt-5,grok-4}.svg', 'drawing: gpt-5,grok-4 | a fox'],
+    ['a_fox/outputs/{gpt-5,grok-4}.svg', 'drawing: gpt-5,grok-4 | a fox'],
+    ['prompt.txt outputs/{alder,birch}.svg', 'drawing: alder,birch | prompt.txt'],
     [
       '{openai/gpt-5,openai/o3,lab/alder}/index.html',
       'page: openai/gpt-5,openai/o3,lab/alder | My outputs',
@@ -83,7 +84,7 @@ describe("a folder's layout", () => {
     [
       {
         'cat/README.md': '# Cats\r\n## 🎯 Original Prompt\r\n\r\nA cat\r\n\r\n---\r\nalder won',
-        'owl/README.md': '## Prompt\nAn owl\n## Results\nbirch won',
+        'owl/README.md': '## Prompt\n> An owl\n## Results\nbirch won',
       },
       'A cat,An owl',
     ],
@@ -102,6 +103,7 @@ describe("a folder's layout", () => {
     ['{cat,owl}-{gpt-5,grok-4}.md', 'prompt/model', 'text: gpt-5,grok-4 | cat,owl'],
     ['{gpt-5,grok-4}_{cat,red_fox}.md', 'model/prompt', 'text: gpt-5,grok-4 | cat,red fox'],
     ['{a,b}_{warm,cold}.md', 'model', 'text: a_warm,a_cold,b_warm,b_cold | My outputs'],
+    ['cat/{alder,birch}/index.html', 'prompt/model', 'page: alder,birch | cat'],
     ['cat/{alder,birch}.md', 'prompt/model', 'text: alder,birch | cat'],
     [
       '{one/alder,one/birch,two/cedar}/index.html',
@@ -150,6 +152,16 @@ describe("a folder's layout", () => {
         'drawing: alder,birch | A cat.\nIt sits.',
       );
     }
+  });
+
+  it("takes one prompt's own line from a file of several, and no README's section that names a model", async () => {
+    const files = filesAt('cat/{gpt-5,grok-4}.svg');
+    const promptWith = async (more) => (await seasonsIn({ ...files, ...more })).split(' | ')[1];
+    expect(await promptWith({ 'prompts.txt': 'cat: A cat\nowl: An owl' })).toBe('A cat');
+    expect(await promptWith({ 'README.md': '# Prompt\n```\n# A cat\n```\nGPT-5 won.' })).toBe(
+      '# A cat',
+    );
+    expect(await promptWith({ 'README.md': '# Prompt\nA cat. GPT-5 won.' })).toBe('cat');
   });
 
   it('is told, with what was passed over', async () => {

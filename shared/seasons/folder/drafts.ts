@@ -16,7 +16,7 @@ import {
 import { checkSize, firstBy, hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
 import { filesOfKind, matchFiles, parseManifest, readManifestJson } from './manifest-file.ts';
 import { isModelName } from './model-names.ts';
-import { asciiSlug, idOf, nameKey, shortHash, wordingOf } from './names.ts';
+import { asciiSlug, idOf, mentions, nameKey, shortHash, wordingOf } from './names.ts';
 import { outputFiles } from './output-files.ts';
 import { readWordings } from './prompts-file.ts';
 
@@ -138,9 +138,7 @@ function checkFolderName(found: Found[], file: string, warnings: Problem[]): voi
   const [{ prompt = '', wording = '' } = {}] = found;
   if (wording !== wordingOf(prompt)) return;
   const advice = 'Put its wording in prompt.txt beside the outputs';
-  const isInName = (model: string) =>
-    model.length > 1 && `-${nameKey(prompt)}-`.includes(`-${nameKey(model)}-`);
-  if (isModelName(prompt) || namesOf(found, 'model').some(isInName)) {
+  if (isModelName(prompt) || namesOf(found, 'model').some((model) => mentions(prompt, model))) {
     const message = `would show voters a model's name, "${wording}", as the prompt. ${advice}`;
     throw new FileProblem({ file, message });
   }

@@ -10,7 +10,8 @@ import {
 } from './answer-files.ts';
 import { FileProblem, LAYOUT_NAMES, quotedList, type Folder, type Layout } from './folder.ts';
 import { namesOf, type Found } from './found.ts';
-import { foundInLayout, isGrid } from './layouts.ts';
+import { foundInLayout } from './layout-evidence.ts';
+import { isGrid } from './layouts.ts';
 import { nameKey } from './names.ts';
 import { outputFiles } from './output-files.ts';
 import { foundInRows, rowsOfTable } from './output-table.ts';

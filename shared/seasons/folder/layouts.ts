@@ -1,29 +1,29 @@
-// Tells which of a folder's names are its models' and which its prompts'. A wrong guess would show
-// voters a model's name as the prompt, so where the names point both ways there is no guess.
-import { FileProblem, LAYOUTS, type Folder, type Layout, type LayoutQuestion } from './folder.ts';
-import { firstBy, hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
-import { isModelName, isPromptName, isVendor, modelShare } from './model-names.ts';
-import { nameKey, wordingOf } from './names.ts';
+// What a folder's files come to under each layout.
+import type { Folder, Layout } from './folder.ts';
+import { firstBy, hasMatchup, type Found } from './found.ts';
+import { isModelName } from './model-names.ts';
+import { wordingOf } from './names.ts';
 import { isNote, namesRecur, type FilesOfKind } from './output-files.ts';
-import { ownWordings, readWordings } from './prompts-file.ts';
 
-/** What the folder's other files say of its names. */
-export interface Hints {
-  promptsFile?: string;
-  /** Those that a manifest describes. */
-  models: string[];
-}
+/** `homes` are the folders that hold its prompt's outputs and no other's, innermost first. */
+export type Placed = Found & { homes?: string[] };
 
-/** `home` is the prompt's own folder, if it has one. */
-type Placed = Found & { home?: string };
+export const homesOf = (placed: Placed[]) => placed.flatMap(({ homes = [] }) => homes);
 
-const isFlat = ({ files }: FilesOfKind) => files.every(({ steps }) => steps.length === 1);
+/** A folder's name that says what sort of file it holds, and nothing of the prompt. */
+export const isSortOfFile = (name: string) =>
+  /^(src|(output|result|response|asset|image|svg|page)s?|html)$/i.test(name);
+
+/** Whether its files are laid out by both model and prompt, in either order. */
+export const isGrid = ({ files }: FilesOfKind) => namesRecur(files);
+
+export const isFlat = ({ files }: FilesOfKind) => files.every(({ steps }) => steps.length === 1);
 
 /** Where a name such as `fox_gpt-5` may part. Many models' own names have hyphens, so those come last. */
 const PARTINGS = [/^(.+?)(?:_+| - )(.+)$/, /^(.+)(?:_| - )(.+)$/, /^(.+?)-(.+)$/, /^(.+)-(.+)$/];
 
 /** A flat folder as two levels, if its names are every pairing of some first halves and some second. */
-function parted(group: FilesOfKind): FilesOfKind | undefined {
+export function parted(group: FilesOfKind): FilesOfKind | undefined {
   const names = group.files.map(({ steps }) => steps.join('/'));
   if (!isFlat(group)) return undefined;
   for (const parting of PARTINGS.slice(0, names.every(isModelName) ? 2 : undefined)) {
@@ -45,17 +45,21 @@ function promptFirst(folder: Folder, { kind, above, files }: FilesOfKind, cut: n
   return files.flatMap(({ file, steps }) => {
     const [ofPrompt, ofModel] = [steps.slice(0, cut), steps.slice(cut)];
     if (ofModel.length === 0 || isNote(ofModel.at(-1) ?? '')) return [];
-    const name = ofPrompt.at(-1) ?? above.at(-1) ?? folder.name;
-    const home = file.split('/', above.length + ofPrompt.length).join('/');
+    const name = ofPrompt.at(-1) ?? above.findLast((each) => !isSortOfFile(each)) ?? folder.name;
+    const pathTo = (depth: number) => file.split('/', depth).join('/');
+    const homes =
+      cut === 0
+        ? [...above.keys(), above.length].map(pathTo).reverse()
+        : [pathTo(above.length + ofPrompt.length)];
     const prompt = ofPrompt.join('/') || name;
-    return { model: ofModel.join('/'), prompt, wording: wordingOf(name), kind, file, home };
+    return { model: ofModel.join('/'), prompt, wording: wordingOf(name), kind, file, homes };
   });
 }
 
 const placesIn = (found: Found[]) =>
   firstBy(found, 'model').length * firstBy(found, 'prompt').length;
 
-function readAs(layout: Layout, folder: Folder, whole: FilesOfKind): Placed[] {
+export function readAs(layout: Layout, folder: Folder, whole: FilesOfKind): Placed[] {
   const group = (layout !== 'model' && parted(whole)) || whole;
   const { kind, above, files } = group;
   if (layout === 'model/prompt') {
@@ -69,146 +73,4 @@ function readAs(layout: Layout, folder: Folder, whole: FilesOfKind): Placed[] {
   // PROMPT/VENDOR/MODEL or CATEGORY/PROMPT/MODEL: the right one leaves fewer places empty.
   const [first, last] = [promptFirst(folder, group, 1), promptFirst(folder, group, -1)];
   return hasMatchup(last) && placesIn(last) < placesIn(first) ? last : first;
-}
-
-type Readings = Record<Layout, Placed[]>;
-
-/** The layout whose names a prompts file or a manifest has more of than the other's. */
-async function hintedLayout(folder: Folder, readings: Readings, { promptsFile, models }: Hints) {
-  const described = new Set(models.map(nameKey));
-  async function matches(found: Found[]): Promise<number> {
-    const wordings = promptsFile
-      ? await readWordings(folder, promptsFile, namesOf(found, 'prompt')).catch(() => undefined)
-      : undefined;
-    const known = namesOf(found, 'model').filter((name) => described.has(nameKey(name)));
-    return (wordings?.size ?? 0) + known.length;
-  }
-  const lead =
-    (await matches(readings['model/prompt'])) - (await matches(readings['prompt/model']));
-  return lead > 0 ? 'model/prompt' : lead < 0 ? 'prompt/model' : undefined;
-}
-
-/** Below this share of the files' names, one that looks like a model's is just a prompt about it. */
-const STRAY_SHARE = 0.1;
-
-/** `sure` is unset where nothing speaks for a layout but that it is the documented one. */
-async function guess(
-  folder: Folder,
-  group: FilesOfKind,
-  readings: Readings,
-  hints: Hints,
-): Promise<{ layout?: Layout; sure?: boolean }> {
-  const sure = (layout: Layout) => ({ layout, sure: true });
-  const ofFiles = namesOf(readings['model/prompt'], 'prompt');
-  const ofFolders = namesOf(readings['prompt/model'], 'prompt');
-  const [inFiles, inFolders] = [modelShare(ofFiles), modelShare(ofFolders)];
-  const filesAreModels = ofFiles.some(isModelName);
-  const homes = readings['prompt/model'].flatMap(({ home }) => home ?? []);
-  const worded = new Set((await ownWordings(folder, homes)).values()).size;
-
-  if (parted(group)) {
-    const hinted = await hintedLayout(folder, readings, hints);
-    const own = await ownWordings(
-      folder,
-      readings.model.flatMap(({ home }) => home ?? []),
-    );
-    return hinted ? sure(hinted) : own.size > 0 ? sure('model') : {};
-  }
-  if (isFlat(group)) {
-    const hasFolders = group.files.every(
-      ({ file }) => file.split('/').length > group.above.length + 1,
-    );
-    // A lone folder below the given one may as well be one model's, with its rivals missing.
-    const isPlain = group.above.length === 0 || hasFolders || inFiles > 0 || worded > 0;
-    if (inFiles === 0 && (ofFolders.some(isModelName) || ofFiles.every(isPromptName)))
-      return sure('model/prompt');
-    return isPlain ? sure('model') : {};
-  }
-  const hinted = await hintedLayout(folder, readings, hints);
-  if (hinted) return sure(hinted);
-
-  const [byModel, byPrompt] = [
-    hasMatchup(readings['model/prompt']),
-    hasMatchup(readings['prompt/model']),
-  ];
-  if (!byModel && filesAreModels && ofFolders.some(isVendor)) return sure('model');
-  if (ofFolders.some(isModelName) && inFolders > inFiles) return sure('model/prompt');
-  if (byPrompt && worded > 1) return sure('prompt/model');
-  if (!byModel) return byPrompt ? {} : sure('model/prompt');
-  if (byPrompt && filesAreModels && inFiles - inFolders >= 0.5) return sure('prompt/model');
-
-  const isDoubtful = filesAreModels ? inFiles >= STRAY_SHARE : ofFiles.length > 1 && inFiles >= 0.5;
-  if (isDoubtful || (byPrompt && ofFolders.every(isPromptName) && !ofFiles.some(isPromptName)))
-    return {};
-  const hasModels = namesOf(readings['model/prompt'], 'model').some(isModelName);
-  return { layout: 'model/prompt', sure: !byPrompt || hasModels || ofFiles.some(isPromptName) };
-}
-
-function unclear(folder: Folder, { choices }: LayoutQuestion): FileProblem {
-  const ways = choices.map(({ layout, outcome }) => `"--layout ${layout}" gives ${outcome}`);
-  const message = `has names that do not say which are the models. ${ways.join('. ')}`;
-  return new FileProblem({ file: folder.name, message });
-}
-
-async function chooseLayout(folder: Folder, group: FilesOfKind, hints: Hints): Promise<Layout> {
-  const entries = LAYOUTS.map((layout) => [layout, readAs(layout, folder, group)]);
-  const readings = Object.fromEntries(entries) as Readings;
-  const { layout: usual, sure } = await guess(folder, group, readings, hints);
-  if (usual && (sure || !folder.askLayout)) return usual;
-  const fitsBoth = hasMatchup(readings['model/prompt']) && hasMatchup(readings['prompt/model']);
-  if (fitsBoth && hints.promptsFile && !parted(group)) {
-    // A prompts file that fits neither way is the cause, and is refused as such.
-    const names = LAYOUTS.flatMap((layout) => namesOf(readings[layout], 'prompt'));
-    await readWordings(folder, hints.promptsFile, names);
-  }
-  const mayBeOnePrompt = isFlat(group) ? Boolean(parted(group)) : !fitsBoth;
-  const choices = LAYOUTS.filter(
-    (layout) => hasMatchup(readings[layout]) && (layout !== 'model' || mayBeOnePrompt),
-  ).map((layout) => ({ layout, outcome: outcomeOf(readings[layout]) }));
-  if (choices.length === 0) return 'model/prompt';
-  if (!folder.askLayout) throw unclear(folder, { choices });
-  return folder.askLayout({ choices, usual });
-}
-
-/** Whether its files are laid out by both model and prompt, in either order. */
-export const isGrid = ({ files }: FilesOfKind) => namesRecur(files);
-
-/** The kind whose names decide the layout. Pictures and texts may be only screenshots and notes. */
-function mainOf(groups: FilesOfKind[]): FilesOfKind | undefined {
-  const rank = (group: FilesOfKind) =>
-    4 * Number(isGrid(group)) +
-    2 * Number(group.files.some(({ steps }) => steps.some(isModelName))) +
-    Number(group.files.length > 1 && !['image', 'text'].includes(group.kind));
-  return groups.toSorted(
-    (one, other) => rank(other) - rank(one) || other.files.length - one.files.length,
-  )[0];
-}
-
-/** Who made each of these files, under the given layout or else the one that their names show. */
-export async function foundInLayout(
-  folder: Folder,
-  groups: FilesOfKind[],
-  given: Layout | undefined,
-  hints: Hints,
-): Promise<{ layout: Layout; found: Found[] }> {
-  const main = mainOf(groups);
-  const layout = given ?? (main ? await chooseLayout(folder, main, hints) : 'model/prompt');
-  const models = main ? namesOf(readAs(layout, folder, main), 'model') : [];
-  const known = new Set(models.map(nameKey));
-  // Where a file's name is its model's, any stray picture would otherwise enter as a model.
-  const belongs = ({ model, kind, file = '' }: Found) =>
-    kind === main?.kind ||
-    known.has(nameKey(model)) ||
-    (layout === 'model/prompt' ? file.includes('/') : isModelName(model));
-  const placed = groups.flatMap((group) => readAs(layout, folder, group)).filter(belongs);
-
-  const own = await ownWordings(
-    folder,
-    placed.flatMap(({ home }) => home ?? []),
-  );
-  const found = placed.map(({ home, ...each }) => ({
-    ...each,
-    wording: (home === undefined ? undefined : own.get(home)) ?? each.wording,
-  }));
-  return { layout, found };
 }

@@ -8,6 +8,14 @@ export const nameKey = (name: string) =>
     .replace(/[\s_-]+/g, '-')
     .replace(/^0+(?=\d+$)/, '');
 
+const wordsOf = (text: string) => ` ${nameKey(text).replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
+
+/** Whether a text holds a model's name, less any vendor's before it. A single letter is no name. */
+export function mentions(text: string, model: string): boolean {
+  const name = model.split('/').at(-1) ?? '';
+  return name.length > 1 && wordsOf(text).includes(wordsOf(name));
+}
+
 export const shortHash = (text: string) => sha256Hex(text).slice(0, 6);
 
 export const asciiSlug = (name: string) =>

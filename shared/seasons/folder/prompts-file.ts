@@ -2,7 +2,7 @@ import { groupBy } from '../../platform/grouping.ts';
 import { isRecord, unwrapJson } from '../../platform/json.ts';
 import { plainLine } from '../../platform/text.ts';
 import { FileProblem, isReadme, isWordingFile, readText, type Folder } from './folder.ts';
-import { nameKey } from './names.ts';
+import { mentions, nameKey } from './names.ts';
 import { tableRows } from './table.ts';
 
 /** Each prompt's full wording, by the key of its files' name. */
@@ -55,10 +55,9 @@ export async function readWordings(
 ): Promise<Wordings> {
   const known = new Set(names.map(nameKey));
   const text = await readText(folder, file);
-  const isWhole = takesAny && /\.(txt|md)$/i.test(file);
-  const lines = isWhole
-    ? [{ id: '', text: text.replace(/^index: /i, '') }]
-    : linesOf(file, text, known);
+  let lines = linesOf(file, text, known);
+  if (takesAny && /\.(txt|md)$/i.test(file) && !lines?.some(({ id }) => known.has(keyOf(id))))
+    lines = [{ id: '', text: text.replace(/^index: /i, '') }];
   if (!lines) throw new FileProblem({ file, message: 'needs the columns id and prompt' });
   const wordings: Wordings = new Map();
   for (const { id, text, category = '' } of lines) {
@@ -76,20 +75,31 @@ export async function readWordings(
   });
 }
 
-/** A heading such as "## 🎯 Original Prompt", and all below it up to the next heading or rule. */
-const PROMPT_SECTION = /^#+[^\w\n]*(?:\w+ )?prompt[^\w\n]*\n([^]*?)(?=^#|^-{3}|(?![^]))/im;
+/** What stands under a heading such as "## Original Prompt", without a fence or a quote around it. */
+function promptSection(readme: string): string | undefined {
+  const heading = /^(#+)[^\w\n]*(?:\w+ )?prompt[^\w\n]*\n/im.exec(readme);
+  if (!heading) return undefined;
+  const below = readme.slice(heading.index + heading[0].length);
+  const end = new RegExp(`^(#{1,${heading[1]?.length}} |---)`, 'm');
+  return /^\s*```.*\n([^]*?)\n```/.exec(below)?.[1] ?? below.split(end)[0]?.replace(/^> ?/gm, '');
+}
 
-/** The wording that a prompt's own folder gives: its `prompt.txt`, or that section of its README. */
-export async function ownWordings(folder: Folder, homes: string[]): Promise<Map<string, string>> {
+/**
+ * The wording that each of these folders gives: its `prompt.txt`, or that section of its README.
+ * A section that names one of the `models` is about the results too, and is not for voters.
+ */
+export async function ownWordings(folder: Folder, homes: string[], models: string[] = []) {
   const sources = [...folder.files.keys()].filter((path) => isWordingFile(path) || isReadme(path));
   const byHome = groupBy(sources, (path) => path.split('/').slice(0, -1).join('/'));
   const wordings = new Map<string, string>();
   for (const home of new Set(homes)) {
     const own = byHome.get(home) ?? [];
     const file = own.find(isWordingFile) ?? own.find((path) => /\.md$/i.test(path));
-    const text = file ? (await readText(folder, file)).replaceAll('\r\n', '\n') : '';
-    const wording = file && isWordingFile(file) ? text : PROMPT_SECTION.exec(text)?.[1];
-    if (wording?.trim()) wordings.set(home, wording.trim());
+    if (!file) continue;
+    const text = (await readText(folder, file)).replace(/\r\n?/g, '\n');
+    const wording = (isWordingFile(file) ? text : promptSection(text))?.trim();
+    if (wording && (isWordingFile(file) || !models.some((model) => mentions(wording, model))))
+      wordings.set(home, wording);
   }
   return wordings;
 }
