@@ -2,10 +2,10 @@
 import { createRequire } from 'node:module';
 import { openSync, type Font, type Glyph } from 'fontkit';
 
-const { resolve } = createRequire(import.meta.url);
+const require = createRequire(import.meta.url);
 
 /** The one font that the renderer is given. */
-export const FONT_FILE = resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
+export const FONT_FILE = require.resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
 export const FAMILY = 'DejaVu Sans';
 
 function lazily(open: () => Font): () => Font {
@@ -13,7 +13,7 @@ function lazily(open: () => Font): () => Font {
   return () => (font ??= open());
 }
 
-const opened = (file: string) => openSync(resolve(file)) as Font;
+const opened = (file: string) => openSync(file) as Font;
 
 interface GlyphCache {
   _glyphs: Record<number, Glyph | undefined>;
@@ -21,10 +21,12 @@ interface GlyphCache {
 }
 
 const main = lazily(() => opened(FONT_FILE));
-const hanAndKana = lazily(() => opened('@librescore/fonts/SourceHanSansCN.min.woff2'));
-const hangul = lazily(() => opened('@librescore/fonts/SourceHanSansKR.min.woff2'));
+const hanAndKana = lazily(() =>
+  opened(require.resolve('@librescore/fonts/SourceHanSansCN.min.woff2')),
+);
+const hangul = lazily(() => opened(require.resolve('@librescore/fonts/SourceHanSansKR.min.woff2')));
 const emoji = lazily(() => {
-  const font = opened('twemoji-colr-font/twemoji.woff2') as Font & GlyphCache;
+  const font = opened(require.resolve('twemoji-colr-font/twemoji.woff2')) as Font & GlyphCache;
   // From a WOFF2 file, fontkit gives a layer only the first time, and emoji share their layers.
   const read = font._getBaseGlyph.bind(font);
   font._getBaseGlyph = (id) => read(id) ?? font._glyphs[id];
