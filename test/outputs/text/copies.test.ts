@@ -111,7 +111,9 @@ describe('a preview', () => {
   it('draws each Chinese, Japanese and Korean character, and each emoji, as itself', () => {
     // The last two are a box for what no font has, and a sheet with nothing on it.
     const characters = [...'猫犬體あア한글😀😃👩🏳', '👩‍🚀', '🏳️‍🌈', '1️⃣', '🇯🇵', '\u{10fffd}', ''];
-    const pictures = characters.map((character) => sheet(`fine ${character}`).data.join());
+    const pictures = characters.map((character) =>
+      sheet(`fine ${character}`).data.toString('base64'),
+    );
     expect(new Set(pictures).size).toBe(characters.length);
     expect(count(sheet('🍎'), ([red, green]) => red > 200 && green < 80)).toBeGreaterThan(100);
   });

@@ -68,6 +68,13 @@ describeWith(['chromium'], 'a text', () => {
     await panes.nth(1).waitFor();
     const wide = panes.filter({ hasText: 'Comparison' });
     await expect.poll(() => panes.evaluateAll(tooWide)).toEqual([]);
+    const lastCell = await wide
+      .getByText('Infrastructure')
+      .evaluate((cell) => [
+        getComputedStyle(cell, '::before').content,
+        parseFloat(getComputedStyle(cell).fontSize) > 24,
+      ]);
+    expect(lastCell).toEqual(['"Recommendation"', true]);
     const places = await wide.evaluate((pane) =>
       [0.5, 0, 1].map((share) => {
         pane.exhibit.viewing.reading.value = share;
