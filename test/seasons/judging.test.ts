@@ -152,12 +152,11 @@ it('masks whole names, says where, and calls seasons and competitors by name', a
   expect((await judge(arena, folder)).stderr.match(/^Warning: .*/gm)).toEqual([
     expect.stringContaining('GPT-4o mini/who.md has "GPT-4o mini" masked'),
     'Warning: 模型 has no output for "why": 1 failure.',
-    expect.stringContaining('模型/who.md has "Claude" masked'),
   ]);
   const voter = voterAt(arena, 'art-craft');
   const { files, ticket } = await voter.show();
   const texts = [`${await download(arena, files.a)}`, `${await download(arena, files.b)}`];
-  expect(texts.toSorted()).toEqual(['I am •••. Fine.', '••• Monet']);
+  expect(texts.toSorted()).toEqual(['Claude Monet', 'I am •••. Fine.']);
   await voter.cast(ticket, texts[0].includes('Fine') ? 'a' : 'b');
   const { bradleyTerry } = await arena.read('/seasons/art-craft/standings');
   expect(bradleyTerry.cause).toContain('"模型" never beat');

@@ -1,60 +1,34 @@
-import { parse, tokTypes, type Comment, type Token } from 'acorn';
+import { Script } from 'node:vm';
 import type { CodeMask } from '../markup/blinding.ts';
 import { addressesInCss, isFileAddress } from '../markup/css.ts';
+import { readScript, whole } from '../markup/pieces.ts';
 
-const RUNS = /^\s*(|module|(text|application)\/(java|ecma)script)\s*$/i;
-const BEFORE_ADDRESS = /\b(from|import\(?|fetch\()\s*`?$/;
+const LOADED = /\b(?:from|import\(?|fetch\()\s*["'`]([^"'`\n]{1,2000})/g;
 
-/** The files that one of a script's strings imports, fetches or names as CSS does. */
-function addressesInString(code: string, { type, start, end }: Token): string[] {
-  const text = type === tokTypes.string ? code.slice(start + 1, end - 1) : code.slice(start, end);
-  const isLoaded = BEFORE_ADDRESS.test(code.slice(Math.max(0, start - 40), start));
-  return isLoaded ? [text].filter(isFileAddress) : addressesInCss(text);
+/** Chromium's engine takes some scripts that acorn does not. This compiles one, and runs nothing. */
+function compiles(code: string): boolean {
+  try {
+    new Script(code);
+    return true;
+  } catch (error) {
+    return !(error instanceof SyntaxError);
+  }
 }
 
 /**
  * A script without its comments and with names masked in its strings, and the files that it needs.
- * Undefined if it has a syntax error.
+ * Undefined if it has a syntax error, so that a browser would run none of it.
  */
 export function blindScript(code: string, type: string, mask: CodeMask) {
-  // A script of another type holds data or a shader, whose comments are written as in CSS.
-  if (!RUNS.test(type)) return { code: mask.css(code), addresses: [] };
-  const [comments, tokens]: [Comment[], Token[]] = [[], []];
-  try {
-    const sourceType = /module/i.test(type) ? 'module' : 'script';
-    parse(code, { ecmaVersion: 'latest', sourceType, onComment: comments, onToken: tokens });
-  } catch {
-    return undefined;
-  }
-  const strings = tokens.filter(
-    ({ type }) => type === tokTypes.string || type === tokTypes.template,
-  );
-  const edits = [
-    // A line break inside a comment can be what ends a statement.
-    ...comments.map(({ start, end, value }) => ({
-      start,
-      end,
-      text: value.includes('\n') ? '\n' : ' ',
-    })),
-    ...strings.map(({ start, end }) => ({
-      start,
-      end,
-      text: maskString(code.slice(start, end), mask),
-    })),
-  ].sort((one, other) => one.start - other.start);
-
-  const parts = edits.map(
-    ({ start, text }, at) => code.slice(edits[at - 1]?.end ?? 0, start) + text,
-  );
-  return {
-    code: parts.join('') + code.slice(edits.at(-1)?.end ?? 0),
-    addresses: strings.flatMap((token) => addressesInString(code, token)),
-  };
+  const source = readScript(code, type);
+  // Node cannot compile a module without running it, so there the browser is left to judge.
+  if (!source && !/module/i.test(type) && !compiles(code)) return undefined;
+  const blind = mask.apply(source ?? whole(code, 'unread'));
+  const addresses = [
+    ...[...blind.matchAll(LOADED)].map(([, address = '']) => address).filter(isFileAddress),
+    ...(source?.pieces ?? [])
+      .filter(({ role }) => role === 'string')
+      .flatMap(({ start, end }) => addressesInCss(code.slice(start, end))),
+  ];
+  return { code: blind, addresses };
 }
-
-/** An escape such as \n must not be taken for the start of the word after it. */
-const maskString = (written: string, mask: CodeMask) =>
-  written
-    .split(/(\\[^])/)
-    .map((part, at) => (at % 2 ? part : mask.apply(part)))
-    .join('');
