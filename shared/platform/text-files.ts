@@ -6,12 +6,16 @@ import { otherFormat } from './other-formats.ts';
 import { plainLine } from './text.ts';
 import { validate } from './validate.ts';
 
-export function decodeTextFile(file: string, bytes: Uint8Array): string {
+/** `refusal` is given the fault, which reads on from the file's name. */
+function readAsText(bytes: Uint8Array, refusal: (fault: string) => Refusal): string {
   const fault = otherFormat(bytes);
   const text = fault ? undefined : decodeText(bytes);
-  if (text === undefined) throw new Refusal('invalid', `${file} ${fault ?? NOT_TEXT}.`);
+  if (text === undefined) throw refusal(fault ?? NOT_TEXT);
   return text;
 }
+
+export const decodeTextFile = (file: string, bytes: Uint8Array) =>
+  readAsText(bytes, (fault) => new Refusal('invalid', `${file} ${fault}.`));
 
 export function parseJsonFile<Schema extends z.ZodType>(
   file: string,
