@@ -129,6 +129,11 @@ describeWith(['chromium'], 'the paste page', () => {
       await pressButton(page, 'Add to the edition');
       await page.locator('pasted-edition').getByText(model, { exact: true }).waitFor();
     }
+    await page.getByLabel("The model's name").fill('ALDER');
+    await page.getByLabel('Its whole answer').fill(fenced(json([stage(0)])));
+    await page.locator('build-view[data-drawn]').waitFor();
+    await pressButton(page, 'Add to the edition');
+    expect(await page.getByRole('alert').innerText()).toMatch(/^alder has a build for this prompt/);
     await page.reload();
     await page.getByText('1 fight, of at most 12').waitFor();
     await page.getByLabel('Let every pair').check();
