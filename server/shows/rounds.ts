@@ -13,6 +13,7 @@ import { blindFile, naming, uploadedFile } from '../fights/outputs.ts';
 import { buildLimitsOf } from '../fights/settings.ts';
 import type { ModelCaller } from '../models/caller.ts';
 import { readyModels, unpricedModels } from '../models/prices.ts';
+import { modelSpellings } from '../models/roster/store.ts';
 import type { OutputFiles } from '../outputs/files.ts';
 import { secureRandom } from '../platform/ids.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -50,11 +51,12 @@ async function draftOf(platform: Platform, kind: Kind, build: BuildOrder): Promi
 export const rosterFor = (platform: Platform) =>
   readyModels(platform, dayOf(platform.clock.now(), platform.settings.TIME_ZONE));
 
-async function rosterPair(platform: Platform, kind: Kind, named: RoundOrder['models']) {
+async function rosterPair(platform: Platform, kind: Kind, asked: RoundOrder['models']) {
   if (!madeBy(kind)) {
     throw new Refusal('invalid', `${KINDS[kind].plural} cannot be made by roster models.`);
   }
   const roster = await rosterFor(platform);
+  const named = asked?.map(await modelSpellings(platform.database));
   const unknown = named?.find((model) => !roster.includes(model));
   const unpriced = (await unpricedModels(platform)).find(({ id }) =>
     named ? id === unknown : roster.length < 2,
@@ -102,6 +104,13 @@ export async function planRounds(workshop: Workshop, orders: RoundOrder[], earli
   const label = (at: number) => `Round ${earlier.length + at + 1}`;
   for (const [at, order] of orders.entries()) {
     plans.push(await naming(label(at), () => draftRound(workshop, order)));
+  }
+  // Only the names that a host typed are spelt anew. The others are the roster's, or the record's.
+  const typed = plans.filter((_, at) => orders[at]?.builds);
+  const fixed = [...earlier, ...plans.filter((plan) => !typed.includes(plan))];
+  const spell = await modelSpellings(workshop.platform.database, modelsIn(fixed));
+  for (const { builds } of typed) {
+    for (const side of SIDES) builds[side].model = spell(builds[side].model);
   }
   const sides = plans.flatMap(({ kind, builds }, at) =>
     SIDES.map((side) => ({

@@ -5,6 +5,7 @@ import { FIRST, LAST } from '../league/players.ts';
 import { openArena } from '../support/arena.ts';
 import { smallFight } from '../support/builds.ts';
 import { listing, startProvider } from '../support/provider.ts';
+import { openShow } from '../support/shows.ts';
 
 it('spells a name as it was first spelt, and leaves a known one as it is', () => {
   const spell = firstSpellings(['Red Fox', 'Émile', 'red fox']);
@@ -46,6 +47,29 @@ it('takes names that differ only in case as one model, wherever they enter', asy
     'lab/alder': 'lab/alder',
     'Lab/Birch': 'lab/birch',
   });
+
+  const answers = (...models) => ({
+    prompt: 'A poem',
+    kind: 'text',
+    builds: models.map((model) => ({ model, answer: 'Roses are red.' })),
+  });
+  const show = await openShow(arena, {
+    rounds: [
+      answers('Yew', 'LAB/Alder'),
+      answers('YEW', 'Ash'),
+      { prompt: 'A hut', models: ['lab/birch', 'Lab/alder'] },
+    ],
+  });
+  await show.send('add', { round: answers('ash', 'yew') });
+  expect(
+    await valuesOf(`select value ->> 'model' as model, count(*)::int from show_rounds, json_each(builds::json)
+      where prompt in ('A poem', 'A hut') group by 1 order by 2, lower(value ->> 'model')`),
+  ).toEqual([
+    ['Lab/Birch', 1],
+    ['Ash', 2],
+    ['lab/alder', 2],
+    ['Yew', 3],
+  ]);
 
   const league = await beginLeague(arena);
   await league.add('LAB/alder', FIRST);
