@@ -128,7 +128,8 @@ describeWith(['chromium'], 'the console', () => {
       (select file_hash from outputs where competitor = 'brambix' and prompt_id = 'sea')`);
     const { page, errors, requests } = await openPage(PHONE);
     await signIn(page, arena, 'admin');
-    await page.goto(`${arena.url}/console#seasons/trial`);
+    await page.goto(`${arena.url}/console#seasons`);
+    await page.goto(await page.getByRole('link', { name: 'Preview' }).evaluate(({ href }) => href));
 
     const preview = page.locator('draft-preview');
     const shown = async () =>

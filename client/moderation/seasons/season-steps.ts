@@ -7,10 +7,11 @@ const STEPS = {
   Delete:
     'The draft goes for good, with any outputs that were generated for it. Its id can be used again.',
 };
+export type Step = keyof typeof STEPS;
 
 /** A button that asks first, takes the step, and then calls `done`. */
 export function stepButton(
-  step: keyof typeof STEPS,
+  step: Step,
   { id, title }: { id: string; title: string },
   done: () => unknown,
 ) {

@@ -13,22 +13,17 @@ import { sampleTag } from '../../design/states.ts';
 import { messageOf } from '../../platform/api.ts';
 import { PageElement } from '../../platform/element.ts';
 import { Store } from '../../platform/store.ts';
-import { decide } from '../dialogs.ts';
-import { admin, entryList, latest, smallButton } from '../forms.ts';
+import { admin, entryList, latest } from '../forms.ts';
 import { dropped, fileChooser, folderOf, type Listed } from './dropped-folder.ts';
 import { layoutField } from './layout-choice.ts';
+import { stepButton, type Step } from './season-steps.ts';
 
 const LINES_SHOWN = 100;
-
-const STEPS = {
-  open: 'Voting starts at once, and nothing in the season can change after that.',
-  close: 'Voting ends for good, and the results and the originals are published with their names.',
-};
 
 /** An upload goes on while another tab is open, and its report waits here. */
 const upload = new Store<{ step?: string; outcome?: { good: boolean; lines: string[] } }>({});
 
-/** Takes a folder of outputs as a draft, and opens and closes seasons. */
+/** Takes a folder of outputs as a draft, and lists the seasons with the steps that each can take. */
 @customElement('seasons-desk')
 export class SeasonsDesk extends PageElement {
   @state() private hovering = false;
@@ -79,19 +74,10 @@ export class SeasonsDesk extends PageElement {
     if (event.type === 'drop' && event.dataTransfer) void this.take(dropped(event.dataTransfer));
   };
 
-  private ask({ id, title }: SeasonState, step: keyof typeof STEPS): void {
-    const verb = step === 'open' ? 'Open' : 'Close';
-    decide({
-      title: `${verb} ${title}`,
-      explanation: STEPS[step],
-      confirm: `${verb} the season`,
-      act: async () => {
-        await admin(`/seasons/${id}/${step}`, {});
-        upload.value = { step: upload.value.step };
-        await this.seasons.run();
-      },
-    });
-  }
+  private readonly afterStep = () => {
+    upload.value = { step: upload.value.step };
+    return this.seasons.run();
+  };
 
   override render() {
     const chooser = (label: string, wanted: 'file' | 'folder') =>
@@ -149,6 +135,7 @@ export class SeasonsDesk extends PageElement {
       counted(season.failures, 'failure'),
       status === 'draft' ? `${missing.length} missing` : counted(season.ballots, 'ballot'),
     ];
+    const step = (name: Step) => stepButton(name, season, this.afterStep);
     return html`<li class="spread" data-about=${id}>
       <div>
         <p class="lead-line">
@@ -159,8 +146,12 @@ export class SeasonsDesk extends PageElement {
           ${sample ? sampleTag : nothing} <code>${id}</code> ${facts.join(' · ')}
         </p>
       </div>
-      ${status === 'draft' && missing.length === 0 ? smallButton('Open', () => this.ask(season, 'open')) : nothing}
-      ${status === 'open' ? smallButton('Close', () => this.ask(season, 'close')) : nothing}
+      <div class="row">
+        ${status === 'draft' ? html`<a class="button small quiet" href="#seasons/${id}">Preview</a>` : nothing}
+        ${status === 'draft' && missing.length === 0 ? step('Open') : nothing}
+        ${status === 'draft' ? step('Delete') : nothing}
+        ${status === 'open' ? step('Close') : nothing}
+      </div>
     </li>`;
   }
 }
