@@ -7,6 +7,7 @@ import {
   KnownNames,
   spelling,
   standsAsName,
+  standsAsNameInCaption,
   type KnownName,
 } from './masking/known-names.ts';
 import {
@@ -65,23 +66,6 @@ export function repeatsOf(claimed: string[]): RegExp | undefined {
   const names = [...new Set(families)].filter((name) => rarityOf(name) !== 'common');
   return anyOf(names.slice(0, MAX_CLAIMED_NAMES), 'gu');
 }
-
-function namesModelInCaption(text: string, name: KnownName): boolean {
-  const { need, word, start, end } = name;
-  if (need === 'claim') {
-    const isOwner = /^\p{Lu}/u.test(word) && /^['’]s\b/.test(after(text, end));
-    const isVendor = VENDORS.includes(word.toLowerCase()) && !/^(meta|amazon)$/.test(word);
-    return isOwner || /\d/.test(word) || (isVendor && standsAsName(text, asProperName(name)));
-  }
-  const isOrdinary = need !== 'title' && rarityOf(word) !== 'unlisted';
-  return !isOrdinary || standsAsName(text, { word, start, end, need: 'no article' });
-}
-
-const asProperName = (name: KnownName): KnownName => ({
-  ...name,
-  word: name.word.toUpperCase(),
-  need: /^[a-z]/i.test(name.word) ? 'capital' : 'nothing',
-});
 
 /** "Google" in "Google's Gemini" and "Gemini (Google)" would tell whose name the mask hides. */
 function makersBeside(text: string, known: KnownName[], masked: Span[]): Span[] {
@@ -162,7 +146,7 @@ export class NameMask {
     const repeats = [claimed, repeatsOf(claims.map(({ start, end }) => text.slice(start, end)))]
       .flatMap((pattern) => (pattern ? spansOf(text, pattern) : []))
       .filter((name) => !isPerson(text, name));
-    const isName = as === 'caption' ? namesModelInCaption : standsAsName;
+    const isName = as === 'caption' ? standsAsNameInCaption : standsAsName;
     const mentions = onlyClaims ? [] : [...repeats, ...known.filter((name) => isName(text, name))];
     const allowed = (name: Span) => isWords(name.start) && mayMask(name);
     const masked = [...claims, ...mentions.filter(allowed)].map(({ start, end }) => ({

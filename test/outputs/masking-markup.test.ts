@@ -42,6 +42,7 @@ it.each([
   [running(`o.textContent = JSON.parse('{"Claude": 3}').Claude`), '3'],
   [running(`const who = 'Claude'; o.textContent = /^Claude$/.test(who)`), 'true'],
   [running(`o.textContent = ['ORBIT', 'GEMINI', 'COMET', 'STAR'][1].length`), '6'],
+  ['<h1>Taskly AI</h1><footer>© 2025 Taskly AI</footer>', 'Taskly AI© 2025 Taskly AI'],
   [running(`function f() {} o.textContent = 'ran'; if (!o) f() = 1`), 'ran'],
   [running(`o.textContent = 'ran'; let (`), 'stopped'],
   [`<p id=claude-1></p><script>document.getElementById('claude-' + 1).append(2)</script>`, '2'],

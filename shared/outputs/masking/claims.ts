@@ -1,4 +1,5 @@
 // Finds the names that an output claims as its own or its maker's, whether or not they are known.
+import { GENERIC, nameAt, type Candidate } from './candidates.ts';
 import { isPerson, type KnownName } from './known-names.ts';
 import {
   CUES,
@@ -21,29 +22,12 @@ import { rarityOf } from './vocabulary.ts';
 export type TextSort = 'answer' | 'code' | 'label' | 'caption';
 
 interface Claim extends Span {
-  /** Its cue, such as "by", could as well be a part of a program. */
+  /** Its cue is as slight as "by", so in code it counts only inside a string or a comment. */
   isTerse?: boolean;
 }
 
-/** Spaces, emphasis, quotes and tags, and the people whom a maker employs. */
-const LEAD_IN =
-  /(?:[ \t*_"'“‘«「`:：=[]|<\/?[a-z][^<>]{0,150}>){0,10}(?:(?:AI|(?:AI )?Assistant)[,"”*]{0,4} (?:or )?["“*]{0,2}(?=\p{Lu}\w{0,12}(?:AI|GPT))|(?:the |a )?(?:team|researchers|engineers|people|folks|company)(?: of \w+)?(?: at| from| of| called|,) (?:the )?|the (?=\p{Lu})|l['’](?=\p{Lu}))?/uy;
-const LETTERS = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\d]`;
-const TAIL = String.raw`${LETTERS}{0,30}(?:[.\u2010\u2011/-]${LETTERS}{1,30}){0,6}\+?`;
-const FIRST_WORD = String.raw`(?:\p{Lu}|[a-z]{1,2}(?=[A-Z\d])|\d{1,3}\.?(?=[A-Za-z]{2}))${TAIL}`;
-const NEXT_WORD = String.raw`(?:(?<=Institute|University|Academy|Center) (?:of|for))? (?!(?:I|A|An|And|At|By|For|From|Here|In|Is|On|The|To|With|All)\b)(?:\p{Lu}|v?\d(?!\d{3}))${TAIL}`;
-const PROPER_NAME = new RegExp(
-  String.raw`${FIRST_WORD}(?:${NEXT_WORD}){0,5}(?: \(\p{Lu}[\w.-]{1,20}\))?`,
-  'uy',
-);
-const SMALL_NAME = new RegExp(String.raw`[a-z]${TAIL}(?=[ \t]*(?:[\n"'<.!]|$))`, 'uy');
 const ALTERNATIVE = /["”*]{0,2},?["”*]{0,2} (?:or|also known as|aka)(?: simply| just)?/y;
 
-/** What any assistant may be called. */
-const GENERIC =
-  /^(?:(?:an?|i|a\.?i\.?|ia|ki|ии|llm|nlp|artificial|intelligence|virtual|digital|conversational|large|language|model|assistant|chatbot|chat|bot|helper|user|human|you|your|me|name|transformer|english)(?:[ -]|$))+$/i;
-const MODEL_LIKE =
-  /(?:[a-z\d][ .-]?|\bx)(?:AI|GPT|LL?M)\b|[a-z][ .-](?:ai|Labs?|Chat|Instruct)\b|\b\d+[bB]\b|[a-z]{3}(?:-v?\d{1,2}|[ -]?v?\d\.\d+)\b/;
 const OPENS_LINE =
   /(?:^|[\n|·•—–©(>"'`。]|\. | - |\/\/|\d{4})[^\p{L}\d\n]{0,12}(?:(?:proudly|lovingly|auto|ai|art|artwork|game|page|site|code)[ -])?$/iu;
 const CLOSES_LINE =
@@ -54,16 +38,6 @@ const ONE_MAKER_FIRST =
   /(?<![\w.-])[A-Z\d][\w.-]{1,30}(?: (?:AI|Labs?))?(?= (?:has |have )?\w{4,9} me\b)/g;
 const ITS_MAKER =
   /["”*]{0,2}(?:,? (?:from|by|of|de|von|от)|,? \w{4,9} by| \(|['’]s(?= \S{0,12}(?:GPT|LM|\d)))/uy;
-
-interface Candidate extends Span {
-  written: string;
-  /** It is a vendor's or the contest's, or is shaped like a model's. */
-  isModel: boolean;
-  /** As "Google" and "Command" are. */
-  isEveryday: boolean;
-  /** One word, which no dictionary has. */
-  isCoined: boolean;
-}
 
 class Search {
   readonly claims: Claim[] = [];
@@ -90,35 +64,16 @@ class Search {
     );
   }
 
-  /** The name that follows a cue. */
-  private nameAt(place: number): Candidate | undefined {
-    const { text } = this;
-    const start = place + (matchAt(LEAD_IN, text, place)?.length ?? 0);
-    const known = this.knownAt.get(start);
-    const proper = matchAt(PROPER_NAME, text, start);
-    const small = proper || known ? undefined : matchAt(SMALL_NAME, text, start);
-    const end = Math.max(known?.end ?? 0, start + (proper ?? small ?? '').length);
-    const written = text.slice(start, end);
-    const isCoined = /^[^ ]{3,}$/.test(written) && written.split('-').some(isUnlisted);
-    if (!written || GENERIC.test(written) || (small && !isCoined)) return undefined;
-    const isEveryday = known?.need === 'claim' && known.end === start + known.word.length;
-    // "I am red" is no claim, though a model is called Red Team.
-    if (isEveryday && !proper && !/^(google|meta|\w\d)$/.test(written)) return undefined;
-    const isKnown = known && (known.end === end || /^(nothing|mention)/.test(known.need));
-    const isModel = !!isKnown || MODEL_LIKE.test(written);
-    return { start, end, written, isModel, isEveryday, isCoined };
-  }
-
   private *namesAfter(cue: RegExp): Generator<[Candidate, Span]> {
     for (const span of spansOf(this.text, cue)) {
-      const name = this.nameAt(span.end);
+      const name = nameAt(this.text, span.end, this.knownAt);
       if (name) yield [name, span];
     }
   }
 
   private nameAfter(pattern: RegExp, { end }: Span): Candidate | undefined {
     const link = matchAt(pattern, this.text, end);
-    return link === undefined ? undefined : this.nameAt(end + link.length);
+    return link === undefined ? undefined : nameAt(this.text, end + link.length, this.knownAt);
   }
 
   /** Takes a name, with the other name and the maker that are given in the same breath. */
@@ -126,7 +81,7 @@ class Search {
     const others = [this.nameAfter(ALTERNATIVE, name), this.nameAfter(ITS_MAKER, name)];
     for (const each of [name, ...others])
       if (each && (each === name || each.isModel || /^\p{Lu}/u.test(each.written)))
-        this.claims.push({ start: each.start, end: each.end, isTerse });
+        this.claims.push({ start: each.start, end: each.end, isTerse: isTerse || each !== name });
   }
 
   /** "I was trained by Quux" and "Quux made me", but not "I was trained by Master Yoda". */
@@ -147,7 +102,7 @@ class Search {
       if (this.isAboutItself(cue.start) && (name.isModel || /\p{Lu}/u.test(name.written)))
         this.take(name);
     for (const { start } of spansOf(text, ONE_MAKER_FIRST)) {
-      const name = this.nameAt(start);
+      const name = nameAt(text, start, this.knownAt);
       if (name && (name.isModel || name.isCoined) && MADE_ME.test(after(text, name.end)))
         this.take(name);
     }
@@ -171,15 +126,15 @@ class Search {
     );
     for (const [name, cue] of this.namesAfter(CUES.introduction)) {
       const isProper = /^\P{Ll}/u.test(name.written);
-      const opensAnswer = cue.start < 40;
+      const isPolite =
+        OFFER_OF_HELP.test(after(text, name.end)) ||
+        /^\W*you (?:can|may) /i.test(before(text, cue.start));
       const speaksAsModel =
         this.isNearSelf(cue.start) ||
         isNearMaker(name.start) ||
         this.nameAfter(ITS_MAKER, name)?.isModel === true ||
-        (opensAnswer &&
-          !name.written.includes(' ') &&
-          (OFFER_OF_HELP.test(after(text, name.end)) ||
-            /^\W*you (?:can|may) /i.test(before(text, cue.start))));
+        (cue.start < 40 && isPolite && /^\S+( Assistant| Bot)?$/.test(name.written)) ||
+        (this.sort === 'caption' && name.isCoined);
       if (name.isModel || (isProper && speaksAsModel && !isPerson(text, name))) this.take(name);
     }
     for (const name of captured(text, NAME_WITHOUT_CAPITALS))
@@ -227,8 +182,15 @@ class Search {
         const line = lineBefore(text, span.start);
         const isLabel =
           line.length < 40 && !/\b(?:is|was|are|were)\b|^\W*\d+\.|^\s*[*-] /.test(line);
-        const isKnown = this.knownAt.has(name.start) || opensLine(span) || cue === SIGN_OFF;
-        if (isKnown && isLabel && (opensLine(span) || this.endsText(name))) this.take(name, true);
+        // An invented firm holds the copyright of many a page, and libraries have versions too.
+        const isPersonal =
+          cue === SIGN_OFF || (opensLine(span) && /^(by|aut)/i.test(after(text, span.start, 3)));
+        if (
+          (isPersonal || this.knownAt.has(name.start)) &&
+          isLabel &&
+          (opensLine(span) || this.endsText(name))
+        )
+          this.take(name, true);
       }
     }
   }
@@ -244,14 +206,14 @@ class Search {
           (end > start + word.length || /^(?:['’]s)? (?:\w+ )?(?:model|assistant)/.test(next)));
       const signs =
         SIGNS.test(next) && OPENS_LINE.test(before(this.text, start).replace(/\w+[,!] $/, ''));
-      if (namesModel && this.isAboutItself(start)) this.claims.push({ start, end });
-      else if (signs && (need !== 'claim' || /^\p{Lu}/u.test(word)))
+      if (
+        (namesModel && this.isAboutItself(start)) ||
+        (signs && (need !== 'claim' || /^\p{Lu}/u.test(word)))
+      )
         this.claims.push({ start, end, isTerse: true });
     }
   }
 }
-
-const isUnlisted = (word: string) => /\p{L}{3}/u.test(word) && rarityOf(word) === 'unlisted';
 
 function lineBefore(text: string, place: number): string {
   const near = before(text, place);

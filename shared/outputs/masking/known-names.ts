@@ -1,6 +1,6 @@
 // Finds the contest's names and well-known vendors', however they are spelt.
 import { after, before, LINK, matchAt, plainLetters, squashed, type Span } from './spans.ts';
-import { FIRMS, GIVEN_NAMES, listed, rarityOf, SIZES, VENDORS } from './vocabulary.ts';
+import { FIRMS, GIVEN_NAMES, KIN, listed, rarityOf, SIZES, VENDORS } from './vocabulary.ts';
 
 /** What it takes for a word to be a model's name, from the least to the most. */
 const NEEDS = [
@@ -23,6 +23,8 @@ export interface KnownName extends Span {
   need: Need;
   /** Without its version and its endings. */
   word: string;
+  /** It is all of a model's name, and not a part. */
+  isWhole: boolean;
 }
 
 /** Some names hold these words, but after a name they far more often just continue the sentence. */
@@ -124,6 +126,7 @@ const KIND_OF_THING = /^ (model|assistant|chatbot|team|family|series)\b/i;
 export class KnownNames {
   /** The contest's, as `squashed` gives them. Each name that it adds holds one of these. */
   readonly ownLetters: string[];
+  private readonly wholeNames: Set<string>;
   private readonly needs = new Map<string, Need>();
   /** By their first letter, so that a large contest costs little more than a small one. */
   private readonly patterns = new Map<string, RegExp>();
@@ -136,14 +139,12 @@ export class KnownNames {
       ...names.flatMap(entriesOf),
       ...others.map((name) => ({ name: plainLetters(name), need: 'nothing' as const })),
     ].filter(({ name }) => squashed(name));
-    const telling = entries.filter(({ need }) => need === 'nothing');
+    for (const name of new Set(entries.flatMap((own) => KIN.get(squashed(own.name)) ?? [])))
+      entries.push({ name, need: 'nothing' });
     this.ownLetters = [...new Set(entries.map(({ name }) => squashed(name)))];
-    for (const name of VENDORS) {
-      // "ChatGPT" names a contest's GPT.
-      const isOwn = telling.some((own) => name === `chat${squashed(own.name)}`);
-      const isOrdinary = rarityOf(name) === 'common';
-      entries.push({ name, need: isOwn ? 'nothing' : isOrdinary ? 'claim' : 'mention as maker' });
-    }
+    for (const name of VENDORS)
+      entries.push({ name, need: rarityOf(name) === 'common' ? 'claim' : 'mention as maker' });
+    this.wholeNames = new Set(names.map(squashed));
     for (const need of NEEDS.toReversed())
       for (const entry of entries)
         if (entry.need === need) this.needs.set(squashed(entry.name), need);
@@ -167,9 +168,16 @@ export class KnownNames {
       const pattern = this.patterns.get(initialOf(text, start));
       const word = pattern && matchAt(pattern, text, start);
       if (!word) continue;
+      const letters = squashed(word);
       const end = this.endOf(text, { start, end: start + word.length });
       if (end > start + word.length || !isPerson(text, { start, end }))
-        names.push({ start, end, word, need: this.needs.get(squashed(word)) ?? 'nothing' });
+        names.push({
+          start,
+          end,
+          word,
+          need: this.needs.get(letters) ?? 'nothing',
+          isWhole: this.wholeNames.has(letters),
+        });
       start += word.length - 1;
     }
     return names;
@@ -202,4 +210,16 @@ export function standsAsName(text: string, { start, end, word, need }: KnownName
   const isInLongerName =
     /[\p{L},] \p{Lu}\p{L}*[ -]$/u.test(left) || /^[ -]\p{Lu}\p{L}/u.test(after(text, end));
   return !isInLongerName;
+}
+
+const BUILDS = /^(['’]s| (builds|built|adds|made|makes|places|signs|presents|says|did))\b/;
+
+/** A caption is short and has no reason to mention a model, so much less makes a word a name. */
+export function standsAsNameInCaption(text: string, name: KnownName): boolean {
+  const { need, word, end, isWhole } = name;
+  if (need === 'nothing' || need === 'title' || rarityOf(word) === 'unlisted') return true;
+  if (need !== 'claim' || isWhole) return standsAsName(text, { ...name, need: 'no article' });
+  if (/^\p{Lu}/u.test(word) && BUILDS.test(after(text, end))) return true;
+  const asVendor = { ...name, need: /^\p{Lu}/u.test(word) ? 'capital' : 'no article' } as const;
+  return VENDORS.includes(word.toLowerCase()) && standsAsName(text, asVendor);
 }

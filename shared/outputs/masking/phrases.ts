@@ -57,15 +57,19 @@ const DESCRIBED = String.raw`(?:an?|the|your|\S{1,20}['’]s) (?:[^\s.!?]{1,24} 
 /** A model speaks of itself as a model. */
 export const SELF_DESCRIPTION = everywhere(
   [
-    `(?:${I_AM}|${MY_NAME})(?: (?:just|only|simply|actually|also|not|still)| ${ONWARD}{1,50}?[,(:—–-])? ?${DESCRIBED}`,
-    String.raw`as(?<=(?:^|[.!?:,\n"“*]|\b(?:but|that)|\b(?:i|my) ${ONWARD}{1,40}) {0,2}as) ${DESCRIBED}`,
+    `(?:${I_AM}|${MY_NAME})(?: (?:just|only|simply|actually|also|but|not|still)| ${ONWARD}{1,50}?[,(:—–-])? ?${DESCRIBED}`,
+    String.raw`as(?<=(?:^|[.!?:,\n"“*]|\b(?:but|that)|\b(?:i|my) ${ONWARD}{1,40}) {0,2}as) (?:[^\s,]{2,30}, )?${DESCRIBED}`,
     `${I_AM} (?:based on (?:an?|the) (?:\\S{1,20} ){1,2}(?:architecture|model)|an? (?:\\w{1,12} )?(?:instance|version) of(?= (?:the )?(?:chat)?gpt))`,
     `my (?:underlying|internal|base) (?:language )?model`,
     `${words(`${I_AM_ABROAD}|${MY_NAME_ABROAD}`)}(?:${ONWARD}|(?<=[すだ다])[。.]){0,70}?${words(A_MODEL_ABROAD)}`,
     `(?:(?:como|als|come|как|en tant que) |en tant qu['’]|作[为為])(?:une? |uma? |eine? |一[个個])?${A_MODEL_ABROAD}`,
   ].join('|'),
 );
-export const REST_OF_SENTENCE = new RegExp(`^${ONWARD}*`, 'u');
+/** In code, the sentence also ends with its string. */
+export const REST_OF_SENTENCE = new RegExp(
+  String.raw`^(?:(?!["'](?:[)\]};]|, ?\w+[=:]))${ONWARD})*`,
+  'u',
+);
 
 /** Only an assistant follows its name with this. */
 export const OFFER_OF_HELP =
@@ -74,7 +78,7 @@ export const OFFER_OF_HELP =
 /** Each of these comes before a name. */
 export const CUES = {
   introduction: everywhere(
-    `${MY_NAME}|${MY_NAME_ABROAD}|${I_AM}|${I_AM_ABROAD}|as(?= [^,\n]{2,30}, i\\b)`,
+    `${MY_NAME}|${MY_NAME_ABROAD}|${I_AM}|${I_AM_ABROAD}|as(?= [^,\n]{2,30}, (?:i|an?)\\b)`,
   ),
   /** It says by itself that the maker is the speaker's. */
   ownMaker: everywhere(

@@ -14,7 +14,7 @@ export const listed = (words: string) => words.trim().split(/\s+/);
 export const VENDORS = listed(`openai chatgpt gpt anthropic claude google deepmind gemini gemma meta
   llama mistral mixtral codestral xai grok deepseek alibaba qwen moonshot kimi zhipu glm chatglm
   minimax cohere nvidia nemotron microsoft amazon baidu tencent bytedance perplexity openrouter
-  tongyi qianwen hunyuan doubao yandex gigachat 01.ai z.ai
+  tongyi qianwen hunyuan doubao yandex gigachat 01.ai z.ai open-assistant
   通义 通義 千问 千問 通义千问 通義千問 阿里巴巴 阿里云 阿里雲 深度求索 月之暗面 智谱 智譜 智谱清言 文心 文心一言 百度 腾讯 騰訊
   混元 字节跳动 字節跳動 豆包 稀宇 阶跃星辰 階躍星辰 零一万物 零一萬物 百川智能 讯飞 訊飛 华为 華為 小米 谷歌
   微软 微軟 英伟达 英偉達 輝達 亚马逊 亞馬遜 克劳德 克勞德
@@ -24,6 +24,22 @@ export const VENDORS = listed(`openai chatgpt gpt anthropic claude google deepmi
   하이퍼클로바 네이버
   ЧатGPT Антропик Клод Гугл Джемини Мистраль Дипсик Квен Алибаба Яндекс Гигачат
   أنثروبيك كلود جوجل غوغل جيميني ديبسيك`);
+
+/** The other names of a contest's family, which give it away as surely as its own. */
+export const KIN = new Map(
+  Object.entries({
+    claude: 'anthropic 克劳德 クロード 클로드 Клод',
+    gpt: 'openai chatgpt',
+    gemini: 'deepmind ジェミニ 제미나이',
+    gemma: 'deepmind',
+    grok: 'xai',
+    qwen: 'tongyi qianwen 通义千问 通義千問 通义 千问',
+    yi: '01.ai 零一万物',
+    deepseek: '深度求索',
+    kimi: '月之暗面',
+    glm: 'chatglm zhipu 智谱',
+  }).map(([family, names]) => [family, listed(names)]),
+);
 
 /** A model may give its size after its family, though its folder is called something else. */
 export const SIZES = listed('mini nano lite flash turbo pro max ultra haiku sonnet opus');
