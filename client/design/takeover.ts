@@ -55,7 +55,7 @@ export function takeOver(element: HTMLElement, dismiss: () => void): () => Promi
     cover(false);
     // A link may have led to another page.
     if (location.href === address) scrollTo(0, top);
-    const leaving = entering?.then((entered) => entered && document.exitFullscreen());
+    const leaving = entering?.then((entered) => (entered ? document.exitFullscreen() : undefined));
     await Promise.allSettled([removeBackStep(), leaving]);
   };
 }

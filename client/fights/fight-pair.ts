@@ -60,7 +60,7 @@ export class FightPair extends PageElement {
   @property({ type: Boolean }) retries = false;
   @state() private near = false;
 
-  private readonly fullScreen = new FullScreen(this);
+  private readonly fullScreen: FullScreen = new FullScreen(this);
   private readonly opening = new Task(this, {
     args: () => [this.wanted?.id],
     task: () => this.wanted && openPair(this.wanted),

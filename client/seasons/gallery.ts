@@ -38,7 +38,7 @@ export class SeasonGallery extends PageElement {
   @state() private first = 0;
 
   private readonly viewing = new Viewing();
-  private readonly fullScreen = new FullScreen(this);
+  private readonly fullScreen: FullScreen = new FullScreen(this);
 
   constructor() {
     super();
