@@ -231,7 +231,7 @@ it.each([
   '<style>@import "art/part.css";</style>',
   '<p style="background: url(art/part.css)">',
   '<style>/* url(old.png) */ p { content: "url(no.png)"; background: URL( "art/part.css" ) }</style>',
-  `<script type="module">import a from 'art/part.css'</script>`,
+  `<script type="module">import a from './art/part.css'</script>`,
   '<script>fetch(`art/part.css`)</script>',
   `<script>document.body.style.background = 'url("art/part.css")'</script>`,
 ])('says that a page is one file, and names what lay beside it: %s', async (page) => {

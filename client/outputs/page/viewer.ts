@@ -6,6 +6,7 @@ import { PageElement } from '../../platform/element.ts';
 import { scriptOf } from '../output-frame.ts';
 import { textOf, type Exhibit, type Viewer } from '../viewer.ts';
 import type { Viewing } from '../viewing.ts';
+import { askForRoom, roomIn } from './fitting.ts';
 import { withLibraries } from './libraries.ts';
 import { settleIn } from './prelude.ts';
 import './page-view.css';
@@ -13,10 +14,10 @@ import './page-view.css';
 const WIDTHS = { phone: 390, desktop: 1200 };
 
 /** Unless a width is chosen, a page takes its pane's, so that nothing in it is shrunk. */
-function widthOf({ switched, unattended }: Viewing, paneWidth: number): number {
+function widthOf({ switched, unattended }: Viewing, paneWidth: number, asked: number): number {
   // A room reads a big screen as if it were a laptop's, enlarged.
-  if (unattended)
-    return Math.max(paneWidth * Math.min(1, WIDTHS.desktop / innerWidth), WIDTHS.phone);
+  const enlarged = paneWidth * Math.min(1, WIDTHS.desktop / innerWidth);
+  if (unattended) return Math.max(enlarged, WIDTHS.phone, Math.min(asked, WIDTHS.desktop));
   if (switched.value === undefined) return Math.max(paneWidth, WIDTHS.phone);
   return switched.value ? WIDTHS.desktop : WIDTHS.phone;
 }
@@ -37,12 +38,16 @@ function widthButton(label: string, isDesktop: boolean, { switched }: Viewing) {
 export class PageView extends PageElement {
   @property({ attribute: false }) exhibit!: Exhibit;
   @state() private paneWidth = 0;
+  @state() private askedWidth = 0;
   private wasSized = false;
 
   private readonly page = new Task(this, {
     args: () => [this.exhibit.copy],
-    task: async ([copy]) =>
-      `<base href="about:srcdoc">${scriptOf(settleIn)}${await withLibraries(textOf(copy))}`,
+    task: async ([copy]) => {
+      const first =
+        scriptOf(settleIn) + (this.exhibit.viewing.unattended ? scriptOf(askForRoom) : '');
+      return `<base href="about:srcdoc">${first}${await withLibraries(textOf(copy))}`;
+    },
   });
 
   constructor() {
@@ -54,13 +59,24 @@ export class PageView extends PageElement {
       sizes.observe(this);
       return () => sizes.disconnect();
     });
+    this.whileConnected(() => {
+      addEventListener('message', this.makeRoom);
+      return () => removeEventListener('message', this.makeRoom);
+    });
   }
+
+  private readonly makeRoom = (message: MessageEvent): void => {
+    const room = roomIn(message, this.querySelector('iframe'));
+    if (!room) return;
+    const forHeight = (room.height * this.clientWidth) / this.clientHeight || 0;
+    this.askedWidth = Math.max(this.askedWidth, room.width, forHeight);
+  };
 
   override render() {
     this.wasSized ||= this.paneWidth > 0;
     if (!this.wasSized) return undefined;
     const { label, viewing } = this.exhibit;
-    const width = widthOf(viewing, this.paneWidth);
+    const width = widthOf(viewing, this.paneWidth, this.askedWidth);
     const scale = Math.min(viewing.unattended ? Infinity : 1, this.paneWidth / width);
     return whenLoaded(
       this.page,

@@ -3,6 +3,7 @@ import { withEdits, type Edit } from '../../../shared/outputs/libraries.ts';
 import { referencesInCss } from '../markup/css.ts';
 import { isElement, nodesIn } from '../markup/document.ts';
 import { PAGE_ADDRESS } from './hosts.ts';
+import { readImportMaps } from './import-maps.ts';
 import { referencesInOwnScript, useOf } from './in-scripts.ts';
 import type { Needs, Reference, Use } from './references.ts';
 
@@ -97,12 +98,16 @@ function charactersOf(document: Document): number[] {
 
 export function outsideOf(document: Document) {
   const places = placesIn(document);
-  const base = document.querySelector('base[href]')?.getAttribute('href') ?? '';
+  const written = document.querySelector('base[href]')?.getAttribute('href') ?? '';
+  const base = URL.parse(written, PAGE_ADDRESS)?.href ?? PAGE_ADDRESS;
   const importMaps = [...document.querySelectorAll(IMPORT_MAP)];
   const needs: Needs = {
     references: places.flatMap(({ references }) => references),
-    base: URL.parse(base, PAGE_ADDRESS)?.href ?? PAGE_ADDRESS,
-    importMaps: importMaps.map(({ textContent }) => textContent),
+    base,
+    importMaps: readImportMaps(
+      importMaps.map(({ textContent }) => textContent),
+      base,
+    ),
     characters: charactersOf(document),
   };
 

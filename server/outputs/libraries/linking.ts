@@ -18,6 +18,7 @@ import { passesIntegrity } from './integrity.ts';
 import { Unshowable, type Needs, type Reference, type Use } from './references.ts';
 
 const MOST_FILES = 400;
+const LONGEST_ADDRESS = 8000;
 const LARGEST_WRITTEN_MB = 64;
 /** With one last download, this still ends before the console gives up on an upload. */
 const PATIENCE_SECONDS = 80;
@@ -67,6 +68,14 @@ function readTypeOf(use: Use, { foundAt, type }: Found): ReadType | undefined {
 const plainTypeOf = ({ foundAt, type }: Found) =>
   /\.svg($|\?)/.test(foundAt) ? 'image/svg+xml' : type || 'application/octet-stream';
 
+/** What takes the place of an address that has no library. */
+function standInFor({ use, ranges }: Reference, url: URL | null | undefined, from: string) {
+  if (use === 'self') return JSON.stringify(from);
+  // A browser reports each font that the frame forbids, even one for which it has no use.
+  if (url && ranges) return 'data:,';
+  return url && (use === 'script' || use === 'sheet') ? NOWHERE : undefined;
+}
+
 class Linker {
   readonly libraries: Library[] = [];
   readonly losses: Linked['losses'] = { local: [], outside: [] };
@@ -84,7 +93,7 @@ class Linker {
     private readonly needs: Needs,
     private readonly source: LibrarySource | undefined,
   ) {
-    this.resolveImport = importResolver(needs.importMaps, needs.base);
+    this.resolveImport = importResolver(needs.importMaps);
   }
 
   async follow(references: Reference[], from: string): Promise<(string | undefined)[]> {
@@ -94,12 +103,9 @@ class Linker {
     for (const url of wanted) if (url && this.source) void this.find(url, this.source);
     const replacements = [];
     for (const [at, reference] of references.entries()) {
-      const [url, { use }] = [wanted[at], reference];
-      const isTag = urls[at] && from === this.needs.base && ['script', 'sheet'].includes(use);
+      const url = wanted[at];
       const linked = url && this.source && (await this.link(reference, url, this.source));
-      replacements.push(
-        use === 'self' ? JSON.stringify(from) : (linked ?? (isTag ? NOWHERE : undefined)),
-      );
+      replacements.push(linked ?? standInFor(reference, urls[at], from));
     }
     return replacements;
   }
@@ -109,20 +115,23 @@ class Linker {
   }
 
   /** Null for whatever would load nothing from outside the page. */
-  private urlOf({ address, use, ranges, isOptional }: Reference, from: string): URL | null {
-    const isShown = ([first, last]: [number, number]) =>
-      this.needs.characters.some((point) => point >= first && point <= last);
-    if (/^(#|$)/.test(address) || (ranges && !ranges.some(isShown))) return null;
+  private urlOf({ address, use, isOptional }: Reference, from: string): URL | null {
+    if (/^(#|$)/.test(address)) return null;
     const url = use === 'import' ? this.resolveImport(address, from) : URL.parse(address, from);
-    if (!url && !isOptional) this.losses.local.push(address);
+    if (!url && !isOptional && use === 'import')
+      this.warnings.add(`imports "${shortened(address, 60)}", which no import map names`);
     if (url?.protocol === 'data:' && use === 'frame')
       throw new Unshowable('embeds a document, which the sandbox for pages does not allow');
     return url && /^(https?|file):$/.test(url.protocol) ? url : null;
   }
 
   /** The address to fetch. For any other, it notes the loss, or gives up on the page. */
-  private fetchable({ use, isOptional }: Reference, url?: URL | null): URL | undefined {
-    if (!url) return undefined;
+  private fetchable({ use, isOptional, ranges }: Reference, url?: URL | null): URL | undefined {
+    const isShown = ([first, last]: [number, number]) =>
+      this.needs.characters.some((point) => point >= first && point <= last);
+    if (!url || (ranges && !ranges.some(isShown))) return undefined;
+    if (url.href.length > LONGEST_ADDRESS)
+      throw new Unshowable(`has an address of over ${LONGEST_ADDRESS} characters`);
     if (isLocal(url)) return void this.losses.local.push(nameOf(url));
     if (use === 'frame') throw new Unshowable(`shows ${nameOf(url)} in a frame`);
     if (use === 'family') {

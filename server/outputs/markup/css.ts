@@ -22,7 +22,7 @@ function fontIn(face: string, files: Reference[]): Reference[] {
     ],
   );
   const font = files.find(({ address }) => !/\.(eot|svg)($|[?#])/i.test(address));
-  return font ? [{ ...font, use: 'font', ranges }] : [];
+  return files.map((file) => ({ ...file, use: 'font', ranges: file === font ? ranges : [] }));
 }
 
 /** What a browser would load for a style sheet. Each place lies within its quotes or brackets. */

@@ -96,6 +96,7 @@ it("tells the arena's failures from a model's, and tries again at the next impor
     ],
     ['<style>@namespace url(http://www.w3.org/2000/svg); a { fill: url(#dots) }</style>'],
     ['<script src="app.js"></script>', 'needs app.js, which voters will not get'],
+    [imported('three'), 'imports "three", which no import map names'],
     [picture('example.com/a.jpg'), 'needs files from example.com'],
     ['<style>@font-face { src: url(//fonts.test/a.woff2) }</style>', 'needs files from fonts.test'],
     ['<audio src="https://sounds.test/a.mp3"></audio>', 'needs files from sounds.test'],

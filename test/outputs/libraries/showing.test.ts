@@ -118,6 +118,25 @@ describeWith(['chromium'], 'a page with libraries', () => {
     expect([strayed, errors]).toEqual([[], []]);
   });
 
+  it('is enlarged on the overlay, but never so far that its game is cut off', async () => {
+    const arena = await openArena();
+    const game = `<body style="overflow: hidden"><canvas width="800" height="200"></canvas>`;
+    const cube = readFileSync(`${CUBES}/alder/cube.html`);
+    await importKinds(arena, ['page'], {
+      fileOf: (_kind, model) => (model === 'alder' ? cube : game),
+    });
+    const { page } = await voterOf(arena);
+    await page.setViewportSize({ width: 1920, height: 1080 });
+    await page.goto(`${arena.url}/overlay`);
+    const [{ side }] = await arena.query(
+      `select side from builds where model = 'alder' and file is not null`,
+    );
+    const [withCube, withGame] = (side === 'a' ? [0, 1] : [1, 0]).map((at) => paneOf(page, at));
+    await expect.poll(() => tealPixels(withCube)).toBeGreaterThan((1.5 * 300) ** 2);
+    const inside = withGame.contentFrame().frameLocator('iframe').locator('canvas');
+    await expect.poll(() => inside.evaluate(() => globalThis.innerWidth)).toBe(816);
+  });
+
   it('is not drawn until its libraries have come, even in a widget that another site sandboxes', async () => {
     const arena = await openArena();
     await importKinds(arena, ['page'], { fileOf: () => readFileSync(`${CUBES}/alder/cube.html`) });
