@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { openArena } from '../support/arena.ts';
 import { DESKTOP, openPage, pressButton } from '../support/browser.ts';
+import { openFirefox } from '../support/other-browsers.ts';
 import { describeWith } from '../support/programs.ts';
 import { importKinds } from './examples.ts';
 
@@ -9,13 +10,13 @@ import { importKinds } from './examples.ts';
 const LAN = 'arena.test';
 
 /** Opens an arena on plain http with a fight for each pair of pages. `open` shows one of them. */
-async function arenaOf(pairs, screen = DESKTOP) {
+async function arenaOf(pairs) {
   const arena = await openArena();
   const files = pairs.flat();
   await importKinds(arena, Array(pairs.length).fill('page'), { fileOf: () => files.shift() });
   const { fights } = await arena.read('/edition');
   const flags = [`--host-resolver-rules=MAP ${LAN} 127.0.0.1`];
-  const { page, context, errors } = await openPage({ ...screen, flags, reducedMotion: 'reduce' });
+  const { page, context, errors } = await openPage({ ...DESKTOP, flags, reducedMotion: 'reduce' });
   // Reading a frame counts as a press in it, so a page that must stay unpressed reports by message.
   await context.addInitScript(`if (self === top) {
     globalThis.told = [];
@@ -31,8 +32,8 @@ async function arenaOf(pairs, screen = DESKTOP) {
       await this.dialog.getByRole('button', { name: button }).click();
     },
   }));
-  async function open(at) {
-    await page.goto(`${arena.url.replace('127.0.0.1', LAN)}/fights/${fights[at].id}`);
+  async function open(at, path = `/fights/${fights[at].id}`) {
+    await page.goto(arena.url.replace('127.0.0.1', LAN) + path);
     await page.locator('[data-drawn]').nth(1).waitFor();
   }
   return { page, panes, errors, open, told: () => page.evaluate('told') };
@@ -124,6 +125,12 @@ const GRABBING = `<!doctype html>${TELL}<dialog><input></dialog><script>
   addEventListener('message', () => setInterval(() => { parent.focus(); box.close(); box.showModal(); tell('grab') }, 20), { once: true });
 </script>`;
 
+const LONG = `<!doctype html><p id="out"></p><div style="height: 5000px"></div><script>
+  out.append(prompt('Who?', 'Nobody'));
+</script>`;
+const LONG_INSIDE = `<!doctype html><body style="overflow: hidden; margin: 0">
+  <main style="height: 100vh; overflow: auto"><div style="height: 5000px"></div></main>`;
+
 describeWith(['chromium'], 'a page in its sandbox', () => {
   it("shows its dialogs in its pane, and gets the voter's answers", async () => {
     const pairs = [[fixture('alder'), fixture('birch')], twice(ASKING), twice(ASKING_AT_ONCE)];
@@ -214,8 +221,7 @@ describeWith(['chromium'], 'a page in its sandbox', () => {
   });
 
   it('gets the keyboard from a click or Tab, and in no other way', async () => {
-    const short = { viewport: { width: 1440, height: 900 } };
-    const { page, panes, open, told } = await arenaOf([twice(POLITE), twice(GRABBING)], short);
+    const { page, panes, open, told } = await arenaOf([twice(POLITE), twice(GRABBING)]);
     const focused = () => page.evaluate('[document.activeElement.localName, scrollY]');
     async function clickPane(at) {
       const { x, y } = await page.locator('output-frame').nth(at).boundingBox();
@@ -258,5 +264,39 @@ describeWith(['chromium'], 'a page in its sandbox', () => {
     await page.evaluate('scrollTo(0, 0)');
     await panes[0].answer('keeps taking the keyboard');
     await panes[0].page.locator('dialog').waitFor({ state: 'attached' });
+  });
+
+  it('waits for nobody on the overlay, and is scrolled as far as the reading has come', async () => {
+    const { page, panes, open } = await arenaOf([[LONG, LONG_INSIDE]]);
+    await open(0, '/overlay');
+    const shareOf = (root) => {
+      const view = root.querySelector('main') ?? root;
+      return (view.scrollTop / (view.scrollHeight - view.clientHeight)).toFixed(2);
+    };
+    // The overlay's own pace is taken away, so that the pages can be measured standing still.
+    await page.locator('fight-pair').evaluate(({ viewing: { reading } }) => {
+      reading.value = 0.75;
+      Object.defineProperty(reading, 'value', { get: () => 0.75, set: () => undefined });
+    });
+    const inPanes = (read) => () =>
+      Promise.all(panes.map((pane) => pane.page.locator('html').evaluate(read)));
+    await expect.poll(inPanes((root) => root.innerText.trim())).toContain('Nobody');
+    await expect.poll(inPanes(shareOf)).toEqual(['0.75', '0.75']);
+  });
+});
+
+describeWith(['firefox-esr', 'Xvfb'], 'a page in Firefox', () => {
+  it('comes back from a reload with its hash, and with what it saved as it left', async () => {
+    const arena = await openArena();
+    const file = `<!doctype html>${TELL}<script>
+      addEventListener('pagehide', () => (localStorage.last = 'words'));
+      if (location.hash) setInterval(() => tell(localStorage.last + location.hash), 100);
+      else { history.pushState(null, '', '#end'); location.reload(); }
+    </script>`;
+    await importKinds(arena, ['page'], { fileOf: () => file });
+    const browser = await openFirefox();
+    await browser.goto(arena.url);
+    await browser.evaluate(`addEventListener('message', ({ data }) => (self.told ??= data.told))`);
+    await expect.poll(() => browser.evaluate('self.told')).toBe('words#end');
   });
 });

@@ -29,7 +29,7 @@ function hold(sandbox: string): void {
   const tellPage = (message: ToPage | object) => frame?.contentWindow?.postMessage(message, '*');
 
   function start(): void {
-    const hadKeyboard = isScripted && document.hasFocus() && grabs === 0;
+    const hadKeyboard = isScripted && document.hasFocus();
     let loads = 0;
     [startedAt, isRunning, mustRestart] = [Date.now(), false, false];
     frame?.remove();
@@ -60,13 +60,15 @@ function hold(sandbox: string): void {
 
   function showDialog(): void {
     const [dialog] = dialogs;
-    const hadKeyboard = document.hasFocus() && grabs === 0;
+    const hadKeyboard = document.hasFocus() && grabs < LIMITS.grabs;
     box.hidden = !dialog;
     frame?.toggleAttribute('inert', !!dialog);
     if (!dialog) {
       if (hadKeyboard) frame?.contentWindow?.focus();
       return;
     }
+    // A phone shrinks a page that is laid out at a desktop's width.
+    box.style.setProperty('--zoom', String(Math.max(1, innerWidth / screen.width)));
     words.textContent = dialog.message;
     field.value = dialog.preset;
     field.hidden = dialog.kind !== 'prompt';
@@ -128,9 +130,13 @@ function hold(sandbox: string): void {
     if (said.keyboard === 'returned') frame?.contentWindow?.focus();
   }
 
-  addEventListener('message', ({ source, data }) => {
-    if (source === parent) hearSite(data as ToHolder);
-    else if (source && source === frame?.contentWindow) hearPage(Object(data) as FromPage);
+  addEventListener('message', ({ source, data, ports: [port] }) => {
+    if (source === parent) return hearSite(data as ToHolder);
+    const sender = frame;
+    if (!source || source !== sender?.contentWindow) return;
+    hearPage(Object(data) as FromPage);
+    if (port)
+      port.onmessage = (last) => sender === frame && hearPage(Object(last.data) as FromPage);
   });
   box.onsubmit = (event) => {
     event.preventDefault();
@@ -148,7 +154,7 @@ function hold(sandbox: string): void {
 const STYLE = `
 html, body, iframe { display: block; width: 100%; height: 100%; margin: 0; border: 0 }
 [hidden] { display: none !important }
-form { position: fixed; inset: 0; display: flex; padding: 8px; background: #0004; font: 16px/1.35 system-ui, sans-serif }
+form { position: fixed; inset: 0; display: flex; padding: 8px; background: #0004; font: calc(16px * var(--zoom))/1.35 system-ui, sans-serif }
 .unattended form { font-size: max(16px, 4vmin) }
 [role] { display: flex; flex-direction: column; gap: .6em; box-sizing: border-box; width: 24em; max-width: 100%; max-height: 100%;
   margin: 0 auto auto; padding: .8em 1em; border-radius: .6em; background: white; color: #111; box-shadow: 0 2px 16px #0008 }

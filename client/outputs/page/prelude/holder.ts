@@ -31,7 +31,8 @@ export function meetHolder(): Holder | undefined {
   const USED = 'used';
   // A page's own `var parent` would replace the window's.
   const above = parent;
-  const tell = (message: FromPage) => above.postMessage(message, '*');
+  let send = (message: FromPage) => above.postMessage(message, '*');
+  const tell = (message: FromPage) => send(message);
   if (window.name === USED) {
     // The browser reloaded this frame, and only a new one can be handed the latest storage.
     stop();
@@ -55,7 +56,14 @@ export function meetHolder(): Holder | undefined {
     changes.clear();
     if (!isOver) tell({ kept: JSON.stringify(latest) });
   }
-  save();
+  // Firefox neither tells the holder that a page has gone, nor says who sent its last words.
+  const { port1: ours, port2: theirs } = new MessageChannel();
+  above.postMessage({ kept: JSON.stringify(latest) } satisfies FromPage, '*', [theirs]);
+  addEventListener('pagehide', ({ persisted }) => {
+    if (persisted) return;
+    send = (message) => ours.postMessage(message);
+    tell({ restart: true });
+  });
 
   const listeners: ((message: ToPage) => void)[] = [];
   const hear = (event: MessageEvent<ToPage>) => {
