@@ -106,16 +106,16 @@ const RELOADING = `<!doctype html><p id="out"></p><script>
   else out.append(localStorage.starts);
 </script>`;
 
-const POLITE = `<!doctype html>${TELL}<body style="margin: 0"><div style="height: 3000px"></div><input autofocus><script>
-  const field = document.querySelector('input');
+const POLITE = `<!doctype html>${TELL}<body style="margin: 0"><div style="height: 3000px"></div><input id="field" autofocus><script>
   addEventListener('mousedown', (event) => event.preventDefault());
   addEventListener('keydown', ({ key }) => key.length === 1 && tell(key));
   addEventListener('focus', () => tell('focus'));
-  let tries = 0;
-  setInterval(() => {
+  addEventListener('message', () => {
     field.focus(); window.focus(); field.scrollIntoView();
-    if (++tries === 5) tell('scrolled ' + (scrollY > 2000));
-  }, 50);
+    const isScrolled = scrollY > 2000;
+    location.hash = 'field';
+    setTimeout(() => tell('scrolled ' + isScrolled), 300);
+  });
 </script>`;
 
 /** Neither of these ways to the keyboard goes through anything that the prelude replaces. */
@@ -197,6 +197,7 @@ describeWith(['chromium'], 'a page in its sandbox', () => {
     await logOf(pane).toBe('last scene;');
     await pane.answer('Game over');
     await logOf(pane).toBe(stored(6));
+    expect(await pane.page.locator('html').evaluate(() => document.hasFocus())).toBe(true);
     await press(pane, 'leave');
     await logOf(pane).toBe(stored(7));
     await rival.page
@@ -223,35 +224,36 @@ describeWith(['chromium'], 'a page in its sandbox', () => {
   it('gets the keyboard from a click or Tab, and in no other way', async () => {
     const { page, panes, open, told } = await arenaOf([twice(POLITE), twice(GRABBING)]);
     const focused = () => page.evaluate('[document.activeElement.localName, scrollY]');
-    async function clickPane(at) {
-      const { x, y } = await page.locator('output-frame').nth(at).boundingBox();
-      await page.mouse.click(x + 200, y + 100);
+    /** Sets both pages going while the voter writes far below them. Returns where the voter is. */
+    async function provoke() {
+      await page.evaluate(
+        `document.body.appendChild(document.createElement('textarea')).style.marginTop = '3000px'`,
+      );
+      await page.locator('textarea').click();
+      const place = await focused();
+      await page.evaluate(`Array.from(frames, (holder) => holder[0].postMessage('go', '*'))`);
+      return place;
+    }
+    async function expectKeys(key) {
+      await expect.poll(told).toContain('focus');
+      // The site would have taken the keyboard back by now.
+      await page.waitForTimeout(300);
+      await page.keyboard.press(key);
+      await expect.poll(told).toContain(key);
     }
     await open(0);
+    const place = await provoke();
     await expect.poll(told).toEqual(['scrolled true', 'scrolled true']);
-    await clickPane(0);
-    await expect.poll(told).toContain('focus');
-    await page.waitForTimeout(300);
-    await page.keyboard.press('x');
-    await expect.poll(told).toContain('x');
+    expect(await focused()).toEqual(place);
+    await page.locator('output-frame').first().click();
+    await expectKeys('x');
 
     await open(0);
-    await expect.poll(told).toHaveLength(2);
     while ((await focused())[0] !== 'iframe') await page.keyboard.press('Tab');
-    await expect.poll(told).toContain('focus');
-    await page.waitForTimeout(300);
-    await page.keyboard.press('y');
-    await expect.poll(told).toContain('y');
+    await expectKeys('y');
 
     await open(1);
-    await page.evaluate(`document.body.append(Object.assign(document.createElement('div'), { id: 'tall' }), document.createElement('textarea'));
-      tall.style.height = '3000px'`);
-    await page.locator('textarea').click();
-    const before = await focused();
-    await page.waitForTimeout(300);
-    await page.evaluate(
-      `for (const holder of Array.from(frames)) holder[0].postMessage('go', '*')`,
-    );
+    const before = await provoke();
     await expect
       .poll(() => page.evaluate('Array.from(frames, (holder) => holder.length)'))
       .toEqual([0, 0]);

@@ -34,7 +34,7 @@ export class KeyboardGuard {
     const options = { capture: true, signal: stopping.signal };
     const timer = setInterval(() => this.look(), LOOK_EVERY_MS);
     addEventListener('keydown', ({ key }) => key === 'Tab' && (tabbedAt = Date.now()), options);
-    addEventListener('focusin', () => this.look(), options);
+    for (const type of ['focusin', 'scroll']) addEventListener(type, () => this.look(), options);
     addEventListener('blur', () => setTimeout(() => this.look()), { signal: stopping.signal });
     guards.add(this);
     return () => {

@@ -32,6 +32,8 @@ function hold(sandbox: string): void {
     const hadKeyboard = isScripted && document.hasFocus();
     let loads = 0;
     [startedAt, isRunning, mustRestart] = [Date.now(), false, false];
+    // WebKit would leave the keyboard with the frame that is removed, and so with nobody.
+    if (hadKeyboard) window.focus();
     frame?.remove();
     frame = document.createElement('iframe');
     // A frame's name is the one thing that its first script can read without waiting.
@@ -40,7 +42,7 @@ function hold(sandbox: string): void {
     // A second load means that the page reloaded or tried to leave.
     frame.onload = () => ++loads > 1 && restart();
     document.body.prepend(frame);
-    if (hadKeyboard) frame.contentWindow?.focus();
+    if (hadKeyboard) frame.focus({ preventScroll: true });
   }
 
   /** A page that reloads as soon as it starts waits longer each time. */
