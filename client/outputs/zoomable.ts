@@ -98,7 +98,8 @@ export class Zoomable extends PageElement {
   }
 
   private grab(event: PointerEvent): void {
-    if (event.button !== 0) return;
+    // Capturing the pointer would take the click from a button in the pane.
+    if (event.button !== 0 || (event.target as Element).closest('button')) return;
     this.setPointerCapture(event.pointerId);
     this.fingers.set(event.pointerId, event);
   }

@@ -45,13 +45,15 @@ export function playDrawing(source: string): void {
     { position: 'fixed', inset: '0', display: 'grid', 'place-content': 'center', opacity: '0' },
     paper,
   );
-  const root = layer({ overflow: 'hidden' }, view);
-  root.inert = true;
+  view.inert = true;
+  // The body stays, though unused, since Safari paints a frame white if it has none.
+  const { documentElement: root, body } = document;
+  for (const each of [root, body]) insist(each, { all: 'initial', overflow: 'hidden' });
 
   svg.setAttribute('data-root', '');
   for (const style of svg.querySelectorAll('style'))
     style.textContent = style.textContent.replace(/:root\b/g, '[data-root]');
-  document.documentElement.replaceWith(root);
+  root.append(view);
   const { position, fontSize } = getComputedStyle(svg);
   insist(root, { 'font-size': fontSize });
   insist(svg, {

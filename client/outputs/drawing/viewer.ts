@@ -1,14 +1,21 @@
+import { Task } from '@lit/task';
 import { html } from 'lit';
 import { customElement } from 'lit/decorators.js';
+import { whenLoaded } from '../../design/states.ts';
 import { scriptOf } from '../output-frame.ts';
+import { withLibraries } from '../page/libraries.ts';
 import '../playback-controls.ts';
 import { textOf, type Viewer } from '../viewer.ts';
 import { Zoomable, zoomButtons } from '../zoomable.ts';
 import { playDrawing, type DrawingNews } from './player.ts';
+import './drawing-view.css';
 
 @customElement('drawing-view')
 export class DrawingView extends Zoomable {
-  private page: string | undefined;
+  private readonly page = new Task(this, {
+    args: () => [this.exhibit.copy],
+    task: async ([copy]) => `<body>${scriptOf(playDrawing, await withLibraries(textOf(copy)))}`,
+  });
 
   constructor() {
     super();
@@ -16,13 +23,15 @@ export class DrawingView extends Zoomable {
   }
 
   override render() {
-    const { copy, label, viewing } = this.exhibit;
+    const { label, viewing } = this.exhibit;
     const news: DrawingNews = {
       position: viewing.playback.value.position,
       transform: this.transform,
     };
-    this.page ??= `<body>${scriptOf(playDrawing, textOf(copy))}`;
-    return html`<output-frame .page=${this.page} .label=${label} .news=${news}></output-frame>`;
+    return whenLoaded(
+      this.page,
+      (page) => html`<output-frame .page=${page} .label=${label} .news=${news}></output-frame>`,
+    );
   }
 }
 

@@ -64,9 +64,26 @@ function asHtml(source: string): Element | null {
   return parseMarkup(mended).window.document.querySelector('svg');
 }
 
+/** A style sheet that a link or an instruction names becomes an `@import`, so all are in one form. */
+function importLinkedSheets(svg: Element): void {
+  const { ownerDocument } = svg;
+  const importing = (address: string) =>
+    Object.assign(ownerDocument.createElementNS(SVG, 'style'), {
+      textContent: `@import ${JSON.stringify(address)};`,
+    });
+  for (const link of svg.querySelectorAll('link[rel~=stylesheet][href]'))
+    link.replaceWith(importing(link.getAttribute('href') ?? ''));
+  for (const { nodeName, nodeValue } of ownerDocument.childNodes) {
+    const [, , address] = /href=(["'])(.*?)\1/.exec(nodeValue ?? '') ?? [];
+    if (nodeName === 'xml-stylesheet' && address)
+      svg.prepend(importing(address.replaceAll('&amp;', '&')));
+  }
+}
+
 export function readDrawing(source: string): Element {
   const expanded = withEntitiesExpanded(source);
   const svg = asXml(expanded) ?? asHtml(expanded);
   if (!svg) throw badFile('is not an SVG drawing');
+  importLinkedSheets(svg);
   return svg;
 }

@@ -49,8 +49,11 @@ function programOf(code: string): AnyNode[] {
 
 /** Whether a browser might show something else for its scripts, to someone who only looks. */
 export function isDrawnByScript(svg: Element): boolean {
-  return nodesIn(svg)
-    .filter(isElement)
+  const elements = nodesIn(svg).filter(isElement);
+  const loadsCode = ({ localName, attributes }: Element) =>
+    localName === 'script' && [...attributes].some(({ name }) => /(href|src)$/.test(name));
+  if (elements.some(loadsCode)) return true;
+  return elements
     .flatMap((element) => [
       element.localName === 'script' ? element.textContent : '',
       element.getAttribute('onload') ?? '',

@@ -8,6 +8,11 @@ const SUN = '<circle cx="200" cy="150" r="90" fill="orange"/>';
 const CORNERS = `<rect width="120" height="90" fill="teal"/>${SUN}<rect x="280" y="210" width="120" height="90" fill="navy"/>`;
 const TILE = `<svg ${XMLNS} viewBox="0 0 2 2"><!-- A tile --><path d="M0 0h1v2h1V1H0z" fill="#c33"/></svg>`;
 
+const FONT_SHEET = 'fonts.googleapis.com/css2?family=Press+Start+2P&display=swap';
+
+/** What CDNs hold for these drawings, beside the fonts. */
+export const CDN_FILES = { 'unpkg.com/tile.svg': { body: TILE, type: 'image/svg+xml' } };
+
 export const svg = (inside, attributes = 'viewBox="0 0 400 300"') =>
   `<svg ${XMLNS} ${attributes}>${inside}</svg>`;
 
@@ -116,6 +121,15 @@ export const DRAWINGS = {
       <image x="135" width="130" height="300" xlink:href="data:image/svg+xml;utf8,${encodeURIComponent(TILE)}"/>`,
       `${XLINK} width="400" height="300" style="background: url('data:image/svg+xml,${encodeURIComponent(TILE)}') right / 130px no-repeat"`,
     ),
+  },
+  'a font from Google Fonts': {
+    file: svg(`<style>@import url('https://${FONT_SHEET.replace('&', '&amp;')}');
+      text { font-family: 'Press Start 2P' }</style>${words('Start')}`),
+  },
+  'a linked font and a picture from a CDN': {
+    file: `<?xml-stylesheet type="text/css" href="https://${FONT_SHEET.replace('&', '&amp;')}"?>
+      ${svg(`<g font-family="'Press Start 2P'">${words('Tiles')}</g>
+      <image y="100" width="200" height="200" href="https://unpkg.com/tile.svg"/>`)}`,
   },
   'a prefix on every element': {
     file: '<s:svg xmlns:s="http://www.w3.org/2000/svg" viewBox="0 0 400 300"><s:style>circle { fill: teal }</s:style><s:circle cx="200" cy="150" r="90"/></s:svg>',

@@ -3,9 +3,10 @@ import { expect, it } from 'vitest';
 import { openArena } from '../../support/arena.ts';
 import { openPage } from '../../support/browser.ts';
 import { unlikeness } from '../../support/likeness.ts';
+import { startMirror } from '../../support/mirror.ts';
 import { describeWith } from '../../support/programs.ts';
-import { DRAWINGS } from './drawings.ts';
-import { panesOf, picturesOf } from './pictures.ts';
+import { CDN_FILES, DRAWINGS } from './drawings.ts';
+import { panesOf, picturesOf, tabBeside } from './pictures.ts';
 
 /** Small, since screenshots are slow. A voter who asks for stillness gets each drawing finished. */
 const SCREEN = { viewport: { width: 900, height: 760 }, reducedMotion: 'reduce' };
@@ -14,9 +15,12 @@ const MOST_UNLIKE = 0.005;
 
 describeWith(['chromium'], "a voter's view", () => {
   it("of each drawing is Chromium's picture of the original", async () => {
-    const arena = await openArena();
-    const { page, context, requests, errors } = await openPage(SCREEN);
-    const tab = await context.newPage();
+    const mirror = await startMirror(CDN_FILES);
+    const arena = await openArena({ settings: { LIBRARY_MIRROR: mirror.url } });
+    const { page, context } = await openPage(SCREEN);
+    const strayed = [];
+    await context.route(/^https:/, (route) => (strayed.push(route.request().url()), route.abort()));
+    const tab = await tabBeside(mirror);
     const drawings = Object.entries(DRAWINGS);
     const files = drawings.map(([, { file }]) => file);
     const unlike = {};
@@ -27,8 +31,7 @@ describeWith(['chromium'], "a voter's view", () => {
     }
     expect(Object.keys(unlike)).toHaveLength(drawings.length);
     expect(Object.entries(unlike).filter(([, share]) => share > MOST_UNLIKE)).toEqual([]);
-    const outside = requests.filter((url) => /^http/.test(url) && !url.startsWith(arena.url));
-    expect([outside, errors]).toEqual([[], []]);
+    expect(strayed).toEqual([]);
   });
 
   it('of a dark image on a clear ground is that of its twin on white', async () => {

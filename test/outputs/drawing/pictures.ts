@@ -1,6 +1,7 @@
 // Screenshots of outputs: in a voter's pane, and opened as a file in the same browser.
 import { PNG } from 'pngjs';
 import { MAX_FIGHTS } from '../../../shared/duels/editions/admin-protocol.ts';
+import { openPage } from '../../support/browser.ts';
 import { importKinds } from '../examples.ts';
 
 /** The room that the viewer leaves around a drawing. */
@@ -27,8 +28,26 @@ export async function* panesOf(arena, page, kind, files) {
   }
 }
 
-function stopClocks() {
+/** A tab for originals, which gets from the mirror whatever it asks of another site. */
+export async function tabBeside(mirror) {
+  const { page } = await openPage();
+  await page.route(/^https?:/, async (route) => {
+    const url = `${mirror.url}/${route.request().url().split('//')[1]}`;
+    const response = await page.request.get(url);
+    await route.fulfill({
+      response,
+      headers: { ...response.headers(), 'access-control-allow-origin': '*' },
+    });
+  });
+  return page;
+}
+
+/** Waits for its pictures and fonts, and stops its animations at one moment. */
+async function settle() {
   const { document } = globalThis;
+  const frame = () => new Promise((drawn) => requestAnimationFrame(drawn));
+  do await frame();
+  while (document.readyState !== 'complete' || document.fonts.status !== 'loaded');
   const svg = document.querySelector('svg');
   svg.pauseAnimations();
   svg.setCurrentTime(1.5);
@@ -36,19 +55,14 @@ function stopClocks() {
     animation.pause();
     animation.currentTime = 1500;
   }
-  return new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+  await frame().then(frame);
 }
 
 /** A voter's picture of a drawing, and the browser's of the file in a window of this size. */
 export async function picturesOf(pane, tab, file, [width, height]) {
   const box = await pane.boundingBox();
   const scale = Math.min((box.width - 2 * MARGIN) / width, (box.height - 2 * MARGIN) / height);
-  await pane
-    .frameLocator('iframe')
-    .frameLocator('iframe')
-    .locator('svg')
-    .first()
-    .evaluate(stopClocks);
+  await pane.frameLocator('iframe').frameLocator('iframe').locator('svg').first().evaluate(settle);
   const paper = { width: Math.floor(width * scale), height: Math.floor(height * scale) };
   const x = Math.round(box.x + (box.width - width * scale) / 2);
   const y = Math.round(box.y + (box.height - height * scale) / 2);
@@ -56,7 +70,7 @@ export async function picturesOf(pane, tab, file, [width, height]) {
 
   await tab.setViewportSize({ width, height });
   await tab.goto(`data:image/svg+xml;base64,${Buffer.from(file).toString('base64')}`);
-  await tab.evaluate(stopClocks);
+  await tab.evaluate(settle);
   const inspector = await tab.context().newCDPSession(tab);
   const clip = { x: 0, y: 0, width, height, scale };
   const { data } = await inspector.send('Page.captureScreenshot', { clip });

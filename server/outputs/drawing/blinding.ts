@@ -9,9 +9,8 @@ const DEEPEST_EMBEDDING = 3;
 /** Browsers tell these by their first bytes, whatever type the address gives. */
 const FONT_START = /^(wOF[F2]|OTTO|true|ttcf|\0.\0\0)/;
 
-/** A drawing with nothing in it that runs, leads outside or tells of its maker. */
-export async function blindCopyOf(drawing: Element, names: NameMask, depth = 0): Promise<Element> {
-  const svg = bareCopyOf(drawing);
+/** Takes out of a bare copy whatever leads outside it or tells of its maker. */
+export async function blindDrawing(svg: Element, names: NameMask, depth = 0): Promise<void> {
   await closeAddresses(svg, async (file, type) => {
     if (type === 'image/svg+xml') return embeddedDrawing(file.toString(), names, depth + 1);
     // Anything else is taken for a picture, which `withBarePictures` writes anew or leaves out.
@@ -19,14 +18,14 @@ export async function blindCopyOf(drawing: Element, names: NameMask, depth = 0):
     return `data:${isFont ? 'font/ttf' : 'image/png'};base64,${file.toString('base64')}`;
   });
   blindMarkup(svg, new CodeMask(svg, names));
-  return svg;
 }
 
 async function embeddedDrawing(source: string, names: NameMask, depth: number) {
   if (depth > DEEPEST_EMBEDDING)
     throw new Refusal('too-large', `has drawings embedded over ${DEEPEST_EMBEDDING} deep`);
   if (!/<svg[\s>]/.test(source)) return undefined;
-  const { outerHTML } = await blindCopyOf(readDrawing(source), names, depth);
+  const svg = bareCopyOf(readDrawing(source));
+  await blindDrawing(svg, names, depth);
   // It stays readable, so that a later search of the copy for a contest's names looks into it.
-  return `data:image/svg+xml,${outerHTML.replace(/[\t\n\r]/g, ' ').replace(/[%#]/g, encodeURIComponent)}`;
+  return `data:image/svg+xml,${svg.outerHTML.replace(/[\t\n\r]/g, ' ').replace(/[%#]/g, encodeURIComponent)}`;
 }
