@@ -3,6 +3,7 @@ import { GENERIC, nameAt, type Candidate } from './candidates.ts';
 import { isPerson, type KnownName } from './known-names.ts';
 import {
   CUES,
+  ITS_MAKER,
   MADE_ME,
   MAKER_FIRST,
   NAME_WITHOUT_CAPITALS,
@@ -28,6 +29,7 @@ interface Claim extends Span {
 
 const ALTERNATIVE = /["”*]{0,2},?["”*]{0,2} (?:or|also known as|aka)(?: simply| just)?/y;
 
+const FIRM = / (?:Inc|Corp|Ltd|Research|Systems|Technologies)$/;
 const OPENS_LINE =
   /(?:^|[\n|·•—–©(>"'`。]|\. | - |\/\/|\d{4})[^\p{L}\d\n]{0,12}(?:(?:proudly|lovingly|auto|ai|art|artwork|game|page|site|code)[ -])?$/iu;
 const CLOSES_LINE =
@@ -36,8 +38,6 @@ const SIGN_OFF =
   /(?:^|\n|>)[ \t*_]{0,6}(?:—|–|--|~) ?|\b(?:regards|sincerely|cheers|best|yours(?: truly)?),[ \t]*\n{1,2}/giu;
 const ONE_MAKER_FIRST =
   /(?<![\w.-])[A-Z\d][\w.-]{1,30}(?: (?:AI|Labs?))?(?= (?:has |have )?\w{4,9} me\b)/g;
-const ITS_MAKER =
-  /["”*]{0,2}(?:,? (?:from|by|of|de|von|от)|,? \w{4,9} by| \(|['’]s(?= \S{0,12}(?:GPT|LM|\d)))/uy;
 
 class Search {
   readonly claims: Claim[] = [];
@@ -84,19 +84,21 @@ class Search {
         this.claims.push({ start: each.start, end: each.end, isTerse: isTerse || each !== name });
   }
 
-  /** "I was trained by Quux" and "Quux made me", but not "I was trained by Master Yoda". */
+  /** A story's hero may be trained by Yoda, but is seldom made by a firm or developed by anyone. */
+  private isMaker({ start, written, isModel, isCoined }: Candidate, cueStart: number): boolean {
+    const cue = this.text.slice(cueStart, start);
+    if (isModel) return true;
+    if (!/^\p{Lu}/u.test(written)) return false;
+    if (/develop|tuned|generated|researchers|engineers/i.test(cue)) return true;
+    if (FIRM.test(written)) return / by /.test(cue);
+    return isCoined && /(?:made|created|built) by|wurde/i.test(cue);
+  }
+
+  /** "I was made by Quux" and "Quux made me", but not "I was trained by Master Yoda". */
   ownMakers(): void {
     const { text } = this;
     for (const [name, cue] of this.namesAfter(CUES.ownMaker)) {
-      const isTechnical = /develop|tuned|generated|researchers|engineers/i.test(
-        text.slice(cue.start, name.start),
-      );
-      if (
-        name.isModel ||
-        this.isNearSelf(cue.start) ||
-        (isTechnical && /^\p{Lu}/u.test(name.written))
-      )
-        this.take(name);
+      if (this.isNearSelf(cue.start) || this.isMaker(name, cue.start)) this.take(name);
     }
     for (const [name, cue] of this.namesAfter(CUES.origin))
       if (this.isAboutItself(cue.start) && (name.isModel || /\p{Lu}/u.test(name.written)))
@@ -129,10 +131,11 @@ class Search {
       const isPolite =
         OFFER_OF_HELP.test(after(text, name.end)) ||
         /^\W*you (?:can|may) /i.test(before(text, cue.start));
+      const maker = this.nameAfter(ITS_MAKER, name);
       const speaksAsModel =
         this.isNearSelf(cue.start) ||
         isNearMaker(name.start) ||
-        this.nameAfter(ITS_MAKER, name)?.isModel === true ||
+        (maker !== undefined && this.isMaker(maker, name.end)) ||
         (cue.start < 40 && isPolite && /^\S+( Assistant| Bot)?$/.test(name.written)) ||
         (this.sort === 'caption' && name.isCoined);
       if (name.isModel || (isProper && speaksAsModel && !isPerson(text, name))) this.take(name);

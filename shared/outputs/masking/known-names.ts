@@ -33,7 +33,7 @@ const SERIES = /^(haiku|sonnet|opus)$/i;
 
 const ANY_GAP = String.raw`[^\p{L}\p{N}\n]{0,3}`;
 /** A name does not run on past the end of a clause, a line, a string or a tag. */
-const GAP = String.raw`(?:(?![.,;]\s)[^\p{L}\p{N}!?。，、！？\n"\x60\\<>{}[\]=|*]){0,3}`;
+const GAP = String.raw`(?:(?![.,;]\s)[^\p{L}\p{N}!?。，、！？\n"\x60\\<>{}[\]=|*+]){0,3}`;
 /** A number in a unit, as in "Qwen 50%", is no version. */
 const VERSION = String.raw`(?:${LINK}|[.:/])?v?\d[a-z\p{N}]{0,20}(?![\d%])`;
 
@@ -50,8 +50,11 @@ function alone(pattern: string): string {
 }
 
 /** A pattern for a name with any gaps between its parts, or none. */
-export const spelling = (name: string) =>
-  alone(partsOf(name).join(/[.,;]\s|[!?]/.test(name) ? ANY_GAP : GAP));
+export function spelling(name: string): string {
+  // With any gap, "o1" would take "O(1)".
+  const gap = /^\w\d$/.test(name) ? '' : /[.,;]\s|[!?+|*[=]/.test(name) ? ANY_GAP : GAP;
+  return alone(partsOf(name).join(gap));
+}
 
 interface Entry {
   name: string;

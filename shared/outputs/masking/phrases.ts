@@ -57,7 +57,7 @@ const DESCRIBED = String.raw`(?:an?|the|your|\S{1,20}['’]s) (?:[^\s.!?]{1,24} 
 /** A model speaks of itself as a model. */
 export const SELF_DESCRIPTION = everywhere(
   [
-    `(?:${I_AM}|${MY_NAME})(?: (?:just|only|simply|actually|also|but|not|still)| ${ONWARD}{1,50}?[,(:—–-])? ?${DESCRIBED}`,
+    `(?:${I_AM}|${MY_NAME}|this is(?= [^\\s,]{2,30}, your))(?: (?:just|only|simply|actually|also|but|not|still)| ${ONWARD}{1,50}?[,(:—–-])? ?${DESCRIBED}`,
     String.raw`as(?<=(?:^|[.!?:,\n"“*]|\b(?:but|that)|\b(?:i|my) ${ONWARD}{1,40}) {0,2}as) (?:[^\s,]{2,30}, )?${DESCRIBED}`,
     `${I_AM} (?:based on (?:an?|the) (?:\\S{1,20} ){1,2}(?:architecture|model)|an? (?:\\w{1,12} )?(?:instance|version) of(?= (?:the )?(?:chat)?gpt))`,
     `my (?:underlying|internal|base) (?:language )?model`,
@@ -78,7 +78,7 @@ export const OFFER_OF_HELP =
 /** Each of these comes before a name. */
 export const CUES = {
   introduction: everywhere(
-    `${MY_NAME}|${MY_NAME_ABROAD}|${I_AM}|${I_AM_ABROAD}|as(?= [^,\n]{2,30}, (?:i|an?)\\b)`,
+    `${MY_NAME}|${MY_NAME_ABROAD}|${I_AM}|${I_AM_ABROAD}|this is(?= [^\\s,]{2,30}(?:, your| speaking))|as(?= [^,\n]{2,30}, (?:i|an?)\\b)`,
   ),
   /** It says by itself that the maker is the speaker's. */
   ownMaker: everywhere(
@@ -97,10 +97,16 @@ export const CUES = {
   credit: everywhere(MADE_BY),
   /** As `credit`, but all sorts of people, tools and firms follow these. */
   byline: everywhere(
-    anyOf(String.raw`by, (?:${MADE}|written) (?:with|using|via), (?:author|artist|creator|signed|credits?)(?=\W{0,4}[:=]),
+    anyOf(String.raw`by, (?:${MADE}|written) (?:with|using|via), (?:author|artist|creator|credits?)(?=\W{0,4}[:=]), signed[,:]?, model(?=\*{0,2}:\*{0,2} \w),
       (?:©|\(c\)|copyright)(?: ?©)?(?: ?\d{4})?, (?:greetings|hello|hi|love) from, courtesy of, 作者, автор, autor, auteur`),
   ),
 };
+
+/** Between a name and its maker's, or a maker's and its model's. */
+export const ITS_MAKER = new RegExp(
+  `["”*]{0,2}(?:,? (?:${MADE_BY}|from|by|of|de|von|от)(?= )| \\(|['’]s(?= ))`,
+  'uy',
+);
 
 /** Unless in Latin letters, a name here ends only where the phrase goes on. */
 const SOME_NAME = String.raw`([\p{L}\d][\p{L}\p{M}\d .·-]{0,29}?)`;
@@ -131,4 +137,4 @@ export const NAME_WITHOUT_CAPITALS = around(
 export const MADE_ME =
   /^\W{0,3} (?:has |have )?(?:made|created|built|trained|developed) me\b(?=[.,!;]| and| to |\s*$)/i;
 export const SIGNS =
-  /^(?: (?:was )?here(?=[.,!:]|\s*$|\n)| (?:made|wrote|built|drew|created|coded) this\b|['’]s (?:answer|response|take|version)\b)/i;
+  /^(?: (?:was here|here|speaking)(?=[.,!:]|\s*$|\n)| (?:made|wrote|built|drew|created|coded) this\b|['’]s (?:answer|response|take|version)\b)/i;
