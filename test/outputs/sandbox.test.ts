@@ -106,14 +106,14 @@ const RELOADING = `<!doctype html><p id="out"></p><script>
   else out.append(localStorage.starts);
 </script>`;
 
-const POLITE = `<!doctype html>${TELL}<body style="margin: 0"><div style="height: 3000px"></div><input id="field" autofocus><script>
+const POLITE = `<!doctype html>${TELL}<body style="margin: 0"><div id="above" style="height: 3000px"></div><input id="field" autofocus><script>
   addEventListener('mousedown', (event) => event.preventDefault());
   addEventListener('keydown', ({ key }) => key.length === 1 && tell(key));
   addEventListener('focus', () => tell('focus'));
   addEventListener('message', () => {
     field.focus(); window.focus(); field.scrollIntoView();
     const isScrolled = scrollY > 2000;
-    location.hash = 'field';
+    location.hash = 'above';
     setTimeout(() => tell('scrolled ' + isScrolled), 300);
   });
 </script>`;
