@@ -154,6 +154,14 @@ it.each([
   expect([...corner]).toEqual([...Array(3).fill(expect.closeTo(ground, -1)), 255]);
 });
 
+it.each([
+  ['<rect x="20" y="10" width="100" height="50"/>', '0 0 140 70'],
+  ['<rect width="9" height="9"><set attributeName="x" to="500"/></rect>', '0 0 800 600'],
+  ['<rect width="99999" height="99999"/>', '0 0 1920 1080'],
+])('finds a window for a drawing with no size: %s', async (inside, viewBox) => {
+  expect((await prepare('drawing', `<svg>${inside}</svg>`)).text).toContain(`viewBox="${viewBox}"`);
+});
+
 it('strips the metadata of pictures inside a drawing or a page', async () => {
   const signed = await EXAMPLES.image('alder');
   for (const [kind, file] of [
@@ -257,6 +265,16 @@ it.each([
     'drawing',
     `<!DOCTYPE svg [<!ENTITY a "${'&b;'.repeat(9000)}"><!ENTITY b "${'ha'.repeat(9000)}">]>${svg('&a;')}`,
     /entities that stand for over 4 MB/,
+  ],
+  [
+    'drawing',
+    svg(
+      Array.from(
+        { length: 30 },
+        (_, at) => `<g id="g${at}">${`<use href="#g${at - 1}"/>`.repeat(2)}</g>`,
+      ).join(''),
+    ),
+    /elements as drawn, and the limit is 500,000/,
   ],
   ['page', Buffer.from('<p>\xc3\x89té</p>', 'latin1'), /not UTF-8/],
   ['text', Buffer.from('Text', 'utf16le'), /not UTF-8/],

@@ -5,6 +5,9 @@ import { rootStyleOf, sheetsIn } from './styles.ts';
 
 /** For a drawing that takes its size from the window. */
 const WINDOW = { width: 800, height: 600 };
+/** What reaches further is a ground that is meant to have no end, and a large screen shows it. */
+const FURTHEST = 4096;
+const SCREEN = { width: 1920, height: 1080 };
 const PIXELS_IN = new Map(
   Object.entries({
     ...{ '': 1, px: 1, em: 16, rem: 16, ex: 8, ch: 8 },
@@ -45,7 +48,8 @@ async function windowFor(svg: Element, fixed: Partial<Size>): Promise<Size> {
     svg.querySelector('animate, animateMotion, animateTransform, set') ||
     sheetsIn(svg).some((sheet) => sheet.includes('@keyframes'));
   const sideOf = (side: keyof Size) => {
-    const needed = Math.ceil(least?.[side] ?? 0);
+    const reach = Math.ceil(least?.[side] ?? 0);
+    const needed = reach > FURTHEST ? SCREEN[side] : reach;
     const isSettled = !moves && needed > 0 && least?.[side] === usual?.[side];
     return fixed[side] ?? (isSettled ? needed : Math.max(needed, WINDOW[side]));
   };

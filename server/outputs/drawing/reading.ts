@@ -80,9 +80,13 @@ function importLinkedSheets(svg: Element): void {
   }
 }
 
-export function readDrawing(source: string): Element {
+export function findDrawing(source: string): Element | null {
   const expanded = withEntitiesExpanded(source);
-  const svg = asXml(expanded) ?? asHtml(expanded);
+  return asXml(expanded) ?? asHtml(expanded);
+}
+
+export function readDrawing(source: string): Element {
+  const svg = findDrawing(source);
   if (!svg) throw badFile('is not an SVG drawing');
   importLinkedSheets(svg);
   return svg;
