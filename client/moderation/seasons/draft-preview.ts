@@ -90,8 +90,7 @@ export class DraftPreview extends PageElement {
       @toggle=${({ newState }: ToggleEvent) => (this.listsFailures = newState === 'open')}
     >
       <summary>
-        ${counted(failures.length, 'failure')}, which voters will not
-        see${lacking ? `. ${lacking}` : ''}
+        ${counted(failures.length, 'failure')}, left out of the vote${lacking ? `. ${lacking}` : ''}
       </summary>
       ${guard([tour, this.listsFailures], list)}
     </details>`;
