@@ -349,9 +349,12 @@ describeWith(['chromium'], 'the console', () => {
     await pressButton(page, 'Cancel');
     await page.getByRole('alert').getByText('No layout was chosen.').waitFor();
     await chooseSums();
-    await page.getByRole('radio', { name: 'PROMPT/MODEL' }).check();
-    await pressButton(page, 'Read it this way');
+    await pressButton(page, 'Read as PROMPT/MODEL');
     await page.getByText('Read as PROMPT/MODEL: 2 models ("alder", "birch")').waitFor();
+    await page.getByLabel('Layout').selectOption('model');
+    await chooseSums();
+    await page.getByText('Read as MODEL alone, for one prompt: 4 models').waitFor();
+    await page.getByLabel('Layout').selectOption('');
 
     const { x, y } = await page.locator('.drop-zone h2').boundingBox();
     const input = await context.newCDPSession(page);

@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import { ref } from 'lit/directives/ref.js';
+import { customElement, property } from 'lit/decorators.js';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import {
   LAYOUT_NAMES,
@@ -7,7 +7,9 @@ import {
   type Layout,
   type LayoutQuestion,
 } from '../../../shared/seasons/folder/folder.ts';
-import { decide } from '../dialogs.ts';
+import { PageElement } from '../../platform/element.ts';
+import { closeDialog, showDialog } from '../dialogs.ts';
+import { smallButton } from '../forms.ts';
 
 /** Lets a person overrule the layout that a folder's names suggest. */
 export function layoutField(choose: (layout: Layout | undefined) => void) {
@@ -22,29 +24,46 @@ export function layoutField(choose: (layout: Layout | undefined) => void) {
   </label>`;
 }
 
-/** Takes the usual layout unasked, since the console shows what it read before any voter sees it. */
-export function askLayout({ choices, usual }: LayoutQuestion): Promise<Layout> {
-  if (usual) return Promise.resolve(usual);
-  return new Promise((resolve, reject) => {
-    // However the dialog goes, its fields leave the page. After a choice, that changes nothing.
-    const onLeaving = (fields?: Element) => {
-      if (!fields) reject(new Refusal('invalid', 'No layout was chosen. Nothing was changed.'));
+/** Sends `answer` with the layout that is chosen, and with none once it leaves the page. */
+@customElement('layout-question')
+export class LayoutQuestionElement extends PageElement {
+  @property({ attribute: false }) choices: LayoutQuestion['choices'] = [];
+
+  constructor() {
+    super();
+    this.whileConnected(() => () => this.answer(null));
+  }
+
+  private answer(layout: Layout | null): void {
+    this.dispatchEvent(new CustomEvent('answer', { detail: layout }));
+  }
+
+  override render() {
+    const choose = (layout: Layout) => {
+      this.answer(layout);
+      closeDialog();
     };
-    decide({
-      title: 'Which are the models?',
-      explanation:
-        'The names in this folder do not say. Voters see the prompts, and never the models.',
-      field: html`<div class="stack" role="radiogroup" aria-label="Layout" ${ref(onLeaving)}>
-        ${choices.map(
-          ({ layout, outcome }) =>
-            html`<label class="ticked">
-              <input type="radio" name="layout" value=${layout} required />
-              <span>${LAYOUT_NAMES[layout]}: <bdi class="muted">${outcome}</bdi></span>
-            </label>`,
-        )}
-      </div>`,
-      confirm: 'Read it this way',
-      act: ({ layout }) => Promise.resolve(resolve(layout as Layout)),
-    });
-  });
+    return html`<div class="stack">
+      <h2 id="dialog-title">Which are the models?</h2>
+      <p class="muted">The names in this folder do not say, and voters will see the prompts.</p>
+      ${this.choices.map(
+        ({ layout, outcome }) =>
+          html`<div class="panel spread">
+            <p>${outcome}</p>
+            ${smallButton(`Read as ${LAYOUT_NAMES[layout]}`, () => choose(layout))}
+          </div>`,
+      )}
+      <div class="row">${smallButton('Cancel', closeDialog)}</div>
+    </div>`;
+  }
+}
+
+/** Takes the usual layout unasked, since the console shows what it read before any voter sees it. */
+export async function askLayout({ choices, usual }: LayoutQuestion): Promise<Layout> {
+  if (usual) return usual;
+  const { detail: layout } = await new Promise<CustomEvent<Layout | null>>((resolve) =>
+    showDialog(html`<layout-question .choices=${choices} @answer=${resolve}></layout-question>`),
+  );
+  if (!layout) throw new Refusal('invalid', 'No layout was chosen. Nothing was changed.');
+  return layout;
 }
