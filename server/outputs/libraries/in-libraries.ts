@@ -1,6 +1,6 @@
 import { referencesInCss } from '../markup/css.ts';
+import type { Reference } from '../markup/reference.ts';
 import { referencesInLibraryScript } from './in-scripts.ts';
-import type { Reference } from './references.ts';
 
 /** A glTF model keeps its buffers and textures in files beside it. */
 const referencesInModel = (json: string) =>

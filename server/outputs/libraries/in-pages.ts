@@ -2,10 +2,11 @@
 import { withEdits, type Edit } from '../../../shared/outputs/libraries.ts';
 import { referencesInCss } from '../markup/css.ts';
 import { isElement, nodesIn } from '../markup/document.ts';
+import type { Reference, Use } from '../markup/reference.ts';
 import { PAGE_ADDRESS } from './hosts.ts';
 import { readImportMaps } from './import-maps.ts';
 import { referencesInOwnScript, useOf } from './in-scripts.ts';
-import type { Needs, Reference, Use } from './references.ts';
+import type { Needs } from './references.ts';
 
 const CODE_TYPE = /^\s*(|module|(text|application)\/(javascript|ecmascript|babel|jsx))\s*$/i;
 const IMPORT_MAP = 'script[type=importmap i]';

@@ -2,8 +2,8 @@
 import { Parser, tokTypes, type Token } from 'acorn';
 import jsx from 'acorn-jsx';
 import { addressesInCss, isFileAddress } from '../markup/css.ts';
+import type { Reference, Use } from '../markup/reference.ts';
 import { isFetchable, PAGE_ADDRESS } from './hosts.ts';
-import type { Reference, Use } from './references.ts';
 
 const JsxParser = Parser.extend(jsx());
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Reference } from './references.ts';
+import type { Reference } from '../markup/reference.ts';
 
 /** Whether a browser would use this content, given its tag's `integrity`. Models invent these hashes. */
 export function passesIntegrity(

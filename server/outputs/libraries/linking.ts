@@ -10,12 +10,13 @@ import {
 import { MEGABYTE } from '../../../shared/outputs/size.ts';
 import { shortened } from '../../../shared/platform/text.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
+import type { Reference, Use } from '../markup/reference.ts';
 import { LARGEST_MB } from './download.ts';
 import { isFetchable, isLocal, isPlaceholder, loadsItsOwnParts, PAGE_ADDRESS } from './hosts.ts';
 import { importResolver } from './import-maps.ts';
 import type { ReadType } from './in-libraries.ts';
 import { passesIntegrity } from './integrity.ts';
-import { Unshowable, type Needs, type Reference, type Use } from './references.ts';
+import { Unshowable, type Needs } from './references.ts';
 
 const MOST_FILES = 400;
 const LONGEST_ADDRESS = 8000;

@@ -3,11 +3,11 @@ import { LRUCache } from 'lru-cache';
 import { MINUTE } from '../../../shared/platform/time.ts';
 import { openBlobs } from '../../platform/blobs/blobs.ts';
 import type { Platform } from '../../platform/platform.ts';
+import type { Reference } from '../markup/reference.ts';
 import type { Preparer } from '../preparer.ts';
 import { download, Silence } from './download.ts';
 import type { ReadType } from './in-libraries.ts';
 import type { Found, LibrarySource } from './linking.ts';
-import type { Reference } from './references.ts';
 
 declare module '../../platform/database/database.ts' {
   interface Tables {

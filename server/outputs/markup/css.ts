@@ -1,6 +1,6 @@
 // Style sheets, split into tokens as a browser splits them.
 import { string, tokenize, tokenTypes, url } from 'css-tree';
-import type { Reference } from '../libraries/references.ts';
+import type { Reference } from './reference.ts';
 
 export function withoutComments(sheet: string): string {
   let [kept, from] = ['', 0];
