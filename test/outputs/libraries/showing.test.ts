@@ -113,7 +113,7 @@ describeWith(['chromium'], 'a page with libraries', () => {
       for (const side of [0, 1])
         await expect.poll(() => tealPixels(paneOf(page, side))).toBeGreaterThan(80_000);
       if (each === folder)
-        expect(requests.filter((url) => url.includes(LIBRARIES_PATH))).toHaveLength(1);
+        expect(requests.filter((url) => url.includes(`${LIBRARIES_PATH}/`))).toHaveLength(1);
     }
     expect([strayed, errors]).toEqual([[], []]);
   });
