@@ -18,7 +18,7 @@ const listedName = (path: string) => (ALPACA_EVAL.exec(path) ?? ARENA_HARD.exec(
 
 const fileName = (path: string) => path.replace(/^.*\/|\.\w+$/g, '');
 
-export const isQuestionsFile = (path: string) => /(^|\/)questions?\.(csv|jsonl?)$/i.test(path);
+const isQuestionsFile = (path: string) => /(^|\/)questions?\.(csv|jsonl?)$/i.test(path);
 
 /** The files that lie where one of the two benchmarks puts a model's answers. */
 export function publishedAnswerFiles(folder: Folder, isWanted: (model: string) => boolean) {

@@ -160,9 +160,9 @@ function passedOver(folder: Folder, found: Found[], promptsFile?: string): strin
 }
 
 async function readBare(folder: Folder, options: ReadOptions, extras: unknown): Promise<Reading> {
-  const reading: Reading = { drafts: [], problems: [], warnings: [] };
   const described = competitorsIn(extras).flatMap(namesIn);
-  const finding = await findOutputs(folder, options, described, reading.warnings);
+  const finding = await findOutputs(folder, options, described);
+  const reading: Reading = { drafts: [], problems: [], warnings: finding.warnings };
   const { table, promptsFile, found: all } = finding;
   const file = table ?? folder.name;
   const groups = KIND_NAMES.map((kind) => ({

@@ -116,9 +116,9 @@ export async function findOutputs(
   folder: Folder,
   options: FindOptions,
   described: string[],
-  warnings: Problem[],
-): Promise<Finding> {
+): Promise<Finding & { warnings: Problem[] }> {
   const { kind: asked, models = [] } = options;
+  const warnings: Problem[] = [];
   const finding = await findAll(folder, options, described, warnings);
   const all = namesOf(finding.found, 'model');
   const absent = models.filter((name) => !all.some((model) => isAmong([name], model)));
@@ -130,5 +130,5 @@ export async function findOutputs(
     ({ kind, model }) =>
       (!asked || kind === asked) && (models.length === 0 || isAmong(models, model)),
   );
-  return { ...finding, found };
+  return { ...finding, found, warnings };
 }

@@ -6,7 +6,7 @@ import { mentions, nameKey } from './names.ts';
 import { tableRows } from './table.ts';
 
 /** Each prompt's full wording, by the key of its files' name. */
-export type Wordings = Map<string, { text: string; category?: string }>;
+type Wordings = Map<string, { text: string; category?: string }>;
 
 export const isPromptsFile = (path: string) => /^prompts\.(csv|tsv|json|jsonl|txt|md)$/i.test(path);
 
