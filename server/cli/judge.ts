@@ -9,11 +9,13 @@ import { print, qrCode } from './output.ts';
 import { withServer } from './own-server.ts';
 import { LAYOUT_HELP, readOutputs, type OutputFlags } from './read-outputs.ts';
 import { repeated, submitFolder, unmaskOption } from './season-import.ts';
+import { describeDraft, previewUrl } from './season.ts';
 
 const SAMPLE = packagePath('server/seasons/sample/drawings');
 
 interface Options extends OutputFlags {
   keepGoing?: boolean;
+  draft?: boolean;
   sample?: boolean;
   lan?: boolean;
 }
@@ -46,10 +48,12 @@ async function judge(
       ...options,
       brokenAdvice: '--keep-going records a broken file as a failure.',
     });
-    for (const { id, status } of states)
+    const staysDraft = ({ status }: SeasonState) => options.draft && status === 'draft';
+    for (const { id, status } of options.draft ? [] : states)
       if (status === 'draft') await client.send('POST', `/seasons/${id}/open`);
 
-    const urlOf = ({ id }: SeasonState) => `${baseUrl}/seasons/${id}`;
+    const urlOf = (state: SeasonState) =>
+      staysDraft(state) ? previewUrl(baseUrl, state.id) : `${baseUrl}/seasons/${state.id}`;
     const seasons = states.map((state) => ({
       seasonId: state.id,
       url: urlOf(state),
@@ -58,7 +62,13 @@ async function judge(
     const { seasonId, url } = seasons[0] ?? {};
     const answer = { seasonId, url, seasons, read: reading.account, warnings, serverPid };
     print(answer, client.json, () =>
-      states.map((state) => describe(state, urlOf(state))).join('\n'),
+      states
+        .map((state) =>
+          staysDraft(state)
+            ? describeDraft({ ...state, previewUrl: urlOf(state) })
+            : describe(state, urlOf(state)),
+        )
+        .join('\n'),
     );
     if (!isShared)
       console.error('Only this machine can open that. For phones, stop the server and add --lan.');
@@ -78,6 +88,7 @@ export function addJudgeCommand(program: Command): void {
     .option('--model <name>', 'judge only this model; give it once for each', repeated)
     .addOption(unmaskOption())
     .option('--keep-going', 'record a broken file as a failure, instead of stopping')
+    .option('--draft', 'leave the season a draft, and print where to preview it')
     .option('--lan', 'open a server that this starts to the local network')
     .option('--sample', 'judge the bundled sample of drawings')
     .action(judge);

@@ -55,9 +55,9 @@ function describeSeason(state: SeasonState): string {
     .join('\n');
 }
 
-const previewUrl = (baseUrl: string, id: string) => `${baseUrl}/console#seasons/${id}`;
+export const previewUrl = (baseUrl: string, id: string) => `${baseUrl}/console#seasons/${id}`;
 
-const describeDraft = (state: SeasonState & { previewUrl: string }) =>
+export const describeDraft = (state: SeasonState & { previewUrl: string }) =>
   [
     describeSeason(state),
     `Preview it as voters will see it: ${state.previewUrl}`,

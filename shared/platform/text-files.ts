@@ -7,7 +7,7 @@ import { plainLine } from './text.ts';
 import { validate } from './validate.ts';
 
 /** `refusal` is given the fault, which reads on from the file's name. */
-function readAsText(bytes: Uint8Array, refusal: (fault: string) => Refusal): string {
+export function readAsText(bytes: Uint8Array, refusal: (fault: string) => Refusal): string {
   const fault = otherFormat(bytes);
   const text = fault ? undefined : decodeText(bytes);
   if (text === undefined) throw refusal(fault ?? NOT_TEXT);

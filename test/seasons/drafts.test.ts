@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { openArena } from '../support/arena.ts';
 import { openPage, PHONE, pressButton } from '../support/browser.ts';
+import { blindpick } from '../support/cli.ts';
+import { ADMIN_TOKEN } from '../support/client.ts';
 import { signIn } from '../support/console.ts';
 import { describeWith } from '../support/programs.ts';
 import { listing, says, startProvider } from '../support/provider.ts';
@@ -88,6 +90,21 @@ it('previews the copies that voters then get, and deletes only drafts', async ()
     expect([open, deletion, again].filter(Boolean)).toHaveLength(1);
     expect((await statusesOf(arena))[id]).toBe(deletion ? undefined : 'open');
   }
+});
+
+it('leaves a judged folder a draft if asked, and names a workbook that is given as a table', async () => {
+  const arena = await openArena({ workers: false });
+  const judge = (...args) => blindpick(['judge', ...args, '--url', arena.url], { ADMIN_TOKEN });
+  const poems = Object.fromEntries(MODELS.map((name) => [`${name}/sun.md`, poemOf(name, 'sun')]));
+  const args = [folderOf(poems), '--title', 'Suns'];
+  expect((await judge(...args, '--draft')).stdout).toContain(`${arena.url}/console#seasons/suns\n`);
+  expect(await statusesOf(arena)).toEqual({ suns: 'draft' });
+  await judge(...args);
+  expect(await statusesOf(arena)).toEqual({ suns: 'open' });
+
+  const folder = folderOf({ ...poems, 'prompts.xlsx': 'PK\x03\x04\0xl/workbook.xml' });
+  for (const source of [folder, `${folder}/prompts.xlsx`])
+    expect((await judge(source)).stderr).toContain('prompts.xlsx: is a workbook: save the sheet');
 });
 
 it("keeps a deleted draft's late answers out of a new draft with its id", async () => {

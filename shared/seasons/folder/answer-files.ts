@@ -2,10 +2,10 @@
 import { possibleHeaders } from '../../platform/csv.ts';
 import { groupsOf } from '../../platform/grouping.ts';
 import { keyword } from '../../ratings/cells.ts';
+import { nameKey } from '../../platform/names.ts';
 import { MANIFEST_FILE } from '../manifest.ts';
 import { FileProblem, quotedList, readText, type Folder } from './folder.ts';
 import { checkSize } from './found.ts';
-import { nameKey } from './names.ts';
 import { OUTPUT_COLUMNS, rowProblem, type OutputRow } from './output-table.ts';
 import { isPromptsFile, readWordings } from './prompts-file.ts';
 import { isTable, tableRows } from './table.ts';

@@ -1,6 +1,7 @@
 // Turns a folder into the seasons that it holds: one for each kind, since kinds are never mixed.
 import { KIND_NAMES, kindOfFile, pluralOf, type Kind } from '../../outputs/kinds.ts';
 import { isRecord } from '../../platform/json.ts';
+import { nameKey } from '../../platform/names.ts';
 import { counted, plainLine, shortened } from '../../platform/text.ts';
 import { MANIFEST_FILE, slotOfEntry, type Entry, type Problem } from '../manifest.ts';
 import { kindOf, missingSlots, type Plan } from '../plan.ts';
@@ -16,7 +17,7 @@ import {
 import { checkSize, firstBy, hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
 import { filesOfKind, matchFiles, parseManifest, readManifestJson } from './manifest-file.ts';
 import { isModelName } from './model-names.ts';
-import { asciiSlug, idOf, mentions, nameKey, shortHash, wordingOf } from './names.ts';
+import { asciiSlug, idOf, mentions, shortHash, wordingOf } from './names.ts';
 import { outputFiles } from './output-files.ts';
 import { readWordings } from './prompts-file.ts';
 

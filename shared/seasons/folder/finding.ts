@@ -1,5 +1,6 @@
 // Finds the outputs in a folder with no whole manifest: as files, in a table, or in answer files.
 import type { Kind } from '../../outputs/kinds.ts';
+import { nameKey } from '../../platform/names.ts';
 import { counted } from '../../platform/text.ts';
 import type { Problem } from '../manifest.ts';
 import {
@@ -12,7 +13,6 @@ import { FileProblem, LAYOUT_NAMES, quotedList, type Folder, type Layout } from 
 import { namesOf, type Found } from './found.ts';
 import { foundInLayout } from './layout-evidence.ts';
 import { isGrid } from './layouts.ts';
-import { nameKey } from './names.ts';
 import { outputFiles } from './output-files.ts';
 import { foundInRows, rowsOfTable } from './output-table.ts';
 import { isPromptsFile } from './prompts-file.ts';

@@ -1,8 +1,8 @@
 // A folder of outputs as the command and the console both see it: on a disk, or dropped on a page.
-import { decodeText, NOT_TEXT } from '../../platform/decoding.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { MEGABYTE } from '../../outputs/size.ts';
 import { compareCodeUnits, counted, plainLine, shortened } from '../../platform/text.ts';
+import { readAsText } from '../../platform/text-files.ts';
 import type { Problem } from '../manifest.ts';
 
 export interface FolderFile {
@@ -68,9 +68,7 @@ export async function readText({ files }: Folder, file: string): Promise<string>
   if (found.size > LARGEST_TABLE_MB * MEGABYTE) {
     throw new FileProblem({ file, message: `is over ${LARGEST_TABLE_MB} MB` });
   }
-  const text = decodeText(await found.read());
-  if (text === undefined) throw new FileProblem({ file, message: NOT_TEXT });
-  return text;
+  return readAsText(await found.read(), (message) => new FileProblem({ file, message }));
 }
 
 const ITEMS_NAMED = 10;

@@ -1,10 +1,10 @@
 // Who made what, as a folder's layout, a table or the models' answer files have it.
 import type { Kind } from '../../outputs/kinds.ts';
 import { groupBy } from '../../platform/grouping.ts';
+import { nameKey } from '../../platform/names.ts';
 import { counted } from '../../platform/text.ts';
 import { MAX_PROMPTS, sizeFault } from '../plan.ts';
 import { FileProblem, quotedList } from './folder.ts';
-import { nameKey } from './names.ts';
 
 export interface Found {
   model: string;

@@ -1,10 +1,10 @@
 // Tells which of a folder's names are its models' and which its prompts'. A wrong guess would show
 // voters a model's name as the prompt, so where the names point both ways there is no guess.
+import { nameKey } from '../../platform/names.ts';
 import { FileProblem, LAYOUTS, type Folder, type Layout, type LayoutQuestion } from './folder.ts';
 import { hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
 import { homesOf, isFlat, isGrid, isSortOfFile, parted, readAs, type Placed } from './layouts.ts';
 import { isModelName, isPromptName, isVendor, modelShare } from './model-names.ts';
-import { nameKey } from './names.ts';
 import type { FilesOfKind } from './output-files.ts';
 import { ownWordings, readWordings } from './prompts-file.ts';
 

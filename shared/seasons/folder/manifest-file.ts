@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { KINDS, kindOfFile, type Kind } from '../../outputs/kinds.ts';
 import { MAX_JSON_DEPTH, nestsTooDeep } from '../../platform/json.ts';
+import { nameKey } from '../../platform/names.ts';
 import { plainLine } from '../../platform/text.ts';
 import { plainFaults } from '../../platform/validate.ts';
 import {
@@ -13,7 +14,6 @@ import {
 } from '../manifest.ts';
 import { kindOf, missingSlots, type Plan } from '../plan.ts';
 import { FileProblem, folded, isReadme, readText, type Folder } from './folder.ts';
-import { nameKey } from './names.ts';
 
 export async function readManifestJson(folder: Folder): Promise<unknown> {
   const text = await readText(folder, MANIFEST_FILE);

@@ -1,5 +1,5 @@
 // How far a file's or a folder's name looks like a model's, which tells a folder's layout.
-import { nameKey } from './names.ts';
+import { nameKey } from '../../platform/names.ts';
 
 const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join('|')})`;
 

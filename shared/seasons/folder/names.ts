@@ -1,12 +1,6 @@
 import { sha256Hex } from '../../platform/digest.ts';
+import { nameKey } from '../../platform/names.ts';
 import { plainLine } from '../../platform/text.ts';
-
-/** Equal for two spellings of one name, such as "Red Fox", "red_fox" and "red-fox", or "07" and "7". */
-export const nameKey = (name: string) =>
-  plainLine(name.normalize('NFKC'))
-    .toLowerCase()
-    .replace(/[\s_-]+/g, '-')
-    .replace(/^0+(?=\d+$)/, '');
 
 const wordsOf = (text: string) => ` ${nameKey(text).replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
 

@@ -1,9 +1,9 @@
 // Sorts a folder's outputs from what lies about them: reports, screenshots, galleries and the like.
 import { KIND_NAMES, kindOfFile, type Kind } from '../../outputs/kinds.ts';
 import { groupBy } from '../../platform/grouping.ts';
+import { nameKey } from '../../platform/names.ts';
 import { isReadme, isWordingFile, type Folder } from './folder.ts';
 import { isModelName } from './model-names.ts';
-import { nameKey } from './names.ts';
 
 export interface OutputFile {
   file: string;

@@ -2,12 +2,12 @@
 import { ANSWERS, codeBlocks, fileInAnswer } from '../../outputs/answers.ts';
 import { kindOfFile, pluralOf, type Kind } from '../../outputs/kinds.ts';
 import { groupBy, groupsOf } from '../../platform/grouping.ts';
+import { nameKey } from '../../platform/names.ts';
 import { plainLine } from '../../platform/text.ts';
 import type { Problem } from '../manifest.ts';
 import { CONTROL_CHARACTER } from '../plan.ts';
 import { FileProblem, folded, readText, type Folder } from './folder.ts';
 import type { Found } from './found.ts';
-import { nameKey } from './names.ts';
 import { tableRows, type Row } from './table.ts';
 
 export type OutputRow = Row<keyof typeof OUTPUT_COLUMNS> & {

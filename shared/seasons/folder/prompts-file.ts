@@ -1,14 +1,17 @@
 import { groupBy } from '../../platform/grouping.ts';
 import { isRecord, unwrapJson } from '../../platform/json.ts';
+import { nameKey } from '../../platform/names.ts';
 import { plainLine } from '../../platform/text.ts';
 import { FileProblem, isReadme, isWordingFile, readText, type Folder } from './folder.ts';
-import { mentions, nameKey } from './names.ts';
+import { mentions } from './names.ts';
 import { tableRows } from './table.ts';
 
 /** Each prompt's full wording, by the key of its files' name. */
 type Wordings = Map<string, { text: string; category?: string }>;
 
-export const isPromptsFile = (path: string) => /^prompts\.(csv|tsv|json|jsonl|txt|md)$/i.test(path);
+/** A workbook counts, so that it is refused with advice and not passed over. */
+export const isPromptsFile = (path: string) =>
+  /^prompts\.(csv|tsv|json|jsonl|txt|md|xlsx?)$/i.test(path);
 
 const COLUMNS = {
   id: ['id', 'prompt_id', 'question_id', 'uid', 'name', 'file', 'filename', 'slug', 'key'],
