@@ -23,6 +23,7 @@ if (!customElements.get('blindpick-duel')) {
         Object.assign(this.frame, {
           title: `A duel at ${new URL(arenaUrl).host}`,
           loading: 'lazy',
+          allow: 'fullscreen',
         });
         const root = this.attachShadow({ mode: 'open' });
         root.adoptedStyleSheets = [styles];

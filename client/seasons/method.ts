@@ -37,9 +37,9 @@ const BLINDING = {
   glb: 'They stand at one size and under one light, with any lights, cameras and animation of their own left out. Slips in a file are mended, and their shapes and textures are unchanged.',
   image:
     'They are shown at one size, and written anew in one format, at up to 4,096 pixels a side.',
-  drawing: 'Their comments, scripts and links are left out, and names in their text are masked.',
-  page: 'They run with no network, so they lack any library, font or picture from outside. Names in their text are masked.',
-  text: 'Names in them are masked, and their links and pictures are shown as words.',
+  drawing: 'Their comments, scripts and links are left out, and their makers’ names are masked.',
+  page: 'They run with no network, on the arena’s own copies of the libraries, fonts and pictures that they name. Their makers’ names are masked.',
+  text: 'Their reasoning is left out, their makers’ names are masked, and their links and pictures are shown as words.',
 } as Partial<Record<Kind, string>>;
 
 const voting = ({ kind }: SeasonPage) =>

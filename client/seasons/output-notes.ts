@@ -22,17 +22,20 @@ export function remarksOn({ failure, deviation, note, slips = [], takenDown }: O
   return [cause, deviation && `Deviation: ${deviation}`, note, mended].filter(Boolean).join(' · ');
 }
 
+/** Past this many outputs, the notes of a whole season list only those with remarks. */
+const MOST_LISTED = 500;
+
 /** One competitor's outputs. */
-export function outputTable(season: SeasonPage, competitor: string) {
+export function outputTable(season: SeasonPage, competitor: string, onlyRemarked = false) {
   const outputs = season.outputs.filter((output) => output.competitor === competitor);
   // Of files that were only brought, nobody has said how many tries they took, or when.
   const { path, model } = season.plan.competitors.find(({ id }) => id === competitor) ?? {};
   const isRecorded = Boolean(path ?? model);
   const hasVersions = outputs.some(({ toolVersion }) => toolVersion);
   const hasRetries = isRecorded || outputs.some(({ retry }) => retry);
-  const rows = season.plan.promptSet.prompts.map(({ id, text }) => {
+  const rows = season.plan.promptSet.prompts.flatMap(({ id, text }) => {
     const output = outputs.find(({ promptId }) => promptId === id);
-    if (!output) return nothing;
+    if (!output || (onlyRemarked && !remarksOn(output))) return [];
     const { toolVersion, retry, reusedFrom, failure } = output;
     const noRetry = isRecorded ? 'None' : 'Not recorded';
     const made = failure && !isArenaFailure(failure) ? 'Failed' : isRecorded ? 'Fresh' : 'Imported';
@@ -48,6 +51,7 @@ export function outputTable(season: SeasonPage, competitor: string) {
       <td class="words" dir="auto">${transcriptLink(season, output)} ${remarksOn(output)}</td>
     </tr>`;
   });
+  if (rows.length === 0) return html`<p class="muted">No output has a remark.</p>`;
   const label = `Outputs of ${nameOf(season, competitor)}`;
   const head = [
     'Prompt',
@@ -61,6 +65,7 @@ export function outputTable(season: SeasonPage, competitor: string) {
 
 export function outputNotesPage(season: SeasonPage) {
   const { deviations, competitors, promptSet } = season.plan;
+  const isLarge = season.outputs.length > MOST_LISTED;
   const sections = competitors.map(
     ({ id, path, deviations: own }) =>
       html`<section class="panel season-section">
@@ -68,7 +73,7 @@ export function outputNotesPage(season: SeasonPage) {
           <h2>${competitorLink(season, id)}</h2>
           ${pathTag(path)}
         </div>
-        ${own.length > 0 ? deviationList(own) : nothing} ${outputTable(season, id)}
+        ${own.length > 0 ? deviationList(own) : nothing} ${outputTable(season, id, isLarge)}
       </section>`,
   );
   return pageOf(
@@ -83,6 +88,7 @@ export function outputNotesPage(season: SeasonPage) {
       </section>
       ${sections}`,
     html`How each output was made, for prompt set <bdi>${promptSet.version}</bdi>.
+      ${isLarge ? 'Only outputs with remarks are listed here, and each competitor’s page has the rest.' : nothing}
       ${season.status === 'open' ? 'The files, and notes that describe them, appear when voting closes.' : nothing}`,
   );
 }

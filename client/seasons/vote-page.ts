@@ -4,7 +4,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Choice, Side } from '../../shared/ballots/choices.ts';
 import type { PresentReason } from '../../shared/ballots/counting.ts';
 import { KINDS } from '../../shared/outputs/kinds.ts';
-import { MASK } from '../../shared/outputs/masking.ts';
+import { MASK } from '../../shared/outputs/masking/spans.ts';
 import type { NamedOutput, SeasonPage, Showing } from '../../shared/seasons/protocol.ts';
 import { counted } from '../../shared/platform/text.ts';
 import { pickMark } from '../ballots/pick-mark.ts';
@@ -97,7 +97,7 @@ export class SeasonVote extends PageElement {
     this.viewing.playback.seek(0);
     this.hasMask =
       KINDS[this.season.kind].hasWords === true &&
-      Object.values(copies).some((copy) => textOf(copy).includes(MASK));
+      Object.values(copies).some((copy) => textOf(copy).match(/•+/g)?.includes(MASK));
   }
 
   private noteDrawn(): void {

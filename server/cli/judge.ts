@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { KIND_NAMES } from '../../shared/outputs/kinds.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { counted, plainLine } from '../../shared/platform/text.ts';
-import type { SeasonState } from '../../shared/seasons/protocol.ts';
+import { describeFailures, type SeasonState } from '../../shared/seasons/protocol.ts';
 import { packagePath } from '../platform/package-path.ts';
 import { adminCommand } from './admin-client.ts';
 import { print, qrCode } from './output.ts';
@@ -20,14 +20,14 @@ interface Options extends OutputFlags {
   lan?: boolean;
 }
 
-const describe = ({ id, title, competitors, prompts, failures }: SeasonState, url: string) =>
+const describe = (state: SeasonState, url: string) =>
   [
     plainLine(
-      `${title} is open: ${counted(competitors, 'model')} on ${counted(prompts, 'prompt')}, with ${counted(failures, 'failure')}.`,
+      `${state.title} is open: ${counted(state.competitors, 'model')} on ${counted(state.prompts, 'prompt')}, with ${describeFailures(state)}.`,
     ),
     qrCode(url),
     `Vote at ${url}`,
-    `When you have enough votes: blindpick season close ${id}\n`,
+    `When you have enough votes: blindpick season close ${state.id}\n`,
   ].join('\n');
 
 async function judge(

@@ -43,11 +43,11 @@ export async function submitFolder(
   const courier: Courier = {
     send: (path, body) => client.send(body ? 'POST' : 'GET', path, body),
     async check(kind, file) {
-      const [warnings, sha256] = await Promise.all([
+      const [findings, sha256] = await Promise.all([
         preparer.call('check', kind, file),
         contentHash(file),
       ]);
-      return { warnings, sha256 };
+      return { ...findings, sha256 };
     },
     // Twice as many files as can be worked on, so that no process waits for the disk.
     atOnce: 2 * PREPARED_AT_ONCE,

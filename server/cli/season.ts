@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { counted, plainLine } from '../../shared/platform/text.ts';
-import type { SeasonState } from '../../shared/seasons/protocol.ts';
+import { describeFailures, type SeasonState } from '../../shared/seasons/protocol.ts';
 import { adminAction, adminCommand, type AdminClient } from './admin-client.ts';
 import { table } from './output.ts';
 import { exportSeason } from './season-export.ts';
@@ -20,6 +20,7 @@ function describeSeasons({ seasons }: { seasons: SeasonState[] }): string {
       'Prompts',
       'Outputs',
       'Failures',
+      'Not shown',
       'Missing',
       'Ballots',
     ],
@@ -31,6 +32,7 @@ function describeSeasons({ seasons }: { seasons: SeasonState[] }): string {
       season.prompts,
       season.outputs,
       season.failures,
+      season.notShown,
       season.missing.length,
       season.ballots,
     ]),
@@ -48,8 +50,8 @@ function nextStep({ id, status, missing, ballots, bundleHash }: SeasonState): st
 }
 
 function describeSeason(state: SeasonState): string {
-  const { title, id, status, outputs, failures } = state;
-  const holdings = `${counted(outputs, 'output')} and ${counted(failures, 'failure')}`;
+  const { title, id, status, outputs } = state;
+  const holdings = `${counted(outputs, 'output')} and ${describeFailures(state)}`;
   return [`${title} (${id}): ${status}, with ${holdings}.`, nextStep(state)]
     .map(plainLine)
     .join('\n');

@@ -22,12 +22,13 @@ import { adminCommand, type AdminClient } from './admin-client.ts';
 import { attachFiles, readJsonFile, readTextFile } from './files.ts';
 import { print, qrCode, warn } from './output.ts';
 import { withServer } from './own-server.ts';
-import { readOutputs } from './read-outputs.ts';
+import { LAYOUT_HELP, readOutputs } from './read-outputs.ts';
 
 interface Options {
   title?: string;
   kind?: string;
   prompts?: string;
+  layout?: string;
   seconds?: number;
   channel?: string;
   suggestions?: boolean;
@@ -201,6 +202,7 @@ export function addShowCommand(program: Command): void {
     .option('--seconds <seconds>', "how long each round's vote lasts (default: 60)", Number)
     .option('--kind <kind>', 'what models make of a .txt, or the only kind to take from a folder')
     .option('--prompts <file>', "the full wording of a folder's prompts")
+    .option('--layout <layout>', LAYOUT_HELP)
     .option('--suggestions', 'let the audience suggest and upvote prompts')
     .option('--channel <name>', "let this Twitch channel's chat vote beside the audience")
     .option('--unlisted', "keep the results off the arena's lists")

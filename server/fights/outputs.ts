@@ -25,7 +25,8 @@ export async function fileForFight(
   file: OutputFile,
   models: string[],
 ): Promise<OutputFile> {
-  const masked = await files.masked(file, [...models, ...(await rosterNames(platform.database))]);
+  const roster = await rosterNames(platform.database);
+  const masked = await files.masked(file, { models: [...models, ...roster] });
   if (masked.copyBytes <= LARGEST_COPY) return masked;
   const { message } = overLimit(masked.copyBytes, LARGEST_COPY, "bytes in its voters' copy");
   return { ...masked, unshowable: message };

@@ -1,10 +1,10 @@
 import { createParser } from 'eventsource-parser';
-import type { Dispatcher, RequestInit } from 'undici';
 import { z } from 'zod';
 import type { Message } from '../../shared/models/chat.ts';
 import type { Provider } from '../../shared/models/providers.ts';
 import { isRecord, unwrapJson } from '../../shared/platform/json.ts';
 import { SECOND } from '../../shared/platform/time.ts';
+import { patientFetch } from '../platform/outgoing.ts';
 import type { Settings } from '../platform/settings.ts';
 import { providerError, ProviderError, unlisted } from './errors.ts';
 import { DIALECTS, WANTS_COMPLETION_TOKENS, type Dialect } from './providers/dialects.ts';
@@ -32,17 +32,6 @@ const generationSchema = z.object({
     native_tokens_completion: z.int32().nullish(),
   }),
 });
-
-let patientAgent: Dispatcher | undefined;
-
-/** Node's own fetch gives up after 300 silent seconds. Here only the signal ends a wait. */
-async function patientFetch(url: string, init: RequestInit) {
-  // Loaded late, since a process that calls no model has no use for it.
-  const { Agent, EnvHttpProxyAgent, fetch } = await import('undici');
-  const Kind = process.env.NODE_USE_ENV_PROXY === '1' ? EnvHttpProxyAgent : Agent;
-  patientAgent ??= new Kind({ headersTimeout: 0, bodyTimeout: 0 });
-  return fetch(url, { ...init, dispatcher: patientAgent });
-}
 
 function bodyOf({ max_tokens, messages, ...request }: ChatRequest, dialect: Dialect) {
   const withReasoning = (message: Message) =>

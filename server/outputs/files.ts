@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { KINDS, type Kind } from '../../shared/outputs/kinds.ts';
+import type { Names } from '../../shared/outputs/masking.ts';
 import type { CheckedFile } from '../../shared/outputs/protocol.ts';
 import { checkFileSize } from '../../shared/outputs/size.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
@@ -10,7 +11,7 @@ import type { Platform } from '../platform/platform.ts';
 import type { Settings } from '../platform/settings.ts';
 import { wordRules } from '../platform/words/store.ts';
 import { findBlob, saveCopy, saveFile, type OutputFile } from './file-store.ts';
-import { warningsOf, type Size } from './kind.ts';
+import { findingsOf, type Findings, type Size } from './kind.ts';
 import { link } from './libraries/linking.ts';
 import { LibraryStore } from './libraries/store.ts';
 import { Preparer } from './preparer.ts';
@@ -20,6 +21,8 @@ export interface Download {
   bytes: number;
   type: string;
 }
+
+type ContestNames = Pick<Names, 'models' | 'exempt'>;
 
 /** Raise this when copies change. A file stored before is then copied anew for its next contest. */
 const COPY_VERSION = 1;
@@ -49,12 +52,12 @@ export class OutputFiles {
   /** Keeps nothing. */
   async check(kind: Kind, original: Uint8Array): Promise<CheckedFile> {
     checkFileSize(kind, original.length, this.platform.settings.SEASON_GLB_MB);
-    const warnings = await this.preparer.call('check', kind, original);
-    return { sha256: await contentHash(original), warnings };
+    const findings = await this.preparer.call('check', kind, original);
+    return { sha256: await contentHash(original), ...findings };
   }
 
-  /** Keeps an original, and a copy in which only vendors' names are masked so far. */
-  async store(kind: Kind, original: Uint8Array): Promise<{ file: OutputFile; warnings: string[] }> {
+  /** Keeps an original, and a copy in which only the names that it claims are masked so far. */
+  async store(kind: Kind, original: Uint8Array): Promise<{ file: OutputFile } & Findings> {
     const { settings, database } = this.platform;
     checkFileSize(kind, original.length, settings.SEASON_GLB_MB);
     const linked = await this.linked(kind, original, { asksAgain: true });
@@ -77,15 +80,15 @@ export class OutputFiles {
       copyVersion: COPY_VERSION,
     };
     await saveFile(database, file);
-    return { file, warnings: warningsOf(prepared) };
+    return { file, ...findingsOf(prepared) };
   }
 
   /** The file with a copy in which a contest's own names are masked too. */
-  async masked(stored: OutputFile, models: string[]): Promise<OutputFile> {
+  async masked(stored: OutputFile, contest: ContestNames): Promise<OutputFile> {
     const { settings, database } = this.platform;
     const file = await this.upToDate(stored);
     const { kind } = file;
-    const job = await this.maskingJob(file, models);
+    const job = await this.maskingJob(file, contest);
     if (!job) return file;
     const { original, names, rules } = job;
     const linked = await this.linked(kind, original, { asksAgain: false });
@@ -116,18 +119,21 @@ export class OutputFiles {
   }
 
   /** What `masked` hides in it, as it was written. */
-  async maskedNames(file: OutputFile, models: string[]): Promise<string[]> {
-    const job = await this.maskingJob(file, models);
+  async maskedNames(file: OutputFile, contest: ContestNames): Promise<string[]> {
+    const job = await this.maskingJob(file, contest);
     return job ? this.preparer.call('maskedNames', file.kind, job.original, job.names) : [];
   }
 
   /** Undefined if the file holds no name, and moderators' words have no bearing on it. */
-  private async maskingJob({ kind, hash, copyHash, unshowable }: OutputFile, models: string[]) {
+  private async maskingJob(
+    { kind, hash, copyHash, unshowable }: OutputFile,
+    { models, exempt }: ContestNames,
+  ) {
     const { settings, database } = this.platform;
     if (!KINDS[kind].hasWords || unshowable) return undefined;
     // Folders called A and B must not take every "a" out of a text.
     const telling = models.filter((name) => /\p{L}/u.test(name) && name.length > 1);
-    const names = { models: telling, others: settings.MASKED_NAMES };
+    const names = { models: telling, others: settings.MASKED_NAMES, exempt };
     const usual = await readBlob(settings, copyHash);
     const rules = KINDS[kind].hasCalls ? await wordRules(database) : [];
     if (rules.length === 0 && !(await this.preparer.call('mayMask', usual, names)))

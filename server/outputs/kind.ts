@@ -1,5 +1,7 @@
+import { leftOut } from '../../shared/outputs/failures.ts';
 import type { Measures } from '../../shared/outputs/kinds.ts';
 import type { NameMask } from '../../shared/outputs/masking.ts';
+import type { CheckedFile } from '../../shared/outputs/protocol.ts';
 import type { WordRule } from '../../shared/platform/words.ts';
 import type { Linked } from './libraries/linking.ts';
 import type { Needs } from './libraries/references.ts';
@@ -19,10 +21,16 @@ export interface Prepared {
    * the vote as the arena's failure. It reads on from the file's name, and is published.
    */
   unshowable?: string;
+  /** The addresses of the files that it expects to find beside it. */
+  beside?: string[];
 }
 
-export const warningsOf = ({ warnings = [], unshowable }: Prepared) =>
-  unshowable ? [`${unshowable}, so it stays out of the vote as the arena's failure`] : warnings;
+export type Findings = Omit<CheckedFile, 'sha256'>;
+
+/** What whoever brings the file is told of it. */
+export function findingsOf({ warnings = [], beside, unshowable }: Prepared): Findings {
+  return { warnings: unshowable ? [leftOut(unshowable)] : warnings, beside, unshowable };
+}
 
 export interface Size {
   width: number;

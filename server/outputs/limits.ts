@@ -1,3 +1,4 @@
+import { withoutReasoning } from '../../shared/outputs/reasoning.ts';
 import { decodeText, NOT_TEXT } from '../../shared/platform/decoding.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 
@@ -16,3 +17,6 @@ export function textOf(file: Uint8Array): string {
   if (text === undefined || text.includes('\0')) throw badFile(NOT_TEXT);
   return text;
 }
+
+/** A reply that was saved whole as a page or a drawing may open with reasoning, and drafts in that. */
+export const sourceOf = (file: Uint8Array) => withoutReasoning(textOf(file));

@@ -4,7 +4,7 @@ import type { Kind } from '../../shared/outputs/kinds.ts';
 import { NameMask, type Names } from '../../shared/outputs/masking.ts';
 import type { WordRule } from '../../shared/platform/words.ts';
 import { threadOf } from '../platform/thread.ts';
-import { warningsOf, type OutputKind, type Size } from './kind.ts';
+import { findingsOf, type Findings, type OutputKind, type Size } from './kind.ts';
 import type { ReadType } from './libraries/in-libraries.ts';
 import type { Linked } from './libraries/linking.ts';
 
@@ -40,11 +40,10 @@ const api = {
   referencesIn: async (content: Uint8Array, type: ReadType) =>
     (await import('./libraries/in-libraries.ts')).READERS[type](new TextDecoder().decode(content)),
 
-  /** Gives the warnings. */
-  async check(kind: Kind, original: Uint8Array): Promise<string[]> {
+  async check(kind: Kind, original: Uint8Array): Promise<Findings> {
     const rules = await load(kind);
-    if (rules.check) return rules.check(original).then(() => []);
-    return warningsOf(await rules.prepare(original, maskOf()));
+    if (rules.check) return rules.check(original).then(() => ({ warnings: [] }));
+    return findingsOf(await rules.prepare(original, maskOf()));
   },
 
   mayMask: (copy: Uint8Array, names: Names) =>

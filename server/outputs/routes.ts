@@ -73,8 +73,8 @@ export function outputRoutes(
       params,
       handle: ({ params: { kind }, ...exchange }) =>
         takeUpload(platform, kind, exchange, async (original) => {
-          const { file, warnings } = await files.store(kind, original);
-          return { sha256: file.hash, warnings, unshowable: file.unshowable ?? undefined };
+          const { file, ...findings } = await files.store(kind, original);
+          return { sha256: file.hash, ...findings };
         }),
     }),
     route({

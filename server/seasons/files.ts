@@ -1,10 +1,12 @@
 import { Readable } from 'node:stream';
 import { LRUCache } from 'lru-cache';
 import { KINDS } from '../../shared/outputs/kinds.ts';
+import { mapInTurns } from '../../shared/platform/turns.ts';
 import { kindOf, type Plan } from '../../shared/seasons/plan.ts';
 import type { MaskedFiles } from '../../shared/seasons/protocol.ts';
 import { filesByHash, type OutputFile } from '../outputs/file-store.ts';
 import { noSuchFile, type Download, type OutputFiles } from '../outputs/files.ts';
+import { PREPARED_AT_ONCE } from '../outputs/preparer.ts';
 import type { Platform } from '../platform/platform.ts';
 import { Thread } from '../platform/thread.ts';
 import { outputByBlindId, setOutputFile, type StoredOutput } from './output-store.ts';
@@ -12,6 +14,8 @@ import type { DrawApi } from './sample/draw-thread.ts';
 
 export const namesIn = ({ competitors }: Plan) =>
   competitors.flatMap(({ name, model }) => [name, model ?? name]);
+
+const maskingOf = (plan: Plan) => ({ models: namesIn(plan), exempt: plan.unmasked });
 
 /** A season's outputs as voters get them. The sample's copies are made when someone asks. */
 export class SeasonFiles {
@@ -42,26 +46,27 @@ export class SeasonFiles {
 
   /** These files, each with a copy in which all of the season's names are masked. */
   async masked(plan: Plan, outputs: StoredOutput[]): Promise<OutputFile[]> {
-    const masked: OutputFile[] = [];
-    for (const file of await this.filesOf(plan, outputs)) {
-      masked.push(await this.files.masked(file, namesIn(plan)));
-    }
-    return masked;
+    return this.mapFiles(plan, outputs, (file) => this.files.masked(file, maskingOf(plan)));
   }
 
   /** The outputs' files in which a name is masked, each with those names. */
   async maskedNames(plan: Plan, outputs: StoredOutput[]): Promise<MaskedFiles> {
-    const files: MaskedFiles['files'] = [];
-    for (const file of await this.filesOf(plan, outputs)) {
-      const names = await this.files.maskedNames(file, namesIn(plan));
-      if (names.length > 0) files.push({ sha256: file.hash, names });
-    }
-    return { files };
+    const files = await this.mapFiles(plan, outputs, async (file) => ({
+      sha256: file.hash,
+      names: await this.files.maskedNames(file, maskingOf(plan)),
+    }));
+    return { files: files.filter(({ names }) => names.length > 0) };
   }
 
-  private filesOf(plan: Plan, outputs: StoredOutput[]) {
+  /** A few at a time, so that no process waits for the disk and memory does not grow with the season. */
+  private async mapFiles<Result>(
+    plan: Plan,
+    outputs: StoredOutput[],
+    work: (file: OutputFile) => Promise<Result>,
+  ): Promise<Result[]> {
     const hashes = outputs.flatMap(({ fileHash }) => fileHash ?? []);
-    return filesByHash(this.platform.database, kindOf(plan), hashes);
+    const files = await filesByHash(this.platform.database, kindOf(plan), hashes);
+    return mapInTurns(files, 2 * PREPARED_AT_ONCE, work);
   }
 
   async byBlindId(blindId: string): Promise<Download> {

@@ -1,8 +1,9 @@
 // A show from the same folder of outputs that a season takes.
+import { lackBeside } from '../outputs/beside.ts';
 import type { Kind } from '../outputs/kinds.ts';
 import type { CheckedFile } from '../outputs/protocol.ts';
 import { Refusal } from '../platform/errors.ts';
-import { counted, shortened } from '../platform/text.ts';
+import { counted, plainLine, shortened } from '../platform/text.ts';
 import type { Reading } from '../seasons/folder/drafts.ts';
 import { refusalOf, type Folder } from '../seasons/folder/folder.ts';
 import type { Problem } from '../seasons/manifest.ts';
@@ -65,14 +66,23 @@ export async function uploadPairs(
     }
   }
   if (problems.length > 0) throw refusalOf(problems);
-  for (const { kind, file } of wanted) await send(`/outputs/${kind}`, await read(file));
+  const warnings: string[] = [];
+  const notShown = new Set<string>();
+  for (const { kind, file } of wanted) {
+    const kept = await send(`/outputs/${kind}`, await read(file));
+    const lack =
+      kept.unshowable ?? (await lackBeside(file, kept, (path) => folder.files.has(path)));
+    if (lack) notShown.add(file);
+    const own = lack ? [`${lack}, so its round is left out`] : kept.warnings;
+    warnings.push(...own.map((each) => `${file} ${each}.`));
+  }
 
-  const rounds = pairs.map(({ builds, ...round }) => ({
+  const whole = pairs.filter(({ builds }) => builds.every(({ file }) => !notShown.has(file)));
+  if (whole.length === 0 && notShown.size > 0)
+    throw new Refusal('invalid', warnings.map(plainLine).join('\n'));
+  const rounds = whole.map(({ builds, ...round }) => ({
     ...round,
     builds: builds.map(({ model, file }) => ({ model, sha256: checked.get(file)?.sha256 })),
   }));
-  const warnings = [...checked].flatMap(([file, { warnings: own }]) =>
-    own.map((each) => `${file} ${each}.`),
-  );
   return { rounds: rounds as RoundOrder[], warnings };
 }

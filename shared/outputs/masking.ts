@@ -25,7 +25,6 @@ import {
 } from './masking/spans.ts';
 import { rarityOf, VENDORS } from './masking/vocabulary.ts';
 
-export { MASK };
 export const MAX_CAPTION_LENGTH = 120;
 export const HIDDEN_CAPTION = '[caption hidden]';
 

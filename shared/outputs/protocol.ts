@@ -32,7 +32,9 @@ export const checkedFileSchema = z.object({
   sha256: hashSchema,
   /** What voters will not get of it. Each reads on from the file's name. */
   warnings: z.array(z.string()),
-  /** Of a file that is kept: why voters cannot be shown it at all. */
+  /** The addresses of the files that it expects to find beside it. */
+  beside: z.array(z.string()).optional(),
+  /** Why voters cannot be shown it. A check fetches nothing, so it may find less than an upload. */
   unshowable: z.string().optional(),
 });
 export type CheckedFile = z.infer<typeof checkedFileSchema>;

@@ -3,6 +3,7 @@ import { CHOICES } from '../ballots/choices.ts';
 import { verdictFields } from '../ballots/protocol.ts';
 import { kindSchema, measuresSchema, publishedFileSchema } from '../outputs/protocol.ts';
 import { idSchema, sidesOf } from '../platform/validate.ts';
+import { counted } from '../platform/text.ts';
 import { planSchema, RETRY_GROUNDS, slugSchema } from './plan.ts';
 import type { Results } from './scoreboard.ts';
 
@@ -85,6 +86,11 @@ export const seasonStateSchema = seasonSummarySchema.extend({
   bundleHash: z.string().nullable(),
 });
 export type SeasonState = z.infer<typeof seasonStateSchema>;
+
+export function describeFailures({ failures, notShown }: SeasonState): string {
+  const arenas = ` and ${counted(notShown, 'output')} that the arena cannot show`;
+  return counted(failures, 'failure') + (notShown > 0 ? arenas : '');
+}
 
 export interface SeasonStandings extends Results {
   seasonId: string;

@@ -13,10 +13,10 @@ const fixture = (path) => packagePath(`test/fixtures/outputs/${path}`);
 describeWith(['chromium'], 'a judged folder', () => {
   it("reaches voters whole, but for its makers' names", async () => {
     const arena = await openArena({ workers: false });
-    async function judged(folder) {
-      const command = ['judge', fixture(folder), '--url', arena.url];
-      const { stderr } = await blindpick(command, { ADMIN_TOKEN });
-      const { files } = await voterAt(arena, folder).show();
+    async function judged(folder, ...flags) {
+      const command = ['judge', fixture(folder), '--url', arena.url, '--json', ...flags];
+      const { stdout, stderr } = await blindpick(command, { ADMIN_TOKEN });
+      const { files } = await voterAt(arena, JSON.parse(stdout).seasonId).show();
       const copies = [await download(arena, files.a), await download(arena, files.b)];
       return { warnings: stderr.match(/^Warning: .*/gm), copies: copies.map(String).toSorted() };
     }
@@ -25,6 +25,9 @@ describeWith(['chromium'], 'a judged folder', () => {
       warnings: [expect.stringMatching(/hello.md has "Yi".*"01.AI" masked/)],
       copies: ['Hello, I am a helper.', 'Hello, my name is •••, and ••• made me.'],
     });
+    expect((await judged('maker-leak', '--unmask', 'yi')).copies[1]).toBe(
+      'Hello, my name is Yi, and ••• made me.',
+    );
     const written = (model) => readFileSync(fixture(`code-masked/${model}/head.md`), 'utf8').trim();
     expect(await judged('code-masked')).toEqual({
       warnings: null,

@@ -11,7 +11,7 @@ import { CUTS, ENDING_WORDS } from '../../shared/fights/making/limits.ts';
 import type { BuildLimits, Ending } from '../../shared/fights/making/limits.ts';
 import type { CallingWay } from '../../shared/models/roster.ts';
 import { answerRequest, fileInAnswer, madeBy } from '../../shared/outputs/answers.ts';
-import { arenaFailure } from '../../shared/outputs/failures.ts';
+import { arenaFailure, failureOf } from '../../shared/outputs/failures.ts';
 import type { Kind } from '../../shared/outputs/kinds.ts';
 import { buildFile, type Call } from '../../shared/outputs/voxels/build.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
@@ -108,7 +108,7 @@ export async function storeOutput(
     return { ...made, file };
   } catch (error) {
     if (!(error instanceof Refusal) || error.code === 'unavailable') throw error;
-    return { builtBy: made.builtBy, failure: `Its ${kind} ${error.message}.` };
+    return { builtBy: made.builtBy, failure: failureOf(error, kind) };
   }
 }
 

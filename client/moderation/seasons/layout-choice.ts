@@ -16,7 +16,7 @@ export function layoutField(choose: (layout: Layout | undefined) => void) {
   const onChange = ({ target }: Event) =>
     choose(LAYOUTS.find((layout) => layout === (target as HTMLSelectElement).value));
   return html`<label class="labelled">
-    Layout
+    A folder's layout
     <select class="field" @change=${onChange}>
       <option value="">As the names show</option>
       ${LAYOUTS.map((layout) => html`<option value=${layout}>${LAYOUT_NAMES[layout]}</option>`)}

@@ -8,7 +8,7 @@ import { counted } from '../../../shared/platform/text.ts';
 import { readFolder } from '../../../shared/seasons/folder/drafts.ts';
 import type { Layout } from '../../../shared/seasons/folder/folder.ts';
 import { Submitter, type Courier } from '../../../shared/seasons/folder/submitting.ts';
-import type { SeasonState } from '../../../shared/seasons/protocol.ts';
+import { describeFailures, type SeasonState } from '../../../shared/seasons/protocol.ts';
 import { sampleTag } from '../../design/states.ts';
 import { messageOf } from '../../platform/api.ts';
 import { PageElement } from '../../platform/element.ts';
@@ -132,7 +132,7 @@ export class SeasonsDesk extends PageElement {
     const facts = [
       KINDS[kind].plural,
       `${counted(season.competitors, 'competitor')} on ${counted(season.prompts, 'prompt')}`,
-      counted(season.failures, 'failure'),
+      describeFailures(season),
       status === 'draft' ? `${missing.length} missing` : counted(season.ballots, 'ballot'),
     ];
     const step = (name: Step) => stepButton(name, season, this.afterStep);

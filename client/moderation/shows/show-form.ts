@@ -6,6 +6,7 @@ import type { Archive } from '../../../shared/duels/editions/protocol.ts';
 import { DEFAULT_KIND, type Kind } from '../../../shared/outputs/kinds.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { readFolder } from '../../../shared/seasons/folder/drafts.ts';
+import type { Layout } from '../../../shared/seasons/folder/folder.ts';
 import { pairsIn, uploadPairs } from '../../../shared/moderation/show-folder.ts';
 import { ROUND_SECONDS, type MadeShow } from '../../../shared/shows/hosting.ts';
 import { api, messageOf } from '../../platform/api.ts';
@@ -14,6 +15,7 @@ import { Draft, FormDraft, keptIn } from '../drafts.ts';
 import { admin, smallButton, Submission } from '../forms.ts';
 import { checkbox, textField } from '../models/fields.ts';
 import { fileChooser, folderOf, type Listed } from '../seasons/dropped-folder.ts';
+import { layoutField } from '../seasons/layout-choice.ts';
 import { orderOf, roundFields, SOURCES, type RoundDraft } from './round-fields.ts';
 
 const rounds = new Draft<RoundDraft[]>('show rounds', []);
@@ -23,6 +25,7 @@ const typed = new FormDraft('show');
 @customElement('show-form')
 export class ShowForm extends PageElement {
   @state() private notes: string[] = [];
+  private layout: Layout | undefined;
   private readonly archive = this.load(() => api<Archive>('/editions'));
   private readonly submission = new Submission(this, (fields) => this.make(fields));
 
@@ -39,10 +42,11 @@ export class ShowForm extends PageElement {
     const folder = folderOf(listed);
     this.notes = ['Reading the folder…'];
     try {
-      const { pairs, warnings } = pairsIn(await readFolder(folder, {}));
+      const reading = await readFolder(folder, { layout: this.layout });
+      const { pairs, warnings } = pairsIn(reading);
       const sent = await uploadPairs(pairs, folder, admin);
       for (const round of sent.rounds) this.add('files', round);
-      this.notes = [...warnings, ...sent.warnings];
+      this.notes = [reading.account ?? [], warnings, sent.warnings].flat();
     } catch (error) {
       this.notes = messageOf(error).split('\n');
     }
@@ -80,6 +84,7 @@ export class ShowForm extends PageElement {
         ${sources.map(([source, label]) => smallButton(label, () => this.add(source)))}
         ${fileChooser('A folder of outputs', 'folder', (listed) => this.addFolder(listed))}
       </div>
+      ${layoutField((layout) => (this.layout = layout))}
       <div role="status">
         ${this.notes.map((note) => html`<p class="muted fine" dir="auto">${note}</p>`)}
       </div>

@@ -9,6 +9,9 @@ export function askForRoom(): void {
   document.currentScript?.remove();
   function measure(): void {
     const room = { width: 0, height: 0 };
+    const scrolls = [document.documentElement, document.body].every(
+      (root) => !/hidden|clip/.test(getComputedStyle(root).overflowY),
+    );
     for (const element of document.querySelectorAll('canvas, body > *, body > * > *')) {
       const { offsetWidth = 0, offsetHeight = 0, localName } = element as HTMLElement;
       const isCanvas = localName === 'canvas';
@@ -16,7 +19,7 @@ export function askForRoom(): void {
       if (!isCanvas && /absolute|fixed/.test(getComputedStyle(element).position)) continue;
       if (offsetWidth > innerWidth) room.width = Math.max(room.width, offsetWidth + MARGIN);
       // A game must be seen whole, while a long page is scrolled through.
-      if (isCanvas && offsetHeight > innerHeight)
+      if ((isCanvas || !scrolls) && offsetHeight > innerHeight)
         room.height = Math.max(room.height, offsetHeight + MARGIN);
     }
     if (room.width + room.height > 0) site.postMessage({ room }, '*');

@@ -3,7 +3,7 @@ import type { OutputKind } from '../kind.ts';
 import { namesAHost } from '../libraries/hosts.ts';
 import { outsideOf } from '../libraries/in-pages.ts';
 import { link, overWrittenSize, type Linked } from '../libraries/linking.ts';
-import { badFile, NOTHING_TO_DRAW, textOf } from '../limits.ts';
+import { badFile, NOTHING_TO_DRAW, sourceOf, textOf } from '../limits.ts';
 import { outsideWarning, withBarePictures } from '../markup/blinding.ts';
 import { isFileAddress } from '../markup/css.ts';
 import { wordsIn } from '../markup/document.ts';
@@ -39,13 +39,13 @@ function lackOf(drawing: Element, { losses }: Linked): string | undefined {
 
 export default {
   needs(original) {
-    const source = textOf(original);
+    const source = sourceOf(original);
     if (!namesAHost(source)) return undefined;
     return outsideOf(bareCopyOf(readDrawing(source)).ownerDocument).needs;
   },
 
   async prepare(original, names, _wordRules, fetched) {
-    const drawing = readDrawing(textOf(original));
+    const drawing = readDrawing(sourceOf(original));
     const svg = bareCopyOf(drawing);
     const { needs, rewrite } = outsideOf(svg.ownerDocument);
     const linked = fetched ?? (await link(needs));

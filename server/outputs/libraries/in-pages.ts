@@ -21,7 +21,7 @@ const LOADING: [selector: string, attribute: string, Use][] = [
   ['*', 'src', 'picture'],
   ['video', 'poster', 'picture'],
   ['*', 'background', 'picture'],
-  ['image', 'href', 'picture'],
+  ['image, feImage, use', 'href', 'picture'],
 ];
 
 const isCode = (script: Element) =>

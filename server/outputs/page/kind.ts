@@ -5,7 +5,7 @@ import type { OutputKind } from '../kind.ts';
 import { namesAHost } from '../libraries/hosts.ts';
 import { outsideOf } from '../libraries/in-pages.ts';
 import { link, overWrittenSize } from '../libraries/linking.ts';
-import { badFile, textOf } from '../limits.ts';
+import { badFile, sourceOf, textOf } from '../limits.ts';
 import { blindMarkup, CodeMask, outsideWarning, withBarePictures } from '../markup/blinding.ts';
 import { isElement, nodesIn, parseMarkup, wordsIn } from '../markup/document.ts';
 import { sheetOf } from '../rendering.ts';
@@ -43,12 +43,12 @@ function blind({ window: { document } }: JSDOM, names: NameMask): string[] {
 
 export default {
   needs(original) {
-    const source = textOf(original);
+    const source = sourceOf(original);
     return namesAHost(source) ? outsideOf(parseMarkup(source).window.document).needs : undefined;
   },
 
   async prepare(original, names, _wordRules, fetched) {
-    const source = textOf(original);
+    const source = sourceOf(original);
     if (!/<[a-z]/i.test(source)) throw badFile('is not an HTML page');
     const page = parseMarkup(source);
     const { document } = page.window;
@@ -70,6 +70,7 @@ export default {
         ...linked.warnings,
         ...warnings,
       ],
+      beside: linked.losses.local,
       unshowable: usesFrame
         ? 'writes into a frame, which the sandbox for pages does not allow'
         : (linked.unshowable ?? overWrittenSize(copy, linked.libraries)),

@@ -56,7 +56,7 @@ export default {
     const hidden = stages.filter(({ caption }) => words.hits(caption));
     const blind = stages.map((stage) => ({
       ...stage,
-      caption: shownCaption(mask.inProse(plainLine(stage.caption)), {
+      caption: shownCaption(mask.inCaption(plainLine(stage.caption)), {
         hidden: hidden.includes(stage),
       }),
     }));

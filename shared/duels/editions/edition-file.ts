@@ -1,6 +1,7 @@
 // An edition as a person writes it, for the command and the console. In it, and in a show's file,
 // a build may name a file in place of listing its calls.
 import { z } from 'zod';
+import { lackBeside } from '../../outputs/beside.ts';
 import { DEFAULT_KIND, kindOfFile, KINDS } from '../../outputs/kinds.ts';
 import type { CheckedFile } from '../../outputs/protocol.ts';
 import { buildFileSchema } from '../../outputs/voxels/build.ts';
@@ -63,9 +64,12 @@ export async function attachNamedFiles(
         fight.prompt ??= prompt;
         continue;
       }
-      const { sha256, warnings } = await sendFile(carrier, `/outputs/${kind}/check`, build.file);
-      for (const warning of warnings) carrier.warn(plainLine(`${build.file} ${warning}.`));
-      [fight.kind, build.sha256] = [kind, sha256];
+      const checked = await sendFile(carrier, `/outputs/${kind}/check`, build.file);
+      const exists = (name: string) => carrier.read(name).then(Boolean, () => false);
+      const lack = await lackBeside(build.file, checked, exists);
+      if (lack) throw new Refusal('invalid', plainLine(`${build.file}: ${lack}`));
+      for (const warning of checked.warnings) carrier.warn(plainLine(`${build.file} ${warning}.`));
+      [fight.kind, build.sha256] = [kind, checked.sha256];
       uploads.push([kind, build.file]);
     }
   }

@@ -30,7 +30,7 @@ export function frameSnippet(
 ): string {
   return (
     `<iframe src="${escapeHtml(widgetUrl(widget))}" title="${escapeHtml(siteName)} duel" ` +
-    `width="${width}" height="${height}" loading="lazy" style="border:0;max-width:100%"></iframe>`
+    `width="${width}" height="${height}" loading="lazy" allow="fullscreen" style="border:0;max-width:100%"></iframe>`
   );
 }
 

@@ -1,10 +1,10 @@
 // Finds a model's calls in an answer that it wrote as text, however it laid them out.
 import JSON5 from 'json5';
+import { withoutReasoning } from '../../outputs/reasoning.ts';
 import { isRecord, nestsTooDeep, unwrapJson } from '../../platform/json.ts';
 import type { ToolUse } from './workbench.ts';
 
 /** Some chat templates open the block themselves, so the answer holds only its end. */
-const THINKING = /^[^]*<\/think(?:ing)?>/i;
 const FENCE = /```|~~~/;
 const OPENING = String.raw`\[(?=\s*[{/])|\{(?=\s*(?:["'/]|\w+\s*:))`;
 const WORD = String.raw`^[ \t*_#>\x60]*(look|finish)(?:\(\))?[ \t*_.!\x60]*\r?$`;
@@ -93,7 +93,7 @@ function scan(part: string): ToolUse[] {
 
 /** If a code fence holds a stage, whatever looks like one in the prose is only talk about it. */
 export function writtenCalls(answer: string): ToolUse[] {
-  const parts = answer.replace(THINKING, '').split(FENCE).map(scan);
+  const parts = withoutReasoning(answer).split(FENCE).map(scan);
   const isStage = ({ name }: ToolUse) => name === 'build';
   const fenced = parts.some((uses, index) => index % 2 === 1 && uses.some(isStage));
   return parts.flatMap((uses, index) =>

@@ -1,4 +1,5 @@
 // Outputs that are written in a table's cells, or named by them.
+import { withoutReasoning } from '../../outputs/reasoning.ts';
 import { ANSWERS, codeBlocks, fileInAnswer } from '../../outputs/answers.ts';
 import { kindOfFile, pluralOf, type Kind } from '../../outputs/kinds.ts';
 import { groupBy, groupsOf } from '../../platform/grouping.ts';
@@ -71,7 +72,7 @@ export function foundInRows(
       if (!row[field].trim()) throw rowProblem(row, `lacks its ${field}`);
     if (CONTROL_CHARACTER.test(row.prompt))
       throw rowProblem(row, 'has a control character in its prompt');
-    const written = row.output.trim();
+    const written = withoutReasoning(row.output).trim();
     const kind = row.path ? kindOfFile(row.path) : written ? kindOfCell(written) : undefined;
     const prompt = row.id || row.prompt;
     return {

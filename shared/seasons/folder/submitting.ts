@@ -1,11 +1,13 @@
 // Takes what was read of a folder to an arena. Nothing is sent to be kept until all of it is good.
-import { Semaphore } from 'async-mutex';
 import type { z } from 'zod';
+import { lackBeside } from '../../outputs/beside.ts';
+import { arenaFailure, failureOf, isArenaFailure, leftOut } from '../../outputs/failures.ts';
 import { KINDS, type Kind } from '../../outputs/kinds.ts';
 import type { CheckedFile } from '../../outputs/protocol.ts';
 import { checkFileSize } from '../../outputs/size.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { shortened } from '../../platform/text.ts';
+import { mapInTurns } from '../../platform/turns.ts';
 import { slotOfEntry, type Problem, type Submission } from '../manifest.ts';
 import { kindOf, slotOf } from '../plan.ts';
 import type { MaskedFiles, seasonContentsSchema, SeasonState } from '../protocol.ts';
@@ -41,6 +43,8 @@ export class Submitter {
   advice?: string;
   private readonly hashes = new Map<string | undefined, string>();
   private readonly faults = new Map<string | undefined, string>();
+  /** What is recorded in place of each file that is not sent. */
+  private readonly failures = new Map<string | undefined, string>();
 
   constructor(
     private readonly folder: Folder,
@@ -87,7 +91,7 @@ export class Submitter {
     return states;
   }
 
-  /** A mask cannot tell Claude Monet from a model, so whoever brings the files should look. */
+  /** A mask can take an ordinary word for a name, so whoever brings the files should look. */
   private async warnOfMasks({ plan, outputs }: Submission): Promise<void> {
     if (!KINDS[kindOf(plan)].hasWords) return;
     const { files } = await this.courier.send<MaskedFiles>(`/seasons/${plan.id}/masked`);
@@ -96,7 +100,7 @@ export class Submitter {
     for (const { file, sha256 = '' } of outputs) {
       const names = namesByHash.get(sha256);
       if (!file || !names) continue;
-      const message = `has ${quotedList(names)} masked for voters, as a model's or a vendor's name`;
+      const message = `has ${quotedList(names)} masked for voters, as a model's or its maker's name`;
       this.warnings.push({ file, message });
     }
   }
@@ -106,33 +110,38 @@ export class Submitter {
     if (!found) return;
     try {
       checkFileSize(kind, found.size, maxGlbMb);
-      const { sha256, warnings } = await this.courier.check(kind, await found.read());
-      this.hashes.set(file, sha256);
+      const checked = await this.courier.check(kind, await found.read());
+      const lack = await lackBeside(file, checked, (path) => this.folder.files.has(path));
+      if (lack) this.failures.set(file, arenaFailure(lack));
+      else this.hashes.set(file, checked.sha256);
+      const warnings = lack ? [leftOut(lack)] : checked.warnings;
       this.warnings.push(...warnings.map((message) => ({ file, message })));
     } catch (error) {
       if (!(error instanceof Refusal) || !['invalid', 'too-large'].includes(error.code))
         throw error;
       this.faults.set(file, error.message);
+      if (this.options.keepGoing) this.failures.set(file, failureOf(error, 'file'));
     }
   }
 
   /** The arena may find more than the check did, since only it fetches what a page needs. */
-  private async upload({ kind, file }: Job): Promise<void> {
+  private async upload({ kind, file }: Job): Promise<CheckedFile> {
     const bytes = await this.folder.files.get(file)?.read();
-    const { warnings } = await this.courier.send<CheckedFile>(`/outputs/${kind}`, bytes);
-    for (const message of warnings) {
+    const kept = await this.courier.send<CheckedFile>(`/outputs/${kind}`, bytes);
+    for (const message of kept.warnings) {
       if (!this.warnings.some((said) => said.file === file && said.message === message))
         this.warnings.push({ file, message });
     }
+    return kept;
   }
 
   /** The submission to send, or the season that it would repeat. */
   private async place({ plan, outputs: entries, unnamed }: Draft, seasons: SeasonState[]) {
-    const { dropStale = false, sample, keepGoing } = this.options;
+    const { dropStale = false, sample } = this.options;
     const outputs = entries.map(({ file, ...entry }) => {
-      const fault = keepGoing && this.faults.get(file);
-      return fault
-        ? { ...entry, failure: shortened(`Its file ${fault}.`, 500) }
+      const failure = this.failures.get(file);
+      return failure
+        ? { ...entry, failure: shortened(failure, 500) }
         : { ...entry, file, sha256: this.hashes.get(file) };
     });
     let last: SeasonState | undefined;
@@ -156,11 +165,18 @@ export class Submitter {
       `/seasons/${plan.id}`,
     );
     const hashes = new Map(held.outputs.map((output) => [slotOf(output), output.original?.sha256]));
-    return (
+    const isSame =
       JSON.stringify(held.plan) === JSON.stringify(plan) &&
       hashes.size === outputs.length &&
-      outputs.every((entry) => hashes.get(slotOfEntry(entry)) === entry.sha256)
+      outputs.every((entry) => hashes.get(slotOfEntry(entry)) === entry.sha256);
+    if (!isSame) return false;
+    // A library that could not be fetched last time may be there now. A draft then takes it in.
+    const notShown = held.outputs.filter(({ failure }) => isArenaFailure(failure)).map(slotOf);
+    const retried = outputs.filter((entry) => notShown.includes(slotOfEntry(entry)));
+    const kept = await mapInTurns(jobsOf({ plan, outputs: retried }), this.courier.atOnce, (job) =>
+      this.upload(job),
     );
+    return held.status === 'draft' || kept.every(({ unshowable }) => unshowable);
   }
 
   /** A few at a time, so that memory does not grow with the folder. */
@@ -169,13 +185,10 @@ export class Submitter {
     jobs: Job[],
     work: (job: Job) => Promise<unknown>,
   ): Promise<void> {
-    const turns = new Semaphore(this.courier.atOnce);
-    const run = (job: Job, index: number) =>
-      turns.runExclusive(() => {
-        this.courier.onStep(doing, index + 1, jobs.length, job.file);
-        return work(job);
-      });
-    await Promise.all(jobs.map(run)).finally(() => turns.cancel());
+    await mapInTurns(jobs, this.courier.atOnce, (job, index) => {
+      this.courier.onStep(doing, index + 1, jobs.length, job.file);
+      return work(job);
+    });
   }
 }
 

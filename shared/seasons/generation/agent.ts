@@ -1,7 +1,8 @@
 // The conversation of a Blender agent. It needs no tool calls, so it is the same with any provider.
+import { withoutReasoning } from '../../outputs/reasoning.ts';
 import { NO_ANSWER, type Message, type Reply } from '../../models/chat.ts';
 import type { Turn } from './protocol.ts';
-import { blocksIn, requestOf, WHAT_SURVIVES, withoutThinking } from './script.ts';
+import { blocksIn, requestOf, WHAT_SURVIVES } from './script.ts';
 
 export interface AgentLimits {
   turns: number;
@@ -39,7 +40,7 @@ export function moveIn({ content, finishReason }: Reply) {
     const remark = 'That reply was cut off at the output limit, so nothing ran. Send less at once.';
     return { script: null, finishes: false, remark };
   }
-  const words = withoutThinking(content);
+  const words = withoutReasoning(content);
   const finishes = words.split('\n').some((line) => FINISH.test(line.slice(0, 100)));
   const [script = null, ...others] = blocksIn(words, 'python')
     .map((code) => code.replace(/^FINISH\s*$/m, ''))

@@ -1,4 +1,5 @@
 import { codeBlocks } from '../../outputs/answers.ts';
+import { withoutReasoning } from '../../outputs/reasoning.ts';
 
 /** The instructions and the prompt. */
 export type Opening = { role: 'system' | 'user'; content: string }[];
@@ -50,17 +51,13 @@ const LANGUAGES = {
   javascript: /^(m?js|javascript|jsx|ts|typescript|)(?![\w+-])/i,
 };
 
-/** Some local models put their thinking, with its drafts, in the reply. */
-export const withoutThinking = (reply: string) =>
-  reply.replace(/^\s*<think>[^]*?(<\/think>|$)/i, '');
-
 /** Longest first. */
 export const blocksIn = (reply: string, language: keyof typeof LANGUAGES) =>
-  codeBlocks(withoutThinking(reply))
+  codeBlocks(withoutReasoning(reply))
     .filter(({ label }) => LANGUAGES[language].test(label))
     .map(({ code }) => code);
 
 /** The longest block in this language. With no block, all of the reply. */
 export function scriptIn(reply: string, language: keyof typeof LANGUAGES = 'python'): string {
-  return blocksIn(reply, language)[0] ?? withoutThinking(reply);
+  return blocksIn(reply, language)[0] ?? withoutReasoning(reply);
 }

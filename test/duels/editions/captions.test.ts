@@ -159,7 +159,7 @@ it("hides listed captions in the copy that a show's or a season's voters get", a
     calls: fightSaying('Caralho', 'A zorg', 'A top').builds[0].calls,
   });
   const { file, warnings } = await files.store('voxels', Buffer.from(original));
-  const copy = await files.byHash((await files.masked(file, [])).copyHash);
+  const copy = await files.byHash((await files.masked(file, { models: [] })).copyHash);
   const stages = await json(await copy.open());
   expect(stages.map(({ caption }) => caption)).toEqual([HIDDEN_CAPTION, HIDDEN_CAPTION, 'A top']);
   expect(warnings).toEqual(['has 1 caption hidden by the word lists']);

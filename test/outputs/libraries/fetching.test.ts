@@ -27,7 +27,7 @@ it('fetches a library once, serves it unmasked by its hash, and never lets a cop
   expect(warnings).toEqual(['names https://unpkg.com/gone, which does not exist']);
 
   mirror.files['unpkg.com/alder'] = 'window.maker = "A later release"';
-  const masked = await copyOf(await files.masked(file, ['alder']));
+  const masked = await copyOf(await files.masked(file, { models: ['alder'] }));
   expect(mirror.asked.toSorted()).toEqual(['unpkg.com/alder', 'unpkg.com/gone']);
   expect(masked.libraries).toMatchObject([{ sha256: hashOf(code), bytes: code.length }]);
   expect(JSON.stringify(masked)).not.toMatch(/alder/i);

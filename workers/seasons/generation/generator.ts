@@ -17,6 +17,7 @@ import {
 } from '../../../server/seasons/generation/store.ts';
 import { saveOutputs } from '../../../server/seasons/output-store.ts';
 import { readSeason } from '../../../server/seasons/season-store.ts';
+import { failureOf } from '../../../shared/outputs/failures.ts';
 import type { Kind } from '../../../shared/outputs/kinds.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { shortened } from '../../../shared/platform/text.ts';
@@ -144,7 +145,7 @@ class Generator {
       if (error.message === NOTHING_TO_DRAW) {
         return { fault: { ground: 'empty', cause: `The ${noun} left nothing to draw.` } };
       }
-      return { fault: { ground: null, cause: shortened(`The output ${error.message}.`, 500) } };
+      return { fault: { ground: null, cause: shortened(failureOf(error, 'output'), 500) } };
     }
   }
 }
