@@ -299,7 +299,7 @@ it('loses only one file to a process that dies', async () => {
   const doomed = check();
   setTimeout(() => child.kill('SIGKILL'), 50);
   await expect(doomed).rejects.toThrow('cannot be read: it crashed');
-  expect(await check()).toEqual([]);
+  expect(await check()).toEqual({ warnings: [] });
 });
 
 it.each([
