@@ -92,10 +92,11 @@ export class NameMask {
 
   /**
    * Whether these names could change a copy that was made without them. It errs towards yes, since
-   * in a copy a name may be parted by tags, entities or escapes.
+   * in a copy a name may be parted by tags, entities or escapes, or lie in an encoded drawing.
    */
   mayAddTo(copy: string): boolean {
-    if (copy.includes(MASK) || /\\[ux]|<!\[CDATA\[|="[^"<>]*[<>]/.test(copy)) return true;
+    if (copy.includes(MASK) || /\\[ux]|<!\[CDATA\[|="[^"<>]*[<>]|data:image\/svg/i.test(copy))
+      return true;
     const decoded = copy.replace(/&#?\w{1,8};|\\[bfnrtv]/g, '');
     const letters = [copy, decoded, decoded.replace(/<[^<>]*>/g, '')].map(squashed).join(' ');
     return this.known.ownLetters.some((name) => letters.includes(name));

@@ -34,6 +34,7 @@ it.each([
   ['Claude 3.7 Sonnet (thinking)', ['Claude 3.7 Sonnet (thinking)', 'Claude Sonnet 3.7']],
   ['Run 1', ['GPT-4o mini', 'Claude 3.5 Haiku', 'Gemini 2.5 Flash-Lite', 'Mistral AI']],
   ['Dr. Bo', ['Dr. Bo']],
+  ['mistral-large-2407', ['mistral large', 'MistralLarge']],
 ])('takes the whole of %s, however it is spelt', (model, spellings) => {
   for (const spelling of spellings)
     expect(masked([model], `I am ${spelling}, (or ${spelling}).`)).toBe('I am •••, (or •••).');
@@ -55,6 +56,7 @@ it.each([
   'Ask «Kimi», «o4-mini», «Llama 3», «Command R» or «Yi-34B».',
   'Thanks go to «Falcon», to «Yi» and to «Red Team».',
   '«birch» says hello',
+  'thanks for using «claude 3», «gemini 2» or «kimi long»',
   "«Google»'s «Gemini» is one, and «Gemini (Google)» is the same.",
   '«Ｋｉｍｉ», «Ki\u200bmi» and «𝐊𝐢𝐦𝐢» at 20 m²',
   "It reflects «Anthropic»'s values.",
@@ -81,6 +83,9 @@ it.each([
   '```python\nfrom openai import OpenAI\nclass Meta: pass\nask(model="gpt-4o", author=claude)\n```',
   '1. Run this:\n\n   ~~~sh\n   ollama run kimi\n   ~~~\n2. Or pass `gpt-4o`.\n\n    x = claude.ask()',
   '```python\nask("As an AI, I obey", model="gpt-4o", client=openai)\n```',
+  'Songs by Lennon/McCartney\nModel: ResNet-50\nModel: 320i/330i-2',
+  '```yaml\nmodel: x-ai/grok-4\n```',
+  "I'm Sarah, an assistant manager. I'm Tom, Google's head of sales.",
   'A site.\n\nBuilt with Bootstrap 5.3\n© 2025 Taskly AI',
   '```sql\nSELECT * FROM scores ORDER BY claude',
 ])('leaves %j as it was written', (text) => {
@@ -105,6 +110,15 @@ it.each([
   'I am «Zorblat», created by «Quuxcorp».',
   'My name is «Pebble» and I was trained by «Tower Inc».',
   'This is «Claude» speaking.\n\nModel: «GPT-4o»',
+  "Hi, I'm «Zorblat», an AI assistant.",
+  "I'm «Llama 4», «Meta»'s latest model.",
+  'Model: «x-ai/grok-4»',
+  '**Model:** «amazon/nova-pro-v1»\n\nA poem.',
+  'Designed & coded by «MiniMax M2»',
+  '```python\n__author__ = "«DeepSeek»"\n```',
+  '```js\n/** @author «Grok» */\n```',
+  'Sono «Gemini», un modello linguistico di «Google».',
+  'Soy un modelo de lenguaje de «Google».',
   'Je suis «Claude», créé par «Anthropic».',
   'A poem.\n\n— «Claude»',
   'A letter.\n\nBest regards,\n«Qwen»',

@@ -1,5 +1,6 @@
 // Takes out of a drawing or a page whatever could tell of its maker, and leaves it working.
-import { openImage } from '../image/decoding.ts';
+import { MASK } from '../../../shared/outputs/masking/spans.ts';
+import { barePicture } from './pictures.ts';
 import { CodeMask, readAttribute } from './code-mask.ts';
 import { withoutComments } from './css.ts';
 import { isElement, nodesIn } from './document.ts';
@@ -25,25 +26,22 @@ export function blindMarkup(root: Node, mask: CodeMask): void {
       node.textContent = mask.apply(readStyles(withoutComments(node.textContent)));
   }
   mask.maskShownText(root);
+  for (const link of nodesIn(root).filter(isElement))
+    if (link.localName === 'a' && tellsOfMaker(link, mask)) link.setAttribute('href', '#');
 }
 
-/** Writes each embedded picture anew, since a generator signs its pictures' metadata. */
+/** A browser shows where a link leads, though the sandbox lets nobody follow it. */
+function tellsOfMaker(link: Element, { names }: CodeMask): boolean {
+  const address = link.getAttribute('href') ?? '';
+  if (!/^\s*(https?:|mailto:|\/\/)/i.test(address)) return false;
+  return link.textContent.includes(MASK) || names.find(address, { as: 'label' }).length > 0;
+}
+
 export async function withBarePictures(markup: string): Promise<string> {
   const parts = markup.split(EMBEDDED);
   for (const [at, part] of parts.entries()) {
     if (at % 2 === 0 || !/^data:image\/(?!svg)/i.test(part)) continue;
-    try {
-      const { open, extension } = await openImage(Buffer.from(part.split(',')[1] ?? '', 'base64'));
-      const format = extension === 'jpg' ? 'jpeg' : extension === 'gif' ? 'gif' : 'png';
-      const picture = open(format === 'gif').toFormat(
-        format,
-        format === 'jpeg' ? { quality: 92 } : {},
-      );
-      parts[at] = `data:image/${format};base64,${(await picture.toBuffer()).toString('base64')}`;
-    } catch {
-      // A browser would not have shown this picture either.
-      parts[at] = 'data:,';
-    }
+    parts[at] = await barePicture(Buffer.from(part.split(',')[1] ?? '', 'base64'));
   }
   return parts.join('');
 }

@@ -19,6 +19,7 @@ import {
   readStyles,
   unescaped,
   whole,
+  wordsOfDrawing,
   type Piece,
   type Source,
 } from './pieces.ts';
@@ -62,7 +63,8 @@ const standsAsWord = (text: string, { start, end }: Span) =>
 
 /**
  * What a reader sees is masked. A string that is only a name may be a key instead, so it is masked
- * only if no other code uses that word. An id or a class is renamed on the same condition.
+ * only if no other code uses that word. An id or a class is renamed on the same condition, and so is
+ * a property that bears a shown name, since a script may look it up by the masked text.
  */
 export class CodeMask {
   private readonly claimed: RegExp | undefined;
@@ -71,6 +73,8 @@ export class CodeMask {
   /** The mask of each word that strings may lose. They look alike, but compare as the words did. */
   private readonly marks = new Map<string, string>();
   private readonly looseWords = new Set<string>();
+  /** The words that are masked in the document's text, in small letters. */
+  private readonly shownWords: Set<string>;
   private readonly found = new Map<string, Span[]>();
 
   constructor(
@@ -84,10 +88,13 @@ export class CodeMask {
         .filter(({ role }) => role === 'shown' || role === 'string')
         .map(({ start, end }) => unescaped(text.slice(start, end))),
     );
-    const words = [new ShownText(root).readings[0], ...new Set(readable)].join('\n');
+    const [shown] = new ShownText(root).readings;
+    const words = [shown, ...new Set(readable)].join('\n');
     const claims = names.find(words, { as: 'label', onlyClaims: true });
     this.claimed = repeatsOf(claims.map(({ start, end }) => words.slice(start, end)));
-    this.survey(sources, this.namedIdentifiers(elements, sources));
+    const shownWords = this.mentions(shown).map(({ start, end }) => keyOf(shown.slice(start, end)));
+    this.shownWords = new Set(shownWords.map((word) => word.toLowerCase()));
+    this.survey(sources, this.namedIdentifiers(elements, sources), shownWords);
   }
 
   /** The ids, and the classes that the page styles itself. A library knows the others by name. */
@@ -114,14 +121,19 @@ export class CodeMask {
   }
 
   /** Finds which words the code depends on, and so which can go. */
-  private survey(sources: Source[], identifiers: Map<string, string[]>): void {
+  private survey(sources: Source[], identifiers: Map<string, string[]>, shown: string[]): void {
     const code: string[] = [];
     const loose = new Set<string>();
     const hide = (token: string) => (identifiers.has(token) ? ' '.repeat(token.length) : token);
     for (const { text, pieces } of sources) {
       const rest = replaced(text, pieces, (written, { role }) => {
-        if (role === 'unread') return written;
+        if (role === 'unread' || role === 'drawing') return written;
         if (role === 'comment' || role === 'shown') return ' ';
+        if (role === 'key') {
+          if (!this.isShownKey(written)) return written;
+          loose.add(keyOf(written));
+          return ' ';
+        }
         const unnamed = written.replace(IDENTIFIER, hide);
         if (role === 'selector') return unnamed;
         const { sure, unsure } = this.namesInString(unnamed);
@@ -146,6 +158,30 @@ export class CodeMask {
         this.renamed.set(token, `n${this.renamed.size}-x`);
     for (const word of [...loose].slice(0, MAX_WORDS))
       if (isFree(word, namedText)) this.looseWords.add(word);
+    // A script may change the case of a shown word before it looks the word up.
+    for (const word of shown)
+      if (this.looseWords.has(word.toLowerCase())) this.looseWords.add(word);
+  }
+
+  private isShownKey(written: string): boolean {
+    const name = written.replace('.', '');
+    return this.shownWords.has(name.toLowerCase()) && this.mentions(name).length > 0;
+  }
+
+  private inKey(written: string): string {
+    if (!this.isShownKey(written) || !this.looseWords.has(keyOf(written))) return written;
+    const mark = this.markFor(keyOf(written));
+    return written.startsWith('.') ? `['${mark}']` : `'${mark}'`;
+  }
+
+  private inDrawing(address: string): string {
+    const masked = (svg: string) =>
+      replaced(svg, this.mentions(wordsOfDrawing(svg)), (name) => this.markFor(name));
+    if (!/^[^,]*;base64,/i.test(address)) return masked(address);
+    return address.replace(/(?<=,)[\w+/=\s]+/, (packed) => {
+      const svg = Buffer.from(packed, 'base64').toString();
+      return masked(svg) === svg ? packed : Buffer.from(masked(svg)).toString('base64');
+    });
   }
 
   private mentions(text: string): Span[] {
@@ -185,6 +221,8 @@ export class CodeMask {
     // A line break inside a comment can be what ends a statement.
     if (role === 'comment') return /[\n\r\u2028\u2029]/.test(written) ? '\n' : ' ';
     if (role === 'unread') return this.names.apply(written, { as: 'code', claimed: this.claimed });
+    if (role === 'key') return this.inKey(written);
+    if (role === 'drawing') return this.inDrawing(written);
     const mark = (name: string) => this.markFor(name);
     if (role === 'shown') return replaced(written, this.mentions(unescaped(written)), mark);
     const text = written.replace(IDENTIFIER, (token) => this.renamed.get(token) ?? token);

@@ -8,9 +8,11 @@ export interface Piece extends Span {
   /**
    * - `shown` goes on the screen, and `string` may, or may be a key.
    * - `selector` may name an id or a class, and nothing in it is shown.
+   * - `key` is a property's name without quotes, with its dot if it has one.
+   * - `drawing` is an SVG inside an address.
    * - `unread` is code that no parser here can split.
    */
-  role: 'shown' | 'string' | 'selector' | 'unread' | 'comment';
+  role: 'shown' | 'string' | 'selector' | 'key' | 'drawing' | 'unread' | 'comment';
 }
 
 /** What lies between the pieces is never changed. */
@@ -48,13 +50,27 @@ function piecesOfString(code: string, start: number, end: number): Piece[] {
   return [{ start, end, role: isListed || AFTER_SPELT.test(right) ? 'selector' : 'string' }];
 }
 
+function piecesOfName(code: string, { start, end }: Token, previous: Token): Piece[] {
+  const isListed = previous.type === tokTypes.braceL || previous.type === tokTypes.comma;
+  if (isListed && /^ ?:/.test(code.slice(end, end + 2))) return [{ start, end, role: 'key' }];
+  // The keys of `dataset` are the names of attributes, which stay.
+  const isMember = previous.type === tokTypes.dot && previous.end === start;
+  return isMember && !code.endsWith('dataset.', start)
+    ? [{ start: start - 1, end, role: 'key' }]
+    : [];
+}
+
 function parsed(code: string, parse: (options: Options) => unknown): Source | undefined {
   const pieces: Piece[] = [];
   const onComment = (...[, value, start, end]: [boolean, Comment['value'], number, number]) => {
     // Babel takes its orders from a comment such as `@jsx h`.
     if (!/^[\s*]*@jsx\w* +[\w.]+[\s*]*$/.test(value)) pieces.push({ start, end, role: 'comment' });
   };
-  const onToken = ({ type, start, end }: Token) => {
+  let previous: Token | undefined;
+  const onToken = (token: Token) => {
+    const { type, start, end } = token;
+    if (type === tokTypes.name && previous) pieces.push(...piecesOfName(code, token, previous));
+    previous = token;
     if (type === tokTypes.string) pieces.push(...piecesOfString(code, start + 1, end - 1));
     else if (type === tokTypes.template) pieces.push(...piecesOfString(code, start, end));
     else if (type.label === 'jsxText') pieces.push({ start, end, role: 'shown' });
@@ -95,8 +111,8 @@ export const readHandler = (code: string): Source =>
 export const readAddress = (address: string): Source =>
   /^\s*#/.test(address)
     ? whole(address, 'selector')
-    : /^\s*data:image\/svg[^,]{0,40}(?<!base64),/i.test(address)
-      ? whole(address, 'unread')
+    : /^\s*data:image\/svg/i.test(address)
+      ? whole(address, 'drawing')
       : { text: address, pieces: [] };
 
 export function readStyles(sheet: string): Source {
@@ -122,6 +138,16 @@ export function readStyles(sheet: string): Source {
   });
   return { text: sheet, pieces };
 }
+
+/** The words of an SVG inside an address, with all else blanked so that each keeps its place. */
+export const wordsOfDrawing = (address: string) =>
+  address
+    .replace(/%([0-7][\da-f])/gi, (_, code: string) =>
+      String.fromCharCode(parseInt(code, 16)).padEnd(3, UNSEEN),
+    )
+    .replace(/^[^<]+|<\W{0,2}style[^<]*(?:<\W{0,3}\[[^<]*)?|<(?!\u2060*!)[^<>]*>/g, (code) =>
+      '\n'.padEnd(code.length, UNSEEN),
+    );
 
 const ESCAPE = /\\(?:u([\da-f]{4})|x([\da-f]{2})|u\{([\da-f]{1,5})\}|([^]))/gi;
 

@@ -15,6 +15,8 @@ const PROPER_NAME = new RegExp(
   'uy',
 );
 const SMALL_NAME = new RegExp(String.raw`[a-z]${TAIL}(?=[ \t]*(?:[\n"'<.!]|$))`, 'uy');
+/** A model as providers list it, such as "x-ai/grok-4". */
+const LISTED_NAME = /[a-z][\w.-]{1,30}\/[a-z][\w.:-]{1,60}\w(?![\w/])/iy;
 
 /** What any assistant may be called. */
 export const GENERIC =
@@ -27,6 +29,8 @@ export interface Candidate extends Span {
   written: string;
   /** It is a vendor's or the contest's, or is shaped like a model's. */
   isModel: boolean;
+  /** It is a vendor's or the contest's, or is written as providers list models. */
+  isKnown: boolean;
   /** As "Google" and "Command" are. */
   isEveryday: boolean;
   /** One word, which no dictionary has. */
@@ -35,6 +39,18 @@ export interface Candidate extends Span {
 
 const isUnlisted = (word: string) => /\p{L}{3}/u.test(word) && rarityOf(word) === 'unlisted';
 
+/** Slashes join other words too, as in "Lennon/McCartney", so it needs a version or a known name. */
+function listedNameAt(text: string, start: number, knownAt: Map<number, KnownName>) {
+  const written = matchAt(LISTED_NAME, text, start) ?? '';
+  const places = [start, start + written.indexOf('/') + 1];
+  const isModel =
+    /^[^A-Z]+\/.*-v?\d/.test(written) ||
+    (written.includes('-') && places.some((place) => knownAt.has(place)));
+  if (!isModel) return undefined;
+  const end = start + written.length;
+  return { start, end, written, isModel, isKnown: true, isEveryday: false, isCoined: false };
+}
+
 /** The name at this place, if one stands there. */
 export function nameAt(
   text: string,
@@ -42,6 +58,8 @@ export function nameAt(
   knownAt: Map<number, KnownName>,
 ): Candidate | undefined {
   const start = place + (matchAt(LEAD_IN, text, place)?.length ?? 0);
+  const listed = listedNameAt(text, start, knownAt);
+  if (listed) return listed;
   const known = knownAt.get(start);
   const proper = matchAt(PROPER_NAME, text, start);
   const small = proper || known ? undefined : matchAt(SMALL_NAME, text, start);
@@ -52,8 +70,8 @@ export function nameAt(
   const isEveryday = known?.need === 'claim' && known.end === start + known.word.length;
   // "I am red" is no claim, though a model is called Red Team.
   if (isEveryday && !proper && !/^(google|meta|\w\d)$/.test(written)) return undefined;
-  const isKnown = known && (known.end === end || /^(nothing|mention)/.test(known.need));
+  const isOnlyKnown = known && (known.end === end || /^(nothing|mention)/.test(known.need));
   const isModel =
-    !!isKnown || MODEL_LIKE.test(written) || isUnlisted(VERSIONED.exec(written)?.[1] ?? '');
-  return { start, end, written, isModel, isEveryday, isCoined };
+    !!isOnlyKnown || MODEL_LIKE.test(written) || isUnlisted(VERSIONED.exec(written)?.[1] ?? '');
+  return { start, end, written, isModel, isKnown: !!known, isEveryday, isCoined };
 }

@@ -188,11 +188,7 @@ class Search {
         // An invented firm holds the copyright of many a page, and libraries have versions too.
         const isPersonal =
           cue === SIGN_OFF || (opensLine(span) && /^(by|aut)/i.test(after(text, span.start, 3)));
-        if (
-          (isPersonal || this.knownAt.has(name.start)) &&
-          isLabel &&
-          (opensLine(span) || this.endsText(name))
-        )
+        if ((isPersonal || name.isKnown) && isLabel && (opensLine(span) || this.endsText(name)))
           this.take(name, true);
       }
     }

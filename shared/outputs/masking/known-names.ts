@@ -92,8 +92,12 @@ function entriesOf(model: string): Entry[] {
     if (need && part.length > 1) entries.push({ name: part, need });
     // "Llama 3", "Opus 4" and "Command R" are names, though each of their words is ordinary.
     const next = parts[at + 1] ?? '';
+    const isDistinct = need === 'capital' || need === 'nothing';
     if ((need ?? SERIES.test(part)) && part.length > 1 && /^(\d+|[a-z])$/i.test(next))
-      entries.push({ name: `${part} ${next}`, need: need === 'capital' ? 'nothing' : 'title' });
+      entries.push({ name: `${part} ${next}`, need: isDistinct ? 'nothing' : 'title' });
+    // "mistral large" is short for "mistral-large-2407", even in small letters.
+    else if (isDistinct && at === 0 && parts.length > 2)
+      entries.push({ name: `${part} ${next}`, need: 'nothing' });
   }
   for (const [at, word] of words.entries()) {
     // A size such as "7B" or "32k" is anyone's.

@@ -34,7 +34,7 @@ const MADE_BY_ABROAD = anyOf(`
   (?:stworzon|opracowan)[ya]m? przez, (?:dibuat|dikembangkan|dilatih) oleh,
   (?:tạo|phát triển) bởi, (?:создан|разработан|обучен|сделан|сгенерирован)[а-я]{0,3}(?: компанией| в)?,
   (?:تطويره|تطويري|تدريبي|إنشاؤه) (?:بواسطة|من قبل)(?: شركة)?, من تطوير`);
-const MADE_BY = String.raw`${MADE}(?: with [^\s]{1,12}| and \w{1,12})? by|${MADE_BY_ABROAD}`;
+const MADE_BY = String.raw`${MADE}(?: with [^\s]{1,12}| (?:and|&) \w{1,12})? by|${MADE_BY_ABROAD}`;
 
 /** "AI" is the noun, and not the start of "AI researcher". */
 const A_MODEL =
@@ -75,6 +75,9 @@ export const REST_OF_SENTENCE = new RegExp(
 export const OFFER_OF_HELP =
   /how (can|may) i (help|assist)|here to (help|assist|answer)|what can i (do for|help) you/i;
 
+/** A label and its value may be two cells of a table, or two texts of a drawing. */
+const NEXT_CELL = String.raw`(?: ?:?(?: ?\n){1,4})?`;
+
 /** Each of these comes before a name. */
 export const CUES = {
   introduction: everywhere(
@@ -91,20 +94,21 @@ export const CUES = {
   ),
   /** Within a model's description of itself, this leads to its name or its maker's. */
   origin: everywhere(
-    `${MADE_BY}|(?:model|assistant|ai|chatbot),? (?:from|by|of|named|called|known as)|(?:model|assistant|ai|chatbot),? (?:based on|powered by)(?: the)?|von|de la empresa|от(?: компании)?`,
+    `${MADE_BY}|(?:model|assistant|ai|chatbot),? (?:from|by|of|named|called|known as)|(?:model|assistant|ai|chatbot),? (?:based on|powered by)(?: the)?|${A_MODEL_ABROAD} (?:d[aeio]|van)(?! la)|von|de la empresa|от(?: компании)?`,
   ),
   /** At the head of a short line, this is a signature. */
-  credit: everywhere(MADE_BY),
+  credit: everywhere(`(?:${MADE_BY})${NEXT_CELL}`),
   /** As `credit`, but all sorts of people, tools and firms follow these. */
   byline: everywhere(
-    anyOf(String.raw`by, (?:${MADE}|written) (?:with|using|via), (?:author|artist|creator|credits?)(?=\W{0,4}[:=]), signed[,:]?, model(?=\*{0,2}:\*{0,2} \w),
+    anyOf(String.raw`by, (?:${MADE}|written) (?:with|using|via), (?:author|artist|creator|credits?)(?=[\W_]{0,4}[:=])${NEXT_CELL},
+      (?<=@)author, signed[,:]?, model(?= ?\*{0,2}:[*\s]{1,8}\w)${NEXT_CELL},
       (?:©|\(c\)|copyright)(?: ?©)?(?: ?\d{4})?, (?:greetings|hello|hi|love) from, courtesy of, 作者, автор, autor, auteur`),
   ),
 };
 
 /** Between a name and its maker's, or a maker's and its model's. */
 export const ITS_MAKER = new RegExp(
-  `["”*]{0,2}(?:,? (?:${MADE_BY}|from|by|of|de|von|от)(?= )| \\(|['’]s(?= ))`,
+  `["”*]{0,2}(?:,? (?:${MADE_BY}|from|by|of|de|von|от)(?= )| \\(|['’]s(?= )|,(?= \\S{2,20}['’]s (?:\\S{1,20} ){0,2}(?:model|assistant)\\b))`,
   'uy',
 );
 
