@@ -1,7 +1,7 @@
 // Hides who made an output, and leaves the rest of it as it was written.
 import { plainLine, shortened } from '../platform/text.ts';
 import { claimsIn, type TextSort } from './masking/claims.ts';
-import { codeInMarkdown, commentsIn, stringsIn } from './masking/code.ts';
+import { codeInMarkdown, commentsIn, isInSentence, stringsIn } from './masking/code.ts';
 import {
   isPerson,
   KnownNames,
@@ -69,7 +69,8 @@ export function repeatsOf(claimed: string[]): RegExp | undefined {
 /** "Google" in "Google's Gemini" and "Gemini (Google)" would tell whose name the mask hides. */
 function makersBeside(text: string, known: KnownName[], masked: Span[]): Span[] {
   const isMasked = coverage(masked);
-  return known.filter(({ start, end, word }) => {
+  return known.filter(({ start, word }) => {
+    const end = start + word.length;
     if (!VENDORS.includes(word.toLowerCase())) return false;
     const left = /(?:,? (?:by|from)|,? \w{4,9} by)? \(?$/.exec(before(text, start))?.[0];
     const right = /^(?:['’]s)?[ /:-]{1,2}\(?/.exec(after(text, end))?.[0];
@@ -148,7 +149,8 @@ export class NameMask {
       .filter((name) => !isPerson(text, name));
     const isName = as === 'caption' ? standsAsNameInCaption : standsAsName;
     const mentions = onlyClaims ? [] : [...repeats, ...known.filter((name) => isName(text, name))];
-    const allowed = (name: Span) => isWords(name.start) && mayMask(name);
+    const allowed = (name: Span) =>
+      (isWords(name.start) || (isString(name.start) && isInSentence(text, name))) && mayMask(name);
     const masked = [...claims, ...mentions.filter(allowed)].map(({ start, end }) => ({
       start,
       end: this.known.endOf(text, { start, end }),

@@ -22,6 +22,12 @@ const ANSWER_OPENING =
   /^\s*<(?:answer|output|response|\|begin_of_solution\||\|start_response\|)>(?=[^]*<(?:\/(?:answer|output|response)|\|end_\w+\|)>\s*$)/i;
 const ANSWER_CLOSING = /<(?:\/(?:answer|output|response)|\|end_\w+\|)>\s*$/i;
 
+/** Some servers leave in the mark that ends a model's turn, and each family has its own. */
+const END_OF_TURN =
+  /<(?:\|(?:im_end|eot_id|eot|end|endoftext|end_of_text|end_of_turn(?:_token)?|return)\||end_of_turn|eos|｜end▁of▁sentence｜)>\s*$/i;
+/** One family puts these round its final result. */
+const BOXED = /<\|begin_of_box\|>([^]{0,2000}?)<\|end_of_box\|>/g;
+
 /** Matched only to be passed over. A fence that never closes runs to the end. */
 const CODE = String.raw`^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?<fence>\x60{3,}(?!.*\x60)|~{3,})[^]*?(?:^[ \t>]*\k<fence>|(?![^]))|\x60[^\x60\n]+\x60`;
 const CODE_OR_MARK = `${CODE}|(?<mark>${REASONING.flat().join('|')})`;
@@ -44,9 +50,11 @@ function endOf(text: string, closing: string): number | undefined {
   return end ? end.index + end[0].length : undefined;
 }
 
-/** A model's reply less its reasoning. It is empty if the model never came to an answer. */
-export function withoutReasoning(reply: string): string {
-  if (DOCUMENT.test(reply)) return reply;
+/** A model's reply less its reasoning and its family's marks. It is empty if no answer came. */
+export function withoutReasoning(written: string): string {
+  const turn = written.replace(END_OF_TURN, '');
+  if (DOCUMENT.test(turn)) return turn;
+  const reply = turn.replace(BOXED, '$1');
   const marks = new RegExp(CODE_OR_MARK, 'gim');
   const spokenOf = new Set<string>();
   const unclosed = new Set<string>();
@@ -83,7 +91,7 @@ export function withoutReasoning(reply: string): string {
     }
   }
   if (read === 0) return reply;
-  answer = (answer + reply.slice(read)).replace(/<\|return\|>\s*$/, '');
+  answer += reply.slice(read);
   if (!ANSWER_OPENING.test(answer)) return answer.trim();
   return answer.replace(ANSWER_OPENING, '').replace(ANSWER_CLOSING, '').trim();
 }

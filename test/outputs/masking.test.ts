@@ -53,9 +53,20 @@ it.each([
 });
 
 it.each([
+  ['opus-4.5', 'Brought to you by «Claude Opus 4.5» and «Anthropic».'],
+  ['o3', '«ChatGPT» hopes that you like it.'],
+  ['gemini-3-pro', 'Brought to you by «Google Gemini».'],
+  ['amazon/nova-pro-v1', 'Brought to you by «Amazon Nova», and not the Amazon river.'],
+])('masks the family and the maker of %s in %j', (model, marked) => {
+  expect(masked([model], written(marked))).toBe(shown(marked));
+});
+
+it.each([
   'Ask «Kimi», «o4-mini», «Llama 3», «Command R» or «Yi-34B».',
   'Thanks go to «Falcon», to «Yi» and to «Red Team».',
   '«birch» says hello',
+  '```python\n"""\nA game, written by «Claude».\n"""\nprint("Welcome to «Gemini» Snake", "Claude")\n```',
+  '```html\n<footer class="a kimi">«Kimi» Games</footer>\n```',
   'thanks for using «claude 3», «gemini 2» or «kimi long»',
   "«Google»'s «Gemini» is one, and «Gemini (Google)» is the same.",
   '«Ｋｉｍｉ», «Ki\u200bmi» and «𝐊𝐢𝐦𝐢» at 20 m²',

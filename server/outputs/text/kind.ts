@@ -3,7 +3,7 @@ import { outsideCode, replaceSpans, spansOf } from '../../../shared/outputs/text
 import type { OutputKind } from '../kind.ts';
 import { badFile, textOf } from '../limits.ts';
 import { sheetOf } from '../rendering.ts';
-import { lengthOf, linesOf } from './reading.ts';
+import { lengthOf, linesOf, typed } from './reading.ts';
 
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*)+---\n/;
 /** The head of a post or a letter is part of the answer. Any other is a note of how it was made. */
@@ -38,9 +38,5 @@ export default {
     return { copy: Buffer.from(mask.inProse(text)), measures: { length: lengthOf(text) } };
   },
 
-  preview: (copy, size) =>
-    sheetOf(
-      linesOf(textOf(copy), (tex) => tex),
-      size,
-    ),
+  preview: (copy, size) => sheetOf(linesOf(textOf(copy), typed), size),
 } satisfies OutputKind;

@@ -1,5 +1,5 @@
 // Tells a Markdown answer's code from its prose, and a program's remarks from its statements.
-import { spansOf, type Span } from './spans.ts';
+import { after, before, spansOf, type Span } from './spans.ts';
 
 const FENCE = /^[ \t>]*(?:[*+-] |\d+\. )?(`{3,}|~{3,})(?![`~])([^`]*)$/;
 const PROSE_LANGUAGE = /^\s*(text|txt|plain(text)?|markdown|md)\s*$/i;
@@ -27,7 +27,16 @@ export function codeInMarkdown(text: string): Span[] {
 /** In any language, so only a mark with spaces round it counts: `#include` and `https://` do not. */
 const COMMENT =
   /(?:(?<!\S)(?:#|\/\*+)(?=\s)|(?<![\S])\/\/(?= )|^[ \t]{0,40}(?:\/\/|-- |\* )|<!--).*/gm;
-const STRING = /"(?:[^"\\\n]|\\.){0,300}"|'(?:[^'\\\n]|\\.){0,300}'|>[^<>\n]{1,300}<\//g;
+const STRING =
+  /"""[^]{0,2000}?"""|"(?:[^"\\\n]|\\.){0,300}"|'(?:[^'\\\n]|\\.){0,300}'|>[^<>\n]{1,300}<\//g;
 
 export const commentsIn = (code: string) => spansOf(code, COMMENT);
 export const stringsIn = (code: string) => spansOf(code, STRING);
+
+/** In a string, "Welcome to Claude" is there to be read, but "gpt-4o" and "ollama run kimi" are code. */
+export function isInSentence(code: string, { start, end }: Span): boolean {
+  const [left, right] = [before(code, start, 3), after(code, end, 4)];
+  const isWord = /(^|[\s"'>])$/.test(left) && !/^([(_/-]|\.\w)/.test(right);
+  const hasNeighbour = /[\p{L},] $/u.test(left) || /^(['’]s)? \p{L}/u.test(right);
+  return isWord && hasNeighbour && /\p{Lu}/u.test(code.slice(start, end));
+}

@@ -96,7 +96,7 @@ function entriesOf(model: string): Entry[] {
     if ((need ?? SERIES.test(part)) && part.length > 1 && /^(\d+|[a-z])$/i.test(next))
       entries.push({ name: `${part} ${next}`, need: isDistinct ? 'nothing' : 'title' });
     // "mistral large" is short for "mistral-large-2407", even in small letters.
-    else if (isDistinct && at === 0 && parts.length > 2)
+    else if ((isDistinct || VENDORS.includes(part.toLowerCase())) && at === 0 && parts.length > 2)
       entries.push({ name: `${part} ${next}`, need: 'nothing' });
   }
   for (const [at, word] of words.entries()) {

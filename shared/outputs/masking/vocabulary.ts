@@ -28,17 +28,20 @@ export const VENDORS = listed(`openai chatgpt gpt anthropic claude google deepmi
 /** The other names of a contest's family, which give it away as surely as its own. */
 export const KIN = new Map(
   Object.entries({
-    claude: 'anthropic 克劳德 クロード 클로드 Клод',
-    gpt: 'openai chatgpt',
+    'claude opus sonnet haiku': 'claude anthropic 克劳德 クロード 클로드 Клод',
+    'gpt chatgpt o1 o3 o4 codex': 'openai chatgpt',
     gemini: 'deepmind ジェミニ 제미나이',
     gemma: 'deepmind',
     grok: 'xai',
-    qwen: 'tongyi qianwen 通义千问 通義千問 通义 千问',
+    'qwen qwq': 'qwen tongyi qianwen 通义千问 通義千問 通义 千问',
     yi: '01.ai 零一万物',
     deepseek: '深度求索',
-    kimi: '月之暗面',
-    glm: 'chatglm zhipu 智谱',
-  }).map(([family, names]) => [family, listed(names)]),
+    kimi: 'moonshot-ai 月之暗面',
+    glm: 'chatglm zhipu z.ai 智谱',
+    llama: 'meta-ai',
+    ernie: '文心一言',
+    'mixtral ministral magistral codestral devstral pixtral': 'mistral',
+  }).flatMap(([families, names]) => listed(families).map((family) => [family, listed(names)])),
 );
 
 /** A model may give its size after its family, though its folder is called something else. */

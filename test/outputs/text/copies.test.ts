@@ -2,6 +2,7 @@ import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
 import { renderer } from '../../../server/outputs/rendering.ts';
 import text from '../../../server/outputs/text/kind.ts';
+import { linesOf, typed } from '../../../server/outputs/text/reading.ts';
 import { fileInAnswer } from '../../../shared/outputs/answers.ts';
 
 const prepare = (written) => text.prepare(Buffer.from(written), { inProse: (prose) => prose });
@@ -16,6 +17,8 @@ describe('reasoning', () => {
     '<thought>Hm.</thought>\nFour.',
     '<seed:think>Hm.</seed:think>Four.',
     '◁think▷Hm.◁/think▷Four.',
+    'Four.<|im_end|>\n',
+    '<think>Hm.</think><|begin_of_box|>Four<|end_of_box|>.',
     '[THINK]Hm.[/THINK]Four.',
     '<|begin_of_thought|>Hm.<|end_of_thought|>\n<|begin_of_solution|>Four.<|end_of_solution|>',
     '<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>Four.<|return|>',
@@ -137,4 +140,9 @@ describe('a preview', () => {
     expect(blueFrom(120)).toBeGreaterThan(1500);
     expect(blueFrom(0)).toBe(blueFrom(120));
   });
+});
+
+it('previews formulas as they would be typed, and not as TeX', () => {
+  const answer = String.raw`So $3 \times \$15 \le \pi r^{2}$: $$t = \frac{\text{way}}{a + b}$$ $$\boxed{\sqrt{2}}$$`;
+  expect(linesOf(answer, typed)).toEqual(['So 3 × $15 ≤ π r^2:', 't = way/(a + b)', '√2']);
 });
