@@ -29,7 +29,7 @@ export const linkPreviewRoutes = ({ settings }: Platform, service: SeasonService
       async handle({ request, response, params: { id } }) {
         // The page explains a bad id or a database that is down better than an error would.
         const valid = idSchema.safeParse(id).success;
-        const season = valid ? await service.page(id).catch(() => undefined) : undefined;
+        const season = valid ? await service.summary(id).catch(() => undefined) : undefined;
         if (!season) return void response.send(shellWith(settings, 'index'));
         const url = `${publicUrlOf(settings, request)}/seasons/${id}${below}`;
         return repeatablePage(response, shellWith(settings, 'index', tagsOf(season, url)));

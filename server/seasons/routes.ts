@@ -42,10 +42,13 @@ export function seasonRoutes(service: SeasonService, live: LiveSeasons, voting: 
       path: '/api/v1/seasons/{id}',
       summary: "A season's prompts, competitors and output notes, with its files once it is closed",
       access: 'public',
-      sameForAll: true,
       params,
       answer: seasonPageSchema,
-      handle: ({ params }) => service.page(params.id),
+      async handle({ params, response }) {
+        const page = await service.page(params.id);
+        response.type('json');
+        return page;
+      },
     }),
     route({
       method: 'get',

@@ -18,7 +18,7 @@ export function listSeasons(database: Database) {
 
 export type Season = Awaited<ReturnType<typeof listSeasons>>[number];
 
-const noSuchSeason = (id: string) => new Refusal('not-found', `There is no season ${id}.`);
+export const noSuchSeason = (id: string) => new Refusal('not-found', `There is no season ${id}.`);
 
 export async function readSeason(database: Database, id: string): Promise<Season> {
   const season = await seasonsOf(database).where('id', '=', id).executeTakeFirst();

@@ -1,4 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
+import { isDeepStrictEqual, promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import { isArenaFailure } from '../../shared/outputs/failures.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
@@ -7,6 +8,7 @@ import { missingSlots, slotOf } from '../../shared/seasons/plan.ts';
 import type { SeasonList, SeasonPage, SeasonState } from '../../shared/seasons/protocol.ts';
 import { takedownStamp } from '../fights/takedowns/store.ts';
 import type { Transaction } from '../platform/database/database.ts';
+import { Repeatable } from '../platform/http/repeats.ts';
 import type { Platform } from '../platform/platform.ts';
 import { bundleOf } from './bundle.ts';
 import type { SeasonFiles } from './files.ts';
@@ -18,8 +20,10 @@ import {
   lockDraft,
   markClosed,
   markOpen,
+  noSuchSeason,
   readPublicSeason,
   readSeason,
+  seasonState,
   type Season,
 } from './season-store.ts';
 import { SAMPLE_PLAN } from './sample/cast.ts';
@@ -41,10 +45,15 @@ const termsOf = ({ plan, outputs }: Awaited<ReturnType<typeof readDraft>>) => ({
 /** A season's life, from draft to closed, and what is said of it on the way. */
 export class SeasonService {
   /** A page changes only with its season's status, or with a takedown. */
-  private readonly pages = new LRUCache<string, SeasonPage, Season>({
+  private readonly pages = new LRUCache<string, Repeatable, string>({
     max: 16,
     ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context }) => this.buildPage(context),
+    fetchMethod: async (_key, _stale, { context }) => {
+      const identity = Buffer.from(JSON.stringify(await this.buildPage(context)));
+      // Another hub may close the season or take an output down, so each request asks the database.
+      const holds = () => false;
+      return new Repeatable({ identity, gzip: await promisify(gzip)(identity) }, { holds });
+    },
   });
 
   constructor(
@@ -63,10 +72,16 @@ export class SeasonService {
     };
   }
 
-  async page(id: string): Promise<SeasonPage> {
-    const season = await readPublicSeason(this.platform.database, id);
+  async summary(id: string) {
+    return summaryOf(await readPublicSeason(this.platform.database, id));
+  }
+
+  /** A `SeasonPage` as JSON. It can be megabytes, so it is written and packed once for all voters. */
+  async page(id: string): Promise<Repeatable> {
+    const season = await seasonState(this.platform.database, id);
     const stamp = await takedownStamp(this.platform.database);
-    return this.pages.forceFetch(`${id} ${season.status} ${stamp}`, { context: season });
+    if (!season || season.status === 'draft') throw noSuchSeason(id);
+    return this.pages.forceFetch(`${id} ${season.status} ${stamp}`, { context: id });
   }
 
   async maskedNames(id: string) {
@@ -75,8 +90,9 @@ export class SeasonService {
     return this.files.maskedNames(plan, await outputsOf(database, id));
   }
 
-  private async buildPage(season: Season): Promise<SeasonPage> {
+  private async buildPage(id: string): Promise<SeasonPage> {
     const { database } = this.platform;
+    const season = await readSeason(database, id);
     const bundle = await bundleOf(this.platform, season.id);
     return {
       ...summaryOf(season),
