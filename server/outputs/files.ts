@@ -1,9 +1,11 @@
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { LRUCache } from 'lru-cache';
 import { KINDS, type Kind } from '../../shared/outputs/kinds.ts';
 import type { Names } from '../../shared/outputs/masking.ts';
 import type { CheckedFile } from '../../shared/outputs/protocol.ts';
 import { checkFileSize } from '../../shared/outputs/size.ts';
+import { sha256Hex } from '../../shared/platform/digest.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { openBlobs } from '../platform/blobs/blobs.ts';
 import { contentHash } from '../platform/blobs/store.ts';
@@ -27,6 +29,9 @@ type ContestNames = Pick<Names, 'models' | 'exempt'>;
 /** Raise this when copies change. A file stored before is then copied anew for its next contest. */
 const COPY_VERSION = 1;
 
+/** No other file is sent to another process only to hear that it needs nothing. */
+const LOADS_LIBRARIES: Kind[] = ['drawing', 'page'];
+
 export const noSuchFile = () => new Refusal('not-found', 'There is no such file.');
 
 async function openBlob(settings: Settings, hash: string): Promise<Readable> {
@@ -42,6 +47,13 @@ export const readBlob = async (settings: Settings, hash: string) =>
 export class OutputFiles {
   private readonly preparer = new Preparer();
   readonly libraries: LibraryStore;
+  /** An import asks this of each copy, and its season's opening asks again. */
+  private readonly mayMask = new LRUCache<string, boolean, { copyHash: string; names: Names }>({
+    max: 20_000,
+    ignoreFetchAbort: true,
+    fetchMethod: async (_key, _stale, { context: { copyHash, names } }) =>
+      this.preparer.call('mayMask', await readBlob(this.platform.settings, copyHash), names),
+  });
 
   constructor(private readonly platform: Platform) {
     const read = (hash: string) => readBlob(platform.settings, hash);
@@ -64,7 +76,10 @@ export class OutputFiles {
     const prepared = await this.preparer.call('prepare', kind, original, undefined, [], linked);
     const { copy, slips = [], extension = KINDS[kind].extensions[0] } = prepared;
     const blobs = openBlobs(settings);
-    const [hash, copyHash] = await Promise.all([blobs.put(original), blobs.put(copy)]);
+    // Most texts are their own copy, and each blob that is written waits for the disk twice.
+    const kept = blobs.put(original);
+    const isOwnCopy = Buffer.compare(original, copy) === 0;
+    const [hash, copyHash] = await Promise.all([kept, isOwnCopy ? kept : blobs.put(copy)]);
     const bytes = original.length;
     const measures = { bytes, ...prepared.measures };
     const file = {
@@ -107,8 +122,7 @@ export class OutputFiles {
   }
 
   private async linked(kind: Kind, original: Uint8Array, options: { asksAgain: boolean }) {
-    // A large model or image is not sent to another process only to hear that it needs nothing.
-    if (!KINDS[kind].hasWords) return undefined;
+    if (!LOADS_LIBRARIES.includes(kind)) return undefined;
     const needs = await this.preparer.call('needs', kind, original);
     return needs && link(needs, this.libraries.source(options));
   }
@@ -134,10 +148,10 @@ export class OutputFiles {
     // Folders called A and B must not take every "a" out of a text.
     const telling = models.filter((name) => /\p{L}/u.test(name) && name.length > 1);
     const names = { models: telling, others: settings.MASKED_NAMES, exempt };
-    const usual = await readBlob(settings, copyHash);
     const rules = KINDS[kind].hasCalls ? await wordRules(database) : [];
-    if (rules.length === 0 && !(await this.preparer.call('mayMask', usual, names)))
-      return undefined;
+    const context = { copyHash, names };
+    const key = sha256Hex(JSON.stringify(context));
+    if (rules.length === 0 && !(await this.mayMask.forceFetch(key, { context }))) return undefined;
     return { names, rules, original: await readBlob(settings, hash) };
   }
 
