@@ -27,9 +27,12 @@ export function warn(warnings: string[]): void {
   for (const warning of warnings) console.error(plainLine(`Warning: ${warning}`));
 }
 
-/** Says on standard error how far something has come. A terminal gets it on one line. */
+const STEPS_LOGGED = 10;
+
+/** Says on standard error how far something has come: to a terminal on one line, to a log in a few. */
 export function showStep(doing: string, done: number, total: number, name: string): void {
   const { stderr } = process;
+  if (!stderr.isTTY && done < total && done % Math.ceil(total / STEPS_LOGGED) > 0) return;
   const step = plainLine(`${doing} ${done}/${total}: ${name}`);
   endSteps();
   stderr.write(stderr.isTTY ? step.slice(0, (stderr.columns || 80) - 1) : `${step}\n`);
