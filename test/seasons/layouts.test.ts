@@ -41,6 +41,9 @@ describe("a folder's layout", () => {
     ['{alder,birch}/{game.html,screenshot.png,game.json}', 'page: alder,birch | game'],
     ['alder/alder-{cat,owl}.svg birch/birch_{cat,owl}.svg', 'drawing: alder,birch | cat,owl'],
     ['{Alder/cat,alder/owl,birch/cat,BIRCH/Owl}.svg', 'drawing: Alder,birch | cat,owl'],
+    ['{fox,owl}/{cat,quasar}.svg', 'drawing: fox,owl | cat,quasar'],
+    ['{gpt-5,grok-4}.{py,png}', 'image: gpt-5,grok-4 | My outputs'],
+    ['src/{a,b,c,d,e}.py assets/{gpt-5,grok-4}/cat.png', 'image: gpt-5,grok-4 | cat'],
     ['{cat,llama}/{gpt-4o,claude,o3}.svg', 'drawing: gpt-4o,claude,o3 | cat,llama'],
     ['{cat,owl}/{gpt-4o,ours}.svg', 'drawing: gpt-4o,ours | cat,owl'],
     ['{cat,owl}/{alder-7b,birch-70b-chat}.md', 'text: alder-7b,birch-70b-chat | cat,owl'],
@@ -98,6 +101,8 @@ describe("a folder's layout", () => {
   it.each([
     ['{cat,owl}/{haiku,sonnet}.md', 'prompt/model', 'text: haiku,sonnet | cat,owl'],
     ['{cat,owl}/{gpt-5,alder,birch}.md', 'prompt/model', 'text: gpt-5,alder,birch | cat,owl'],
+    ['{cat,quasar}/{alder,birch}.svg', 'prompt/model', 'drawing: alder,birch | cat,quasar'],
+    ['{snake_game,x}/{alder,birch}.html', 'prompt/model', 'page: alder,birch | snake game,x'],
     ['{1,2}/{alder,birch}.md', 'prompt/model', 'text: alder,birch | 1,2'],
     ['{alder,birch}/gpt-5.md', 'model/prompt', 'text: alder,birch | gpt 5'],
     ['{cat,owl}-{gpt-5,grok-4}.md', 'prompt/model', 'text: gpt-5,grok-4 | cat,owl'],
@@ -121,8 +126,8 @@ describe("a folder's layout", () => {
   it('is offered as the documented one where nothing speaks for either', async () => {
     const questions = [];
     const askLayout = async (question) => questions.push(question) && 'prompt/model';
-    expect(await seasonsIn(filesAt('{cat,owl}/{alder,birch}.svg'), {}, { askLayout })).toBe(
-      'drawing: alder,birch | cat,owl',
+    expect(await seasonsIn(filesAt('{elk,yak}/{alder,birch}.svg'), {}, { askLayout })).toBe(
+      'drawing: alder,birch | elk,yak',
     );
     expect(questions).toEqual([
       {
@@ -130,11 +135,11 @@ describe("a folder's layout", () => {
         choices: [
           {
             layout: 'model/prompt',
-            outcome: '2 models ("cat", "owl") on 2 prompts ("alder", "birch")',
+            outcome: '2 models ("elk", "yak") on 2 prompts ("alder", "birch")',
           },
           {
             layout: 'prompt/model',
-            outcome: '2 models ("alder", "birch") on 2 prompts ("cat", "owl")',
+            outcome: '2 models ("alder", "birch") on 2 prompts ("elk", "yak")',
           },
         ],
       },
@@ -163,6 +168,36 @@ describe("a folder's layout", () => {
     );
     expect(await promptWith({ 'README.md': '# Prompt\nA cat. GPT-5 won.' })).toBe('cat');
   });
+
+  it('takes pictures of outputs only when asked, and names an ending that it cannot show', async () => {
+    const files = filesAt('src/{a,b,c,d,e}.py', 'assets/images/{gpt-5,grok-4}-demo.png');
+    await expect(seasonsIn(files)).rejects.toThrow('Most of its files are .py');
+    expect(await seasonsIn(files, { kind: 'image' })).toMatch('image: gpt-5-demo,grok-4-demo');
+  });
+
+  it('lists its models for whoever asks for one that it lacks', async () => {
+    await expect(seasonsIn(filesAt('{alder,birch}/cat.svg'), { models: ['elm'] })).rejects.toThrow(
+      'has no model called "elm". It has alder, birch',
+    );
+  });
+
+  it.each(['<think>Let me see', '<think>A cat?</think>\n', '\n'])(
+    "takes %j for its model's failure, in a file or in a cell",
+    async (reply) => {
+      const replies = Object.entries({ alder: 'Purr', birch: 'Mew', cedar: reply });
+      const rows = replies.map(([model, output]) =>
+        JSON.stringify({ prompt: 'cat', model, output }),
+      );
+      const inFiles = (ending) =>
+        Object.fromEntries(replies.map(([model, output]) => [`${model}/cat.${ending}`, output]));
+      for (const files of [inFiles('md'), inFiles('html'), { 'all.jsonl': rows.join('\n') }]) {
+        expect((await reading(files)).slice(2)).toEqual([
+          expect.stringMatching(/\| cedar \| cat \| failed$/),
+          'cedar has no output for "cat": 1 failure',
+        ]);
+      }
+    },
+  );
 
   it('is told, with what was passed over', async () => {
     const files = filesAt('{cat,owl}/{gpt-5,grok-4}/{index,report}.html');

@@ -1,5 +1,8 @@
 // Turns a folder into the seasons that it holds: one for each kind, since kinds are never mixed.
+import { ANSWERS } from '../../outputs/answers.ts';
 import { KIND_NAMES, kindOfFile, pluralOf, type Kind } from '../../outputs/kinds.ts';
+import { withoutReasoning } from '../../outputs/reasoning.ts';
+import { largestMb, MEGABYTE } from '../../outputs/size.ts';
 import { isRecord } from '../../platform/json.ts';
 import { nameKey } from '../../platform/names.ts';
 import { counted, plainLine, shortened } from '../../platform/text.ts';
@@ -12,6 +15,7 @@ import {
   isWordingFile,
   LONGEST_QUOTED,
   quotedList,
+  readText,
   type Folder,
 } from './folder.ts';
 import { checkSize, firstBy, hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
@@ -93,12 +97,22 @@ function planOf(found: Found[], extras: unknown) {
   return { ...(isRecord(extras) && extras), promptSet: { version, prompts }, competitors };
 }
 
-function entriesOf(found: Found[], folder: Folder, problems: Problem[]): Entry[] {
+/** A reply that was saved as it came may be a bare line break, or reasoning that ran out of room. */
+async function lacksAnswer(folder: Folder, kind: Kind, file: string): Promise<boolean> {
+  const size = folder.files.get(file)?.size ?? 0;
+  if (size === 0) return true;
+  if (!(kind in ANSWERS) || size > largestMb(kind, 0) * MEGABYTE) return false;
+  // The check of each file says what is wrong with one that cannot be read.
+  const reply = await readText(folder, file).catch(() => undefined);
+  return reply !== undefined && !withoutReasoning(reply).trim();
+}
+
+async function entriesOf(found: Found[], folder: Folder, problems: Problem[]): Promise<Entry[]> {
   const entries = new Map<string, Entry>();
-  for (const { model, prompt, file } of found) {
+  for (const { model, prompt, kind, file } of found) {
     const slot = { competitor: idOf(model), prompt: idOf(prompt) };
     const twin = entries.get(JSON.stringify(slot))?.file;
-    if (!file || folder.files.get(file)?.size === 0) continue;
+    if (!file || (await lacksAnswer(folder, kind, file))) continue;
     if (twin)
       problems.push({
         file,
@@ -217,7 +231,7 @@ async function readBare(folder: Folder, options: ReadOptions, extras: unknown): 
     if (!manifest) continue;
     const { outputs: listed, ...plan } = manifest;
     const said = new Map(listed.map((entry) => [slotOfEntry(entry), entry]));
-    const outputs = entriesOf(found, folder, reading.problems).map((entry) => ({
+    const outputs = (await entriesOf(found, folder, reading.problems)).map((entry) => ({
       ...said.get(slotOfEntry(entry)),
       ...entry,
     }));

@@ -1,7 +1,8 @@
 // Finds the outputs in a folder with no whole manifest: as files, in a table, or in answer files.
-import type { Kind } from '../../outputs/kinds.ts';
+import { KIND_NAMES, kindOfFile, KINDS, type Kind } from '../../outputs/kinds.ts';
+import { groupBy } from '../../platform/grouping.ts';
 import { nameKey } from '../../platform/names.ts';
-import { counted } from '../../platform/text.ts';
+import { counted, shortened } from '../../platform/text.ts';
 import type { Problem } from '../manifest.ts';
 import {
   NO_ANSWERS,
@@ -46,6 +47,17 @@ const NEEDS = {
   rows: 'It needs rows from two models or more with the same prompt, or the same prompt_id',
 };
 
+/** Where most files have one ending that the arena does not know, that is the cause. */
+function needsOfFiles({ files }: Folder): string {
+  const unknown = [...files.keys()].filter((path) => !kindOfFile(path));
+  const endings = groupBy(unknown, (path) => /\.\w+$/.exec(path)?.[0].toLowerCase() ?? null);
+  const [ending] = [...endings].find(([, alike]) => alike.length > files.size / 2) ?? [];
+  const known = KIND_NAMES.flatMap((kind) => KINDS[kind].extensions).join(', ');
+  return ending
+    ? `Most of its files are ${ending}, and the arena shows only ${known}`
+    : NEEDS.files;
+}
+
 const isAmong = (names: string[], model: string) =>
   names.some((name) => [model, model.split('/').at(-1) ?? ''].map(nameKey).includes(nameKey(name)));
 
@@ -79,7 +91,7 @@ async function findAll(
     : publishedAnswerFiles(folder, (model) => models.length === 0 || isAmong(models, model));
   if (published.length > 0) return inAnswers(published);
 
-  const kinds = outputFiles(folder).filter(({ kind }) => !asked || kind === asked);
+  const kinds = outputFiles(folder, asked);
   const others = kinds.filter(({ kind }) => kind !== 'voxels');
   if (!options.layout && !others.some(isGrid)) {
     const { files, odd } = await otherAnswerFiles(folder);
@@ -108,7 +120,7 @@ async function findAll(
     options.layout,
     hints,
   );
-  return { found, how: LAYOUT_NAMES[layout], needs: NEEDS.files, layout, promptsFile };
+  return { found, how: LAYOUT_NAMES[layout], needs: needsOfFiles(folder), layout, promptsFile };
 }
 
 /** `described` holds the models that a manifest tells of. */
@@ -123,7 +135,9 @@ export async function findOutputs(
   const all = namesOf(finding.found, 'model');
   const absent = models.filter((name) => !all.some((model) => isAmong([name], model)));
   if (absent.length > 0) {
-    const message = `has no model called ${quotedList(absent)}`;
+    // Names are given whole, since they are there to be typed.
+    const known = all.length > 1 ? `. It has ${shortened(all.join(', '), 300)}` : '';
+    const message = `has no model called ${quotedList(absent)}${known}`;
     throw new FileProblem({ file: finding.table ?? folder.name, message });
   }
   const found = finding.found.filter(

@@ -73,9 +73,12 @@ async function guess(
   if (byPrompt && filesAreModels && inFiles - inFolders >= 0.5) return sure('prompt/model');
 
   const isDoubtful = filesAreModels ? inFiles >= STRAY_SHARE : ofFiles.length > 1 && inFiles >= 0.5;
-  if (isDoubtful || (byPrompt && ofFolders.every(isPromptName) && !ofFiles.some(isPromptName)))
-    return {};
   const hasModels = namesOf(readings['model/prompt'], 'model').some(isModelName);
+  const foldersArePrompts =
+    !hasModels &&
+    ofFolders.filter(isPromptName).length >= ofFolders.length / 3 &&
+    !ofFiles.some(isPromptName);
+  if (isDoubtful || (byPrompt && foldersArePrompts)) return {};
   return { layout: 'model/prompt', sure: !byPrompt || hasModels || ofFiles.some(isPromptName) };
 }
 

@@ -45,8 +45,19 @@ export function modelShare(names: string[]): number {
   return names.reduce((sum, name) => sum + likeness(name), 0) / names.length;
 }
 
-/** Numbered as questions are, or worded as a request is. */
+/** What models are most often asked to draw, build or write, less what they are also named after. */
+const SUBJECT =
+  anyOf(`cat dog fox owl bird fish horse rabbit frog duck penguin pelican unicorn dragon
+  butterfly elephant flower tree forest mountain sunset landscape island house castle tower bridge
+  city lighthouse car boat ship train bicycle airplane logo icon portrait chart diagram map clock
+  calculator calendar timer todo weather dashboard portfolio landing login website game snake tetris
+  pong chess flappy breakout minesweeper sudoku maze ball solar fireworks animation simulation
+  poem story essay letter email joke recipe riddle limerick translation`);
+
+const NAMES_A_SUBJECT = new RegExp(`(?:^|-)${SUBJECT}s?(?:$|-)`);
+const ASKS =
+  /^((prompt|question|task|problem|q|p)-?)?\d{1,3}$|^(an?|draw|write|make|create|build|how|what|why)-\p{L}{2}/u;
+
+/** Numbered as questions are, worded as a request is, or about a usual subject. */
 export const isPromptName = (name: string) =>
-  /^((prompt|question|task|problem|q|p)-?)?\d{1,3}$|^(an?|draw|write|make|create|build|how|what|why)-\p{L}{2}/u.test(
-    nameKey(name),
-  );
+  ASKS.test(nameKey(name)) || (NAMES_A_SUBJECT.test(nameKey(name)) && !isModelName(name));

@@ -30,12 +30,31 @@ export const isNote = (name: string) =>
     nameKey(name),
   );
 
-const isScreenshot = (path: string) =>
-  kindOfFile(path) === 'image' && /(^|[/_. -])(screenshot|thumbnail)s?([/_. \d-]|$)/i.test(path);
-
 /** Whether two folders hold a file of the same name, as models and prompts both do. */
 export const namesRecur = (files: OutputFile[]) =>
   [...groupBy(files, lastOf).values()].some((alike) => distinct(alike.map(parentOf)) > 1);
+
+const SCREENSHOT = /(^|[/_. -])(screenshot|thumbnail)s?([/_. \d-]|$)/i;
+const ILLUSTRATION = /(^|\/)(assets|docs?|scripts)\//i;
+const PROGRAM = /\.(py|[jt]sx?|scad|tex|lua)$/i;
+
+/**
+ * A picture is only a picture of an output if it is called so, or if it is one of a few that
+ * illustrate many works, even programs that the arena cannot show.
+ */
+function withoutScreenshots(all: OutputFile[], paths: string[]): OutputFile[] {
+  const works = all.filter(({ file }) => /^(page|drawing|glb)$/.test(kindOfFile(file) ?? ''));
+  const pictures = all.filter(({ file }) => kindOfFile(file) === 'image');
+  const made = works.length + paths.filter((path) => PROGRAM.test(path)).length;
+  const areFew = pictures.length < made / 2 && !namesRecur(pictures);
+  const screenshots = new Set(
+    pictures.filter(
+      ({ file }) =>
+        (works.length > 0 && SCREENSHOT.test(file)) || (areFew && ILLUSTRATION.test(file)),
+    ),
+  );
+  return all.filter((each) => !screenshots.has(each));
+}
 
 /**
  * The pictures, notes and reports around an `index.html` are that page's, and no outputs. But an
@@ -131,14 +150,12 @@ function descend(all: OutputFile[], above: string[] = []): Omit<FilesOfKind, 'ki
 }
 
 /** Each kind's possible outputs. Which of their steps is the model is for a layout to say. */
-export function outputFiles({ files }: Folder): FilesOfKind[] {
-  const paths = [...files.keys()].filter((path) => kindOfFile(path) && !isReadme(path));
-  const hasWorks = paths.some((path) =>
-    ['page', 'drawing', 'glb'].includes(kindOfFile(path) ?? ''),
-  );
-  const all = paths
-    .filter((path) => !isWordingFile(path) && !(hasWorks && isScreenshot(path)))
+export function outputFiles({ files }: Folder, asked?: Kind): FilesOfKind[] {
+  const paths = [...files.keys()];
+  const known = paths
+    .filter((path) => kindOfFile(path) && !isReadme(path) && !isWordingFile(path))
     .map((file) => ({ file, steps: stepsOf(file) }));
+  const all = asked === 'image' ? known : withoutScreenshots(known, paths);
   const byKind = groupBy(
     withoutSideFolders(withoutPageParts(all)),
     ({ file }) => kindOfFile(file) ?? null,
@@ -146,5 +163,5 @@ export function outputFiles({ files }: Folder): FilesOfKind[] {
   return KIND_NAMES.map((kind) => ({
     kind,
     ...descend(withTellingSteps(byKind.get(kind) ?? [])),
-  })).filter(({ files }) => files.length > 0);
+  })).filter(({ kind, files }) => files.length > 0 && (!asked || kind === asked));
 }
