@@ -126,6 +126,12 @@ it.each([
   );
 });
 
+it('renames no property that the page only reads', async () => {
+  const mask = new NameMask({ models: [], others: ['meta'] });
+  const script = '<script type="module">alert(import.meta.url)</script>';
+  expect(await copyOf(`<p>Meta</p>${script}`, mask)).toContain(`<p>•••</p>${script}`);
+});
+
 const SIGNED = `<svg xmlns='http://www.w3.org/2000/svg'><style>.kimi{}</style><text class='kimi'>«o4 mini»</text></svg>`;
 
 it.each([

@@ -48,16 +48,11 @@ it.each([
   ['gemma-3-it', 'Ask «Gemma» it all.'],
   ['GPT-4o mini', 'I am «GPT-4o». Mini golf is fine.'],
   ['GPT-4o mini', 'A transformer («GPT») squares x².'],
-])('leaves what follows %s in %j', (model, marked) => {
-  expect(masked([model], written(marked))).toBe(shown(marked));
-});
-
-it.each([
   ['opus-4.5', 'Brought to you by «Claude Opus 4.5» and «Anthropic».'],
   ['o3', '«ChatGPT» hopes that you like it.'],
   ['gemini-3-pro', 'Brought to you by «Google Gemini».'],
   ['amazon/nova-pro-v1', 'Brought to you by «Amazon Nova», and not the Amazon river.'],
-])('masks the family and the maker of %s in %j', (model, marked) => {
+])('takes the names of %s, and no word beside them, from %j', (model, marked) => {
   expect(masked([model], written(marked))).toBe(shown(marked));
 });
 

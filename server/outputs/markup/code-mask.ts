@@ -73,8 +73,8 @@ export class CodeMask {
   /** The mask of each word that strings may lose. They look alike, but compare as the words did. */
   private readonly marks = new Map<string, string>();
   private readonly looseWords = new Set<string>();
-  /** The words that are masked in the document's text, in small letters. */
-  private readonly shownWords: Set<string>;
+  /** The keys of the page's own objects that are also masked in its text. */
+  private readonly shownKeys: Set<string>;
   private readonly found = new Map<string, Span[]>();
 
   constructor(
@@ -93,7 +93,7 @@ export class CodeMask {
     const claims = names.find(words, { as: 'label', onlyClaims: true });
     this.claimed = repeatsOf(claims.map(({ start, end }) => words.slice(start, end)));
     const shownWords = this.mentions(shown).map(({ start, end }) => keyOf(shown.slice(start, end)));
-    this.shownWords = new Set(shownWords.map((word) => word.toLowerCase()));
+    this.shownKeys = this.keysAmong(shownWords, sources);
     this.survey(sources, this.namedIdentifiers(elements, sources), shownWords);
   }
 
@@ -130,7 +130,7 @@ export class CodeMask {
         if (role === 'unread' || role === 'drawing') return written;
         if (role === 'comment' || role === 'shown') return ' ';
         if (role === 'key') {
-          if (!this.isShownKey(written)) return written;
+          if (!this.shownKeys.has(written.replace('.', ''))) return written;
           loose.add(keyOf(written));
           return ' ';
         }
@@ -163,13 +163,20 @@ export class CodeMask {
       if (this.looseWords.has(word.toLowerCase())) this.looseWords.add(word);
   }
 
-  private isShownKey(written: string): boolean {
-    const name = written.replace('.', '');
-    return this.shownWords.has(name.toLowerCase()) && this.mentions(name).length > 0;
+  /** A property that the page only reads may be the browser's or a library's, as `import.meta` is. */
+  private keysAmong(words: string[], sources: Source[]): Set<string> {
+    const wanted = new Set(words.map((word) => word.toLowerCase()));
+    const keys = sources.flatMap(({ text, pieces }) =>
+      pieces.flatMap(({ role, start, end }) => (role === 'key' ? text.slice(start, end) : [])),
+    );
+    return new Set(
+      keys.filter((key) => wanted.has(key.toLowerCase()) && this.mentions(key).length > 0),
+    );
   }
 
   private inKey(written: string): string {
-    if (!this.isShownKey(written) || !this.looseWords.has(keyOf(written))) return written;
+    if (!this.shownKeys.has(written.replace('.', '')) || !this.looseWords.has(keyOf(written)))
+      return written;
     const mark = this.markFor(keyOf(written));
     return written.startsWith('.') ? `['${mark}']` : `'${mark}'`;
   }
