@@ -42,6 +42,13 @@ describe("a folder's layout", () => {
     ['alder/alder-{cat,owl}.svg birch/birch_{cat,owl}.svg', 'drawing: alder,birch | cat,owl'],
     ['{Alder/cat,alder/owl,birch/cat,BIRCH/Owl}.svg', 'drawing: Alder,birch | cat,owl'],
     ['{fox,owl}/{cat,quasar}.svg', 'drawing: fox,owl | cat,quasar'],
+    ['{story-v1,story-v2}/{intro,end}.md', 'text: story-v1,story-v2 | intro,end'],
+    ['{alder,birch}/outputs/{cat,owl}.svg', 'drawing: alder,birch | cat,owl'],
+    [
+      'cat/src/cat-{gpt-5,grok-4}.html owl/src/owl-{gpt-5,grok-4}.html',
+      'page: gpt-5,grok-4 | cat,owl',
+    ],
+    ['cat/src/test-cat-{gpt-5,gpt-4,ours}.html', 'page: gpt-5,gpt-4,ours | cat'],
     ['{gpt-5,grok-4}.{py,png}', 'image: gpt-5,grok-4 | My outputs'],
     ['src/{a,b,c,d,e}.py assets/{gpt-5,grok-4}/cat.png', 'image: gpt-5,grok-4 | cat'],
     ['{cat,llama}/{gpt-4o,claude,o3}.svg', 'drawing: gpt-4o,claude,o3 | cat,llama'],

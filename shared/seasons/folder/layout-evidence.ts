@@ -3,9 +3,9 @@
 import { nameKey } from '../../platform/names.ts';
 import { FileProblem, LAYOUTS, type Folder, type Layout, type LayoutQuestion } from './folder.ts';
 import { hasMatchup, namesOf, outcomeOf, type Found } from './found.ts';
-import { homesOf, isFlat, isGrid, isSortOfFile, parted, readAs, type Placed } from './layouts.ts';
+import { homesOf, isFlat, isGrid, parted, readAs, type Placed } from './layouts.ts';
 import { isModelName, isPromptName, isVendor, modelShare } from './model-names.ts';
-import type { FilesOfKind } from './output-files.ts';
+import { isSortOfFile, type FilesOfKind } from './output-files.ts';
 import { ownWordings, readWordings } from './prompts-file.ts';
 
 /** What the folder's other files say of its names. */

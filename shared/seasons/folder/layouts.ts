@@ -3,16 +3,12 @@ import type { Folder, Layout } from './folder.ts';
 import { firstBy, hasMatchup, type Found } from './found.ts';
 import { isModelName } from './model-names.ts';
 import { wordingOf } from './names.ts';
-import { isNote, namesRecur, type FilesOfKind } from './output-files.ts';
+import { isNote, isSortOfFile, namesRecur, type FilesOfKind } from './output-files.ts';
 
 /** `homes` are the folders that hold its prompt's outputs and no other's, innermost first. */
 export type Placed = Found & { homes?: string[] };
 
 export const homesOf = (placed: Placed[]) => placed.flatMap(({ homes = [] }) => homes);
-
-/** A folder's name that says what sort of file it holds, and nothing of the prompt. */
-export const isSortOfFile = (name: string) =>
-  /^(src|(output|result|response|asset|image|svg|page)s?|html)$/i.test(name);
 
 /** Whether its files are laid out by both model and prompt, in either order. */
 export const isGrid = ({ files }: FilesOfKind) => namesRecur(files);

@@ -54,7 +54,7 @@ const SUBJECT =
   pong chess flappy breakout minesweeper sudoku maze ball solar fireworks animation simulation
   poem story essay letter email joke recipe riddle limerick translation`);
 
-const NAMES_A_SUBJECT = new RegExp(`(?:^|-)${SUBJECT}s?(?:$|-)`);
+const NAMES_A_SUBJECT = new RegExp(`(?:^|-)${SUBJECT}s?(?:$|-(?!v\\d))`);
 const ASKS =
   /^((prompt|question|task|problem|q|p)-?)?\d{1,3}$|^(an?|draw|write|make|create|build|how|what|why)-\p{L}{2}/u;
 

@@ -30,6 +30,10 @@ export const isNote = (name: string) =>
     nameKey(name),
   );
 
+/** A folder's name that says what sort of file it holds, and nothing of the prompt. */
+export const isSortOfFile = (name: string) =>
+  /^(src|(output|result|response|asset|image|svg|page)s?|html)$/i.test(name);
+
 /** Whether two folders hold a file of the same name, as models and prompts both do. */
 export const namesRecur = (files: OutputFile[]) =>
   [...groupBy(files, lastOf).values()].some((alike) => distinct(alike.map(parentOf)) > 1);
@@ -114,9 +118,35 @@ function withTellingSteps(files: OutputFile[]): OutputFile[] {
       ? withoutLastStep(each)
       : each,
   );
-  const shortened = named.map(withoutFolderName);
-  const areAllPrefixed = named.every((each, at) => each.steps.length < 2 || each !== shortened[at]);
-  return areAllPrefixed && namesRecur(shortened) ? shortened : named;
+  const plain = withoutSortFolders(named);
+  const shortened = plain.map(withoutFolderName);
+  const areAllPrefixed = plain.every((each, at) => each.steps.length < 2 || each !== shortened[at]);
+  return areAllPrefixed && namesRecur(shortened) ? shortened : plain;
+}
+
+/** The `src` of PROMPT/src/MODEL, or the `outputs` of MODEL/outputs/PROMPT. */
+function withoutSortFolders(files: OutputFile[]): OutputFile[] {
+  const deep = files.filter(({ steps }) => steps.length > 2);
+  const isAlike = distinct(deep.map(({ steps }) => steps.at(-2) ?? '')) === 1;
+  if (!isAlike || !isSortOfFile(deep[0]?.steps.at(-2) ?? '') || distinct(deep.map(parentOf)) < 2)
+    return files;
+  return files.map(({ file, steps }) => ({
+    file,
+    steps: steps.length > 2 ? steps.toSpliced(-2, 1) : steps,
+  }));
+}
+
+/** The `pelican-` that stands before each model's name in a flat folder. */
+function withoutSharedStart(files: OutputFile[]): OutputFile[] {
+  const names = files.map(({ steps }) => steps.join('/'));
+  const areModels = (all: string[]) => all.filter(isModelName).length > all.length / 2;
+  if (areModels(names) || files.some(({ steps }) => steps.length > 1)) return files;
+  const [first = ''] = names;
+  const cut = [...first.matchAll(/[\s_-]+/g)]
+    .map((gap) => gap.index + gap[0].length)
+    .filter((end) => names.every((name) => name.startsWith(first.slice(0, end))))
+    .find((end) => areModels(names.map((name) => name.slice(end))));
+  return files.map(({ file }, at) => ({ file, steps: [names[at]?.slice(cut) ?? ''] }));
 }
 
 const withoutLastStep = ({ file, steps }: OutputFile) => ({ file, steps: steps.slice(0, -1) });
@@ -132,7 +162,8 @@ function withoutFolderName(output: OutputFile): OutputFile {
 function descend(all: OutputFile[], above: string[] = []): Omit<FilesOfKind, 'kind'> {
   const inner = all.filter(({ steps }) => steps.length > 1);
   const loose = all.filter((each) => each.steps.length === 1 && !isNote(each.steps[0] ?? ''));
-  if (loose.length >= inner.length && !namesRecur(inner)) return { above, files: loose };
+  if (loose.length >= inner.length && !namesRecur(inner))
+    return { above, files: withoutSharedStart(loose) };
 
   const folders = [...groupBy(inner, ({ steps }) => nameKey(steps[0] ?? '')).values()];
   const [largest, ...others] = folders.sort((one, other) => other.length - one.length);
