@@ -1,11 +1,9 @@
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { LRUCache } from 'lru-cache';
 import { KINDS, type Kind } from '../../shared/outputs/kinds.ts';
 import type { Names } from '../../shared/outputs/masking.ts';
 import type { CheckedFile } from '../../shared/outputs/protocol.ts';
 import { checkFileSize } from '../../shared/outputs/size.ts';
-import { sha256Hex } from '../../shared/platform/digest.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { openBlobs } from '../platform/blobs/blobs.ts';
 import { contentHash } from '../platform/blobs/store.ts';
@@ -47,13 +45,6 @@ export const readBlob = async (settings: Settings, hash: string) =>
 export class OutputFiles {
   private readonly preparer = new Preparer();
   readonly libraries: LibraryStore;
-  /** An import asks this of each copy, and its season's opening asks again. */
-  private readonly mayMask = new LRUCache<string, boolean, { copyHash: string; names: Names }>({
-    max: 20_000,
-    ignoreFetchAbort: true,
-    fetchMethod: async (_key, _stale, { context: { copyHash, names } }) =>
-      this.preparer.call('mayMask', await readBlob(this.platform.settings, copyHash), names),
-  });
 
   constructor(private readonly platform: Platform) {
     const read = (hash: string) => readBlob(platform.settings, hash);
@@ -148,10 +139,10 @@ export class OutputFiles {
     // Folders called A and B must not take every "a" out of a text.
     const telling = models.filter((name) => /\p{L}/u.test(name) && name.length > 1);
     const names = { models: telling, others: settings.MASKED_NAMES, exempt };
+    const usual = await readBlob(settings, copyHash);
     const rules = KINDS[kind].hasCalls ? await wordRules(database) : [];
-    const context = { copyHash, names };
-    const key = sha256Hex(JSON.stringify(context));
-    if (rules.length === 0 && !(await this.mayMask.forceFetch(key, { context }))) return undefined;
+    if (rules.length === 0 && !(await this.preparer.call('mayMask', usual, names)))
+      return undefined;
     return { names, rules, original: await readBlob(settings, hash) };
   }
 
