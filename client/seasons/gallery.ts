@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { isArenaFailure } from '../../shared/outputs/failures.ts';
 import type { Measures } from '../../shared/outputs/kinds.ts';
 import type { OutputView, SeasonPage } from '../../shared/seasons/protocol.ts';
 import { counted, shortened } from '../../shared/platform/text.ts';
@@ -29,6 +30,9 @@ function sizesOf({ triangles, blocks, pixels, elements, length }: Measures): str
     .map(([unit, size]) => (size ? `${counted(size, unit)} · ` : ''))
     .join('');
 }
+
+const absenceOf = ({ takenDown, failure }: OutputView) =>
+  takenDown ? 'Taken down' : isArenaFailure(failure) ? 'Not shown by the arena' : 'No output';
 
 /** Every output of a closed season, a prompt at a time, by name and with linked controls. */
 @customElement('season-gallery')
@@ -127,7 +131,7 @@ export class SeasonGallery extends PageElement {
               .label=${pane.label}
               .viewing=${this.viewing}
             ></output-view>`
-          : empty(output.takenDown ? 'Taken down' : 'No output')
+          : empty(absenceOf(output))
       }
       <div>
         <h3>${competitorLink(this.season, competitor)}</h3>

@@ -51,7 +51,7 @@ function nextStep({ id, status, missing, ballots, bundleHash }: SeasonState): st
 
 function describeSeason(state: SeasonState): string {
   const { title, id, status, outputs } = state;
-  const holdings = `${counted(outputs, 'output')} and ${describeFailures(state)}`;
+  const holdings = `${counted(outputs, 'output')}${state.notShown > 0 ? ',' : ' and'} ${describeFailures(state)}`;
   return [`${title} (${id}): ${status}, with ${holdings}.`, nextStep(state)]
     .map(plainLine)
     .join('\n');

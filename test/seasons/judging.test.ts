@@ -331,6 +331,7 @@ describeWith(['chromium'], 'the console', () => {
     const root = folderOf({
       'Essays/alder/sun.md': EXAMPLES.text('alder'),
       'Essays/damson/sun.md': 'Short.',
+      'Essays/elm/sun.md': 'Long. '.repeat(50_000),
       'Essays/prompts.csv': Buffer.from(
         'id;prompt\r\nsun;"Le soleil, \x93\xe9t\xe9\x94"',
         'latin1',
@@ -356,6 +357,7 @@ describeWith(['chromium'], 'the console', () => {
     await page.getByText('Read as MODEL alone, for one prompt: 4 models').waitFor();
     await page.getByLabel('Layout').selectOption('');
 
+    await page.getByLabel('Record a broken file as a failure').check();
     const { x, y } = await page.locator('.drop-zone h2').boundingBox();
     const input = await context.newCDPSession(page);
     const data = { items: [], files: [join(root, 'Essays')], dragOperationsMask: 1 };
@@ -383,6 +385,7 @@ describeWith(['chromium'], 'the console', () => {
     await step('Close');
     await page.goto(`${arena.url}/seasons/essays/gallery`);
     await page.getByText('6 characters').waitFor();
+    await page.getByText('Not shown by the arena').waitFor();
     await page.goto(`${arena.url}/seasons/essays/outputs`);
     await page.getByRole('cell', { name: 'Imported' }).first().waitFor();
     expect(await page.locator('main').innerText()).not.toMatch(/Retry|Fresh/i);
