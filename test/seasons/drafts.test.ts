@@ -178,3 +178,27 @@ describeWith(['chromium'], 'the console', () => {
     expect(errors).toEqual([]);
   });
 });
+
+it("sends a season's page ready packed, and never one that is out of date", async () => {
+  const arena = await openArena();
+  const pairs = Array.from({ length: 15 }, (_, at) => [`alder/${at}.md`, `birch/${at}.md`]);
+  const folder = folderOf(Object.fromEntries(pairs.flat().map((path) => [`Sums/${path}`, 'Two'])));
+  const { stderr } = await blindpick(['judge', `${folder}/Sums`, '--draft', '--url', arena.url], {
+    ADMIN_TOKEN,
+  });
+  expect(stderr.match(/^Checking \d+/gm)).toHaveLength(10);
+  const ask = () =>
+    fetch(`${arena.url}/api/v1/seasons/sums`, { headers: { 'accept-encoding': 'gzip' } });
+  expect((await ask()).status).toBe(404);
+  for (const [step, status] of Object.entries({ open: 'open', close: 'closed' })) {
+    await arena.admin('POST', `/seasons/sums/${step}`);
+    const answer = await ask();
+    // What is packed on its way out has no length beforehand.
+    expect(Object.fromEntries(answer.headers)).toMatchObject({
+      'content-encoding': 'gzip',
+      'content-length': expect.any(String),
+      'content-type': 'application/json; charset=utf-8',
+    });
+    expect((await answer.json()).status).toBe(status);
+  }
+});
