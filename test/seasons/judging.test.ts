@@ -218,7 +218,7 @@ it('opens a season for each kind in a folder, blind until it closes, and once on
   expect(first.stderr).toContain('Warning: alder/moon.html needs files from cdn.example');
   expect(first.stderr).toContain('damson has no output among the pages for "moon": 1 failure.');
   expect((await judge(arena, folder, '--keep-going')).stdout).toMatch(
-    /Suns: pages is open: 2 models on 2 prompts, with 1 failure.\n[█▀▄ \n]{400,}Vote at .*suns-page\n/,
+    /Suns: pages is open: 2 models on 2 prompts, with 1 failure and 1 output that the arena cannot show.\n[█▀▄ \n]{400,}Vote at .*suns-page\n/,
   );
 
   for (const { seasonId: id, kind } of seasons) {
