@@ -11,8 +11,12 @@ import { viewerOf } from './viewers.ts';
 import type { Viewing } from './viewing.ts';
 import './output-view.css';
 
-/** Puts a file in the browser's cache, for a viewer that will ask for it soon. */
-export const preloadOutput = (url: string) => void fetchBytes(url).catch(() => undefined);
+/** Fetches a copy and what it needs, for a view that will ask soon and will report any failure. */
+export function preloadOutput(kind: Kind, url: string): void {
+  Promise.all([viewerOf(kind), fetchBytes(url)])
+    .then(([viewer, copy]) => viewer.fetchNeeds?.(copy))
+    .catch(() => undefined);
+}
 
 /** One output of any kind, from its copy or its copy's address. */
 @customElement('output-view')

@@ -18,6 +18,8 @@ export interface Viewer {
   captions?(copy: Uint8Array): string[];
   /** Fetches any further script that drawing will need. */
   preload?(): unknown;
+  /** Fetches the other files that drawing this copy will need. */
+  fetchNeeds?(copy: Uint8Array): Promise<unknown>;
   /** Tells a voter what they can do with the outputs. */
   hint: string;
   /** Set if an output fills its pane to the edges, so that nothing may lie over it. */

@@ -1,6 +1,7 @@
 import type { Choice } from '../../shared/ballots/choices.ts';
 import type { PresentReason } from '../../shared/ballots/counting.ts';
 import type { FoundBallot } from '../../shared/open-data/protocol.ts';
+import type { Kind } from '../../shared/outputs/kinds.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import type { Showing, VoteAnswer } from '../../shared/seasons/protocol.ts';
 import { MINUTE } from '../../shared/platform/time.ts';
@@ -94,13 +95,13 @@ export class Booth extends Store<BoothState> {
   }
 
   /** Call once the present pair is on screen, so that the next pair's files never delay it. */
-  preload(): void {
+  preload(kind: Kind): void {
     if (this.value.next !== undefined || this.value.closed) return;
     this.preloading ??= this.ask()
       .then((next) => {
         this.value = { ...this.value, next };
         this.keep();
-        for (const url of Object.values(next?.files ?? {})) preloadOutput(url);
+        for (const url of Object.values(next?.files ?? {})) preloadOutput(kind, url);
       })
       // The voter will hear of it if asking fails again when the matchup is due.
       .catch(() => undefined)

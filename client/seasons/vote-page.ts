@@ -103,7 +103,7 @@ export class SeasonVote extends PageElement {
   private noteDrawn(): void {
     this.requestUpdate();
     if (!bothDrawn(this)) return;
-    this.booth.preload();
+    this.booth.preload(this.season.kind);
     const ticket = this.booth.value.showing?.ticket;
     if (ticket === this.played) return;
     this.played = ticket;

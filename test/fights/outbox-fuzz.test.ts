@@ -127,7 +127,7 @@ async function season(arena) {
     tap({ booth }, random) {
       const { showing, answer } = booth.value;
       if (!showing || answer) return void booth.advance();
-      booth.preload();
+      booth.preload('voxels');
       booth.vote(oneOf(random, ['a', 'b', 'tie', 'both_bad']));
       return showing.ticket;
     },

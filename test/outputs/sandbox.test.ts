@@ -5,6 +5,7 @@ import { DESKTOP, openPage, pressButton } from '../support/browser.ts';
 import { openFirefox } from '../support/other-browsers.ts';
 import { describeWith } from '../support/programs.ts';
 import { importKinds } from './examples.ts';
+import { ASKING_PAGES } from './questions.ts';
 
 /** A browser trusts 127.0.0.1 as it does https, and does not trust this name for it. */
 const LAN = 'arena.test';
@@ -185,6 +186,21 @@ describeWith(['chromium'], 'a page in its sandbox', () => {
     expect([await pane.dialog.count(), errors]).toEqual([0, []]);
   });
 
+  it('does only once what comes before a question', async () => {
+    const pages = Object.values(ASKING_PAGES);
+    const sources = pages.map(({ source }, at) => `${source}<hr id="page-${at}">`);
+    const { panes, errors, open } = await arenaOf([0, 2, 4].map((at) => sources.slice(at, at + 2)));
+    for (const [at, { visit, shown }] of pages.entries()) {
+      if (at % 2 === 0) await open(at / 2);
+      const pane =
+        panes[(await panes[0].page.locator('hr').getAttribute('id')) === `page-${at}` ? 0 : 1];
+      for (const [words, button, typed] of visit)
+        await (button ? pane.answer(words, button, typed) : press(pane, words));
+      await logOf(pane).toBe(shown);
+    }
+    expect(errors).toEqual([]);
+  });
+
   it('keeps its own storage over a reload, and has what plain http takes away', async () => {
     const { page, panes, open } = await arenaOf([twice(KEEPING), twice(RELOADING)]);
     const [pane, rival] = panes;
@@ -284,6 +300,8 @@ describeWith(['chromium'], 'a page in its sandbox', () => {
       Promise.all(panes.map((pane) => pane.page.locator('html').evaluate(read)));
     await expect.poll(inPanes((root) => root.innerText.trim())).toContain('Nobody');
     await expect.poll(inPanes(shareOf)).toEqual(['0.75', '0.75']);
+    const [width, other] = await inPanes(() => globalThis.innerWidth)();
+    expect(width).toBe(other);
   });
 });
 

@@ -53,11 +53,20 @@ function dataAddress(content: BlobPart, type: string): Promise<string> {
   });
 }
 
-/** A copy as a page that needs no network. */
-export async function withLibraries(copy: string): Promise<string> {
+/** Fetches a copy's libraries. */
+export async function openCopy(copy: string) {
   const { page, libraries } = readLibraryList(copy);
   makeRoom(libraries);
-  const contents = await Promise.all(libraries.map(contentOf));
+  return { page, libraries, contents: await Promise.all(libraries.map(contentOf)) };
+}
+
+/** A copy as a page that needs no network. `adapt` may change it before the libraries go in. */
+export async function withLibraries(
+  copy: string,
+  adapt?: (page: string, libraries: Blob[]) => Promise<string>,
+): Promise<string> {
+  const { page: given, libraries, contents } = await openCopy(copy);
+  const page = (await adapt?.(given, contents)) ?? given;
   const addresses = new Map<number, Promise<string>>();
 
   async function addressOf(index: number): Promise<string> {

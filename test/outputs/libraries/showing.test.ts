@@ -137,6 +137,30 @@ describeWith(['chromium'], 'a page with libraries', () => {
     await expect.poll(() => inside.evaluate(() => globalThis.innerWidth)).toBe(816);
   });
 
+  it("is fetched with a season's next matchup, and a game that hides its overflow fits a phone", async () => {
+    const arena = await openArena();
+    const game = `<body style="overflow: hidden"><div style="width: 800px; height: 99px"></div>`;
+    const withScript = (address) => `${game}<script src="https://${address}"></script>`;
+    const folder = folderOf({
+      'alder/maze.html': withScript('unpkg.com/react@18/umd/react.production.min.js'),
+      'birch/maze.html': `${game}<p>Too`,
+      'alder/race.html': withScript('code.jquery.com/jquery-3.6.0.min.js'),
+      'birch/race.html': game,
+    });
+    const { stdout } = await blindpick(['judge', folder, '--json', '--url', arena.url], {
+      ADMIN_TOKEN,
+    });
+    const { page, requests } = await voterOf(arena);
+    await page.setViewportSize({ width: 390, height: 664 });
+    await page.goto(JSON.parse(stdout).url);
+    await expect
+      .poll(() => requests.filter((url) => url.includes(`${LIBRARIES_PATH}/`)))
+      .toHaveLength(2);
+    await page.getByRole('button', { name: 'Full screen: Output A' }).click();
+    const board = paneOf(page, 0).contentFrame().frameLocator('iframe').locator('div');
+    await expect.poll(() => board.evaluate(() => globalThis.innerWidth)).toBe(816);
+  });
+
   it('is not drawn until its libraries have come, even in a widget that another site sandboxes', async () => {
     const arena = await openArena();
     await importKinds(arena, ['page'], { fileOf: () => readFileSync(`${CUBES}/alder/cube.html`) });

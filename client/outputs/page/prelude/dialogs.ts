@@ -5,27 +5,16 @@ import type { Task, Tasks } from './tasks.ts';
 /**
  * Has the holder show `alert`, `confirm` and `prompt` in the pane. No script can wait for that. So a
  * message pauses the page once its task ends, and a question ends the task, which is then repeated
- * with the answer known.
+ * with the answer known. Where `steps.ts` could arrange it, that task is just the call that asked.
  */
 export function showDialogs({ tell, listen }: Holder, tasks: Tasks): void {
   /** Only an endless loop shows this many messages without a break. */
   const MOST_AT_ONCE = 200;
   const INTERRUPTION = new Error('The page is waiting for an answer.');
-  let asking: { question: string; task: Task; caller?: () => void } | undefined;
+  let asking: { question: string; task: Task } | undefined;
   let unread: string[] = [];
 
-  /** A call of the function that asked, which only code outside strict mode gives away. */
-  function callOf(asker: unknown): (() => void) | undefined {
-    if (typeof asker !== 'function' || /\bthis\b/.test(String(asker))) return undefined;
-    try {
-      const given: unknown[] = asker.length ? [...(asker.arguments as IArguments)] : [];
-      return () => void Reflect.apply(asker, window, given);
-    } catch {
-      return undefined;
-    }
-  }
-
-  function open(dialog: Dialog, asker?: unknown): Answer {
+  function open(dialog: Dialog): Answer {
     if (asking) throw INTERRUPTION;
     // A score or a time in its wording may have moved on when the question comes again.
     const question = dialog.kind + dialog.message.replace(/\d+/g, '');
@@ -45,7 +34,7 @@ export function showDialogs({ tell, listen }: Holder, tasks: Tasks): void {
       answers.push([question, null]);
       return null;
     }
-    asking = { question, task: tasks.interrupt(), caller: callOf(asker) };
+    asking = { question, task: tasks.interrupt() };
     throw INTERRUPTION;
   }
 
@@ -54,36 +43,17 @@ export function showDialogs({ tell, listen }: Holder, tasks: Tasks): void {
     message: String(message),
     preset: String(preset),
   });
-  // These two are not arrow functions, since those have no `caller`.
-  window.confirm = function confirm(message) {
-    return open(dialogOf('confirm', message), confirm.caller) !== null;
-  };
-  window.prompt = function prompt(message, preset) {
-    return open(dialogOf('prompt', message, preset), prompt.caller);
-  };
+  window.confirm = (message) => open(dialogOf('confirm', message)) !== null;
+  window.prompt = (message, preset) => open(dialogOf('prompt', message, preset));
   window.alert = (message?: unknown) => void open(dialogOf('alert', message));
-
-  function attempt<Result>(run: () => Result): Result | undefined {
-    try {
-      return run();
-    } catch (error) {
-      reportError(error);
-      return undefined;
-    }
-  }
 
   function carryOn(answer: Answer): void {
     if (!asking) return;
-    const { question, task, caller } = asking;
-    const given: Task['answers'][number] = [question, answer];
+    const { question, task } = asking;
     [asking, unread] = [undefined, []];
-    task.answers.push(given);
-    const hasRun = attempt(() => tasks.repeat(task));
-    tasks.afterPromises(() => {
-      // A game that marked itself as over before it asked does not reach the question again.
-      if (hasRun && caller && tasks.known.includes(given)) attempt(caller);
-      if (unread.length === 0) tasks.pause(false);
-    });
+    task.answers.push([question, answer]);
+    tasks.afterPromises(() => unread.length === 0 && tasks.pause(false));
+    tasks.repeat(task);
   }
 
   listen(({ answer, resume }) => {

@@ -1,9 +1,8 @@
 import type { Holder, Memory } from './holder.ts';
 
-/** One stretch of a page's code: its start, its response to an event, or a timer's call. */
+/** One stretch of a page's code: its start, its response to an event, a timer's call, or a step. */
 export interface Task extends Memory {
-  /** Runs it again. Says whether all of it has then run, but for its promises. */
-  repeat: () => boolean;
+  repeat: () => void;
   /** The timers that it set, with how to clear each. */
   timers: [callback: unknown, clear: () => void][];
 }
@@ -12,7 +11,7 @@ export interface Tasks {
   current: () => Task;
   /** Leaves the rest of the current event to its repeat. */
   interrupt: () => Task;
-  repeat: (task: Task) => boolean;
+  repeat: (task: Task) => void;
   /** The answers that repeated code has yet to ask for. */
   known: Memory['answers'];
   /** Timers wait while a page is paused, as they do behind a browser's dialog. */
@@ -30,14 +29,12 @@ export function trackTasks({ kept, startOver }: Holder): Tasks {
     randoms: [],
     timers: [],
   });
-  const start: Task = taskOf(() => {
-    startOver({ answers: start.answers, randoms: start.randoms });
-    return false;
-  });
+  const start: Task = taskOf(() => startOver({ answers: start.answers, randoms: start.randoms }));
   const known = kept.memory?.answers ?? [];
   let randoms = kept.memory?.randoms ?? [];
   let oldTimers: Task['timers'] = [];
   let inTimer: Task | undefined;
+  let inStep: Task | undefined;
   /** Code that goes on after an `await` is put down to the latest press. */
   let latestPress = start;
 
@@ -51,7 +48,7 @@ export function trackTasks({ kept, startOver }: Holder): Tasks {
   const eventTasks = new WeakMap<Event, Task>();
   function taskFor(event: Event): Task {
     const { target } = event;
-    const task = eventTasks.get(event) ?? taskOf(() => (resend(event, target), false));
+    const task = eventTasks.get(event) ?? taskOf(() => resend(event, target));
     eventTasks.set(event, task);
     return task;
   }
@@ -71,7 +68,7 @@ export function trackTasks({ kept, startOver }: Holder): Tasks {
   }
   function current(): Task {
     const event = currentEvent();
-    return inTimer ?? (event ? taskFor(event) : latestPress);
+    return inStep ?? inTimer ?? (event ? taskFor(event) : latestPress);
   }
 
   // A number to be guessed must be the same one when the guess arrives.
@@ -84,13 +81,61 @@ export function trackTasks({ kept, startOver }: Holder): Tasks {
   };
 
   function runTimer(call: () => void): void {
-    inTimer = taskOf(() => (runTimer(call), true));
+    inTimer = taskOf(() => runTimer(call));
     try {
       call();
     } finally {
       inTimer = undefined;
     }
   }
+
+  /** A function that `steps.ts` rewrote. It yields each call that may ask a question. */
+  type Steps = Generator<() => unknown, void>;
+  let questions = 0;
+  /** Carries on each function that waits for an answer: the one that asked, and then its callers. */
+  const suspended: (() => void)[] = [];
+
+  function runSteps(steps: Steps, next = steps.next()): void {
+    while (!next.done) {
+      const [step, outer, asked, { event }] = [next, inStep, questions, window];
+      const listening = event?.currentTarget;
+      const goOn = () => during(event, listening, () => runTimer(() => resume(steps, step)));
+      if (current() !== start) inStep = taskOf(goOn);
+      let handBack: () => typeof next;
+      try {
+        const outcome = step.value();
+        handBack = () => steps.next(outcome);
+      } catch (error) {
+        handBack = () => steps.throw(error);
+      }
+      inStep = outer;
+      if (questions > asked) return void suspended.push(() => runSteps(steps, handBack()));
+      next = handBack();
+    }
+  }
+
+  function resume(steps: Steps, step: IteratorResult<() => unknown, void>): void {
+    const callers = suspended.splice(0).slice(1);
+    runSteps(steps, step);
+    for (const caller of callers) {
+      if (suspended.length > 0) suspended.push(caller);
+      else caller();
+    }
+  }
+
+  /** Code that goes on after an answer may still ask which element was pressed. */
+  function during(event: Event | undefined, listening: unknown, run: () => void): void {
+    const own = Object.getOwnPropertyDescriptor(window, 'event') ?? {};
+    if (event)
+      Object.defineProperty(event, 'currentTarget', { value: listening, configurable: true });
+    Reflect.set(window, 'event', event);
+    try {
+      run();
+    } finally {
+      Object.defineProperty(window, 'event', own);
+    }
+  }
+  Object.assign(window, { __inSteps: runSteps, __outcome: (outcome: unknown) => outcome });
 
   let isPaused = false;
   const afterPromises = setTimeout.bind(window);
@@ -128,6 +173,7 @@ export function trackTasks({ kept, startOver }: Holder): Tasks {
     known,
     afterPromises,
     interrupt() {
+      if (inStep) return (questions++, inStep);
       const [task, event] = [current(), currentEvent()];
       if (!event) return task;
       const { target, currentTarget } = event;
@@ -135,13 +181,13 @@ export function trackTasks({ kept, startOver }: Holder): Tasks {
       // The copy will do what pressing this control does, unless the answer prevents it.
       if (currentTarget instanceof Element && currentTarget.matches('a, button, input'))
         event.preventDefault();
-      return { ...task, repeat: () => (resend(event, target, currentTarget ?? target), true) };
+      return { ...task, repeat: () => resend(event, target, currentTarget ?? target) };
     },
     repeat(task) {
       known.splice(0, Infinity, ...task.answers);
       [randoms, oldTimers] = [[...task.randoms], task.timers];
       try {
-        return task.repeat();
+        task.repeat();
       } finally {
         oldTimers = [];
       }
