@@ -1,5 +1,4 @@
 import { html, nothing, type LitElement } from 'lit';
-import type { Side } from '../../shared/ballots/choices.ts';
 import { icon } from '../design/icons.ts';
 import { takeOver } from '../design/takeover.ts';
 import './full-screen.css';
@@ -9,7 +8,7 @@ export interface Pane {
   id: string;
   label: string;
   /** With a side, its letter stands for the label. */
-  side?: Side;
+  side?: string;
 }
 
 /**

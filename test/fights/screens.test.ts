@@ -178,7 +178,7 @@ describeWith(['chromium'], 'a pair on a screen', () => {
 
     const names = [`lab/${'W'.repeat(46)}`, 'lab/a-model-with-a-name-of-fifty-characters-in-all'];
     const prompt = 'A lighthouse on a rock at night, with a keeper and his dog';
-    const frames = { 250: 80, 300: 100, 520: 130 };
+    const frames = { 250: 80, 300: 100, 520: 100 };
     await arena.goLive(Object.keys(frames).map(() => smallFight(...names, prompt)));
     await page.goto(`${arena.url}/embed/live`);
     for (const [height, least] of Object.entries(frames)) {

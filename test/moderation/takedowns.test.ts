@@ -342,11 +342,16 @@ it("what a program threw leaves the league's pages and later releases with it", 
     await league.add('fails its trial', player('throw "An insult";')),
     await league.add('crashes later', inMatches),
   ];
-  await league.add('last', LAST);
-  await league.settled();
-  await league.post('/release');
   const list = '/games/connect-four/matches';
-  const [match] = (await arena.read(`/leagues/${league.id}${list}`)).matches;
+  let match;
+  // A pair may draw one of the trial's openings, and then nothing is thrown.
+  for (let rival = 1; !match && rival < 10; rival++) {
+    await league.add(`last ${rival}`, LAST);
+    await league.settled();
+    const { matches } = await arena.read(`/leagues/${league.id}${list}`);
+    match = matches.find((each) => JSON.stringify(each).includes('An insult'));
+  }
+  await league.post('/release');
   const quoting = () =>
     Promise.all(
       ['', list, `/matches/${match.id}`].map(async (below) =>

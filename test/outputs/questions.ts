@@ -12,6 +12,18 @@ const react = (build, component) => `<!doctype html><div id="root"></div>
   </script>`;
 
 export const ASKING_PAGES = {
+  'a list that is drawn by whoever asked for the change': {
+    source: page(
+      `<button onclick="drop(); render()">Drop</button><button onclick="rename()">Rename</button>`,
+      `let items = ['tea', 'jam']
+      function drop() { if (confirm('Drop it?')) items.pop() }
+      function askName() { items[0] = prompt('Name?') }
+      async function rename() { askName(); render() }
+      function render() { out.append(items.join() + ';') }`,
+    ),
+    visit: [['Drop'], ['Drop it?', 'OK'], ['Rename'], ['Name?', 'OK', 'milk']],
+    shown: 'tea;milk;',
+  },
   'a cart that asks after adding': {
     source: page(
       `<button onclick="add('Tea')">Add</button>`,

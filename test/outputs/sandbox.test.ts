@@ -189,7 +189,10 @@ describeWith(['chromium'], 'a page in its sandbox', () => {
   it('does only once what comes before a question', async () => {
     const pages = Object.values(ASKING_PAGES);
     const sources = pages.map(({ source }, at) => `${source}<hr id="page-${at}">`);
-    const { panes, errors, open } = await arenaOf([0, 2, 4].map((at) => sources.slice(at, at + 2)));
+    const pairs = sources.flatMap((source, at) =>
+      at % 2 ? [] : [[source, sources[at + 1] ?? '<hr>']],
+    );
+    const { panes, errors, open } = await arenaOf(pairs);
     for (const [at, { visit, shown }] of pages.entries()) {
       if (at % 2 === 0) await open(at / 2);
       const pane =

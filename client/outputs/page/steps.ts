@@ -13,6 +13,10 @@ const parse = (code: string) =>
 
 /** Other tags are matched too, so that a script written in an attribute is passed over. */
 const SCRIPTS = /(<script\b[^>]*>)([^]*?)(?=<\/script>)|<[a-z](?:"[^"]*"|[^">])*>/g;
+/** Handlers in attributes, also in markup that a script writes. */
+const HANDLERS = /\son\w{1,30}=\\?"([^"]{1,500})/g;
+/** The names called before a further call, as `remove` is in `remove(1); render()`. */
+const FOLLOWED_CALLS = /(?<![\w$])[\w$]+(?=\([^;]*\)\s*;\s*[\w$.]+\()/g;
 const LOOPS = /^(forEach|each|map|flatMap|filter|find\w*|some|every|reduce|sort)$/;
 
 /** A function, with the nodes that are in its own body and in no function inside that. */
@@ -84,12 +88,32 @@ function canWait({ routine, parent, nodes }: Scope, firstCall: number): boolean 
   });
 }
 
+/**
+ * The functions that can wait for an answer. One whose caller would run on without it may not, so
+ * its press is repeated instead. `hurried` starts as the names that such handlers call.
+ */
+function waitingCalls(asking: Map<Scope, AnyNode[]>, hurried: Set<string>) {
+  const waits = ([scope, calls]: [Scope, AnyNode[]]) =>
+    !hurried.has(calledAs(scope)) && canWait(scope, Math.min(...calls.map(({ start }) => start)));
+  const runsOn = (scope: Scope, call: AnyNode) =>
+    hurried.has(calledAs(scope)) ||
+    scope.nodes.some(({ type, start }) => type === 'ExpressionStatement' && start >= call.end);
+  for (let known = -1; known < hurried.size;) {
+    known = hurried.size;
+    for (const [scope, calls] of [...asking].filter((each) => !waits(each))) {
+      for (const call of calls)
+        if (call.type === 'CallExpression' && runsOn(scope, call)) hurried.add(nameOf(call.callee));
+    }
+    hurried.delete('');
+  }
+  return [...asking].filter(waits);
+}
+
 function editsFor(scope: Scope, calls: AnyNode[]): Edit[] {
   const outermost = calls.filter(
     (call) =>
       !calls.some((outer) => outer !== call && outer.start <= call.start && call.end <= outer.end),
   );
-  if (!canWait(scope, Math.min(...calls.map(({ start }) => start)))) return [];
   const put = (at: number, text: string): Edit => [at, at, text];
   const { body } = scope.routine;
   return [
@@ -100,9 +124,10 @@ function editsFor(scope: Scope, calls: AnyNode[]): Edit[] {
   ];
 }
 
-function scriptInSteps(code: string): string {
+function scriptInSteps(code: string, hurried: string[]): string {
   try {
-    const edits = [...askingCalls(scopesIn(parse(code)))].flatMap((each) => editsFor(...each));
+    const waiting = waitingCalls(askingCalls(scopesIn(parse(code))), new Set(hurried));
+    const edits = waiting.flatMap((each) => editsFor(...each));
     const changed = withEdits(code, edits);
     // A script that worked must never be swapped for one that cannot run.
     parse(changed);
@@ -118,9 +143,12 @@ export async function inSteps(page: string, libraries: Blob[]): Promise<string> 
   // Babel compiles a generator into code that runs by itself only from this version on.
   const texts = /text\/(babel|jsx)/.test(page) ? libraries.map((each) => each.text()) : [];
   const hasNewBabel = (await Promise.all(texts)).some((text) => text.includes('"7.18.0"'));
+  const hurried = [...page.matchAll(HANDLERS)].flatMap(
+    ([, code = '']) => code.match(FOLLOWED_CALLS) ?? [],
+  );
   return page.replace(SCRIPTS, (whole, tag?: string, code?: string) =>
     tag && code && (hasNewBabel || !/text\/(babel|jsx)/.test(tag))
-      ? tag + scriptInSteps(code)
+      ? tag + scriptInSteps(code, hurried)
       : whole,
   );
 }

@@ -77,13 +77,14 @@ describeWith(['chromium'], 'a page with libraries', () => {
 
     for (const { id } of (await arena.read('/edition')).fights) {
       await page.goto(`${arena.url}/fights/${id}`);
+      // Until both sides have their libraries, the first frame on the page may be B's.
+      await page.locator('output-frame[data-drawn]').nth(1).waitFor();
       const builds = await arena.query(
         `select file from builds where fight_id = '${id}' order by side`,
       );
       for (const [side, { file }] of builds.entries()) {
         const [name, source] = pages.find(([, each]) => hashOf(each) === file.hash);
         const pane = paneOf(page, side);
-        await page.locator('output-frame[data-drawn]').nth(side).waitFor();
         const { x, y, width, height } = await pane.boundingBox();
         await tab.open(source, { width, height });
         // The site's own badge and rounded corners lie over a pane's edges.
