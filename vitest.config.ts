@@ -19,8 +19,8 @@ const QUICK = [
   'streaming/studio/direction',
 ].map((files) => `test/${files}.test.ts`);
 
-/** This file loads the decoder of outputs' images, which forbids SVG in its whole process, even for a logo. */
-const APART = ['test/outputs/kinds.test.ts'];
+/** These load the decoder of outputs' images, which forbids SVG in its whole process, even for a logo. */
+const APART = ['test/outputs/kinds.test.ts', 'test/outputs/masking-markup.test.ts'];
 
 const shared = {
   // Limits only catch hangs: no test asserts how fast anything is.
