@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { packagePath } from '../../server/platform/package-path.ts';
 import { manifestOf, withHub, withRecord } from './exports/record.ts';
-import { firstRelease } from './hub/releases.ts';
+import { lastRelease } from './hub/releases.ts';
 import { measure } from './ratings/runs.ts';
 import { inRuns, printTable, target } from './report.ts';
 
@@ -15,7 +15,7 @@ async function verifying(root, hub, ballots) {
 
 export default async function ({ quick }) {
   const ballots = Number(process.env.BALLOTS ?? (quick ? 50_000 : 1_000_000));
-  const roots = { 'The first release': firstRelease(), 'This one': packagePath() };
+  const roots = { 'The first release': lastRelease(), 'This one': packagePath() };
   async function runOnce(hub) {
     const runs = await Promise.all(
       Object.values(roots).map((root) => verifying(root, hub, ballots)),

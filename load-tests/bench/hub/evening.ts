@@ -4,10 +4,10 @@ import { figure, printTable, target } from '../report.ts';
 import { durablePostgres, SAMPLE_FIGHTS } from './contenders.ts';
 import { recordVisit } from './first-visit.ts';
 import { cpuMeter, inTurns, now, residentBytes } from './meters.ts';
-import { firstRelease, serve } from './releases.ts';
+import { lastRelease, serve } from './releases.ts';
 
 const CROWD = 5000;
-/** Slow enough for the first release to seat, so that its CPU is not that of a collapse. */
+/** Slow enough for the last release to seat, so that its CPU is not that of a collapse. */
 const SMALL_CROWD = { viewers: 300, arrivingMs: 25_000 };
 const IDLE_MS = 4000;
 
@@ -49,13 +49,13 @@ async function evening(rig, { root, embedded, viewers, untilReveal, arrivingMs }
 
 /** The whole of what a crowd of strangers costs, on a server that is started as `npm start` does. */
 export async function measureEvening(rig, { quick }) {
-  const [first, own] = [firstRelease(), packagePath()];
+  const [first, own] = [lastRelease(), packagePath()];
   const shrink = quick ? 10 : 1;
   const plans = {
     'Blindpick, PostgreSQL': { root: own, viewers: CROWD },
     'Blindpick, embedded': { root: own, viewers: CROWD, embedded: true },
-    'The first release, a small crowd': { root: first, ...SMALL_CROWD },
-    'The first release, until the reveal': { root: first, viewers: CROWD, untilReveal: true },
+    'The last release, a small crowd': { root: first, ...SMALL_CROWD },
+    'The last release, until the reveal': { root: first, viewers: CROWD, untilReveal: true },
   };
   const sized = Object.values(plans).map((plan) => ({
     ...plan,
@@ -84,7 +84,7 @@ export async function measureEvening(rig, { quick }) {
   const [onPostgres, embedded, baseline] = results;
   const crowd = CROWD / shrink;
   printTable([
-    target.atLeast(10, 'CPU, first release ÷ Blindpick', baseline.cpuMs / onPostgres.cpuMs),
+    target.atLeast(10, 'CPU, last release ÷ Blindpick', baseline.cpuMs / onPostgres.cpuMs),
     ...Object.entries({ PostgreSQL: onPostgres, embedded }).flatMap(([name, result]) => [
       target.atLeast(1, `Share of ${figure(crowd)} watching, ${name}`, result.watching / crowd),
       target.atMost(500, `Megabytes, ${name}`, result.megabytes),

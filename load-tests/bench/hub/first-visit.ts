@@ -11,7 +11,7 @@ import { findProgram } from '../../../test/support/find-program.ts';
 import { printTable, target } from '../report.ts';
 import { durablePostgres, SAMPLE_FIGHTS, startNginx } from './contenders.ts';
 import { cpuMeter, inTurns, ratios } from './meters.ts';
-import { firstRelease, serve } from './releases.ts';
+import { lastRelease, serve } from './releases.ts';
 
 /** Passes a browser's connections on, and notes each request as it was sent. */
 async function openTap(url) {
@@ -103,9 +103,9 @@ export async function measureFirstVisit(rig, { quick }) {
     );
     return { ...server, visit: await wholeVisit(server) };
   };
-  const [first, own] = [await start(firstRelease()), await start(packagePath())];
+  const [first, own] = [await start(lastRelease()), await start(packagePath())];
   const servers = {
-    'The first release': { ...first, count: 100 },
+    'The last release': { ...first, count: 100 },
     nginx: { ...(await startCopy(rig, own, own.visit)), visit: own.visit, count: 2000 },
     Blindpick: { ...own, count: 2000 },
   };

@@ -2,7 +2,7 @@ import { printTable, target } from '../report.ts';
 import { ratingsDelays, steadyPicks } from './acknowledgements.ts';
 import { startBlindpick, startDeployment } from './contenders.ts';
 import { cpuMeter, inTurns, ratios } from './meters.ts';
-import { firstRelease } from './releases.ts';
+import { lastRelease } from './releases.ts';
 
 /** Every viewer picks at once in a new edition, so that no voter key is already known. */
 export async function storm({ crowd, goLive, server, pid, postgres }, count) {
@@ -22,7 +22,7 @@ export async function measurePicks(rig, { connections, quick }) {
   const hubs = {
     'one insert per pick': await startDeployment(rig, connections),
     Blindpick: await startDeployment(rig, connections),
-    'the first release': await startDeployment(rig, connections, firstRelease()),
+    'the last release': await startDeployment(rig, connections, lastRelease()),
   };
   await hubs['one insert per pick'].server.swapIn('one insert per pick');
   const storms = Object.values(hubs).map((hub) => () => storm(hub, connections));
@@ -40,7 +40,7 @@ export async function measurePicks(rig, { connections, quick }) {
   printTable([
     atLeast(2, 'Picks a second, Blindpick ÷ one insert', ratios('perSecond', own, plain)),
     atLeast(3, 'PostgreSQL CPU, one insert ÷ Blindpick', ratios('databaseCpu', plain, own)),
-    atMost(1.1, 'Hub CPU, Blindpick ÷ first release', ratios('hubCpu', own, released)),
+    atMost(1.1, 'Hub CPU, Blindpick ÷ last release', ratios('hubCpu', own, released)),
     atMost(1.1, 'PostgreSQL CPU, the same', ratios('databaseCpu', own, released)),
   ]);
 }

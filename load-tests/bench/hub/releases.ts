@@ -1,4 +1,4 @@
-// The product as an operator starts it: this checkout's, and the first release's as a baseline.
+// The product as an operator starts it: this checkout's, and the last release's as a baseline.
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
@@ -7,15 +7,15 @@ import { join } from 'node:path';
 import { packagePath } from '../../../server/platform/package-path.ts';
 import { launch } from '../../../test/support/servers.ts';
 
-const FIRST_RELEASE = '7fb0127';
+const LAST_RELEASE = 'e6b1096';
 
 /** Built once from this clone's history, with its own dependencies, and kept for later runs. */
-export function firstRelease() {
-  const root = join(tmpdir(), `blindpick-release-${FIRST_RELEASE}`);
+export function lastRelease() {
+  const root = join(tmpdir(), `blindpick-release-${LAST_RELEASE}`);
   if (!existsSync(join(root, 'setup.js'))) {
     mkdirSync(root, { recursive: true });
     const options = { cwd: packagePath(), maxBuffer: 2 ** 28 };
-    const input = execFileSync('git', ['archive', FIRST_RELEASE], options);
+    const input = execFileSync('git', ['archive', LAST_RELEASE], options);
     execFileSync('tar', ['-x', '-C', root], { input });
   }
   execFileSync(process.execPath, ['setup.js'], {
