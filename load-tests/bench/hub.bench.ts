@@ -2,7 +2,7 @@
 import { findProgram } from '../../test/support/find-program.ts';
 import { measureAcknowledgements } from './hub/acknowledgements.ts';
 import { measureConnecting } from './hub/connecting.ts';
-import { measureEvening } from './hub/evening.ts';
+import { measureEvening, measureSurge } from './hub/evening.ts';
 import { measureFirstVisit } from './hub/first-visit.ts';
 import { measureLink } from './hub/link.ts';
 import { measureEmbedded, measurePicks } from './hub/picks.ts';
@@ -15,7 +15,8 @@ import { measureUnsealing } from './hub/unsealing.ts';
 
 /** `connections` is the size for which a measure's targets are set. */
 const MEASURES = {
-  evening: { measure: measureEvening, needs: ['chromium', 'git'] },
+  evening: { measure: measureEvening, needs: ['chromium'], connections: 5000 },
+  surge: { measure: measureSurge, needs: ['chromium', 'git'], connections: 15_000 },
   visit: { measure: measureFirstVisit, needs: ['chromium', 'git', 'nginx'] },
   connecting: { measure: measureConnecting, needs: [] },
   reveal: { measure: measureReveal, needs: ['nginx'], connections: 10_000 },

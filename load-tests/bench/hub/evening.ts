@@ -1,93 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { io } from 'socket.io-client';
 import { packagePath } from '../../../server/platform/package-path.ts';
 import { figure, printTable, target } from '../report.ts';
 import { durablePostgres, SAMPLE_FIGHTS } from './contenders.ts';
-import { recordVisit } from './first-visit.ts';
-import { cpuMeter, inTurns, now, residentBytes } from './meters.ts';
+import { recordVisit, saveFiles } from './first-visit.ts';
+import { cpuMeter, inTurns, now, percentile, ratios, residentBytes } from './meters.ts';
 import { lastRelease, serve } from './releases.ts';
 
-const CROWD = 5000;
-/** Slow enough for the last release to seat, so that its CPU is not that of a collapse. */
-const SMALL_CROWD = { viewers: 300, arrivingMs: 25_000 };
-const IDLE_MS = 4000;
+const IN_TIME_MS = 1000;
+/** More would use up one process's open files. */
+const STRANGERS_PER_PROCESS = 5000;
 
-/** A new server, a minute of arrivals, the reveal, and three picks each. */
-async function evening(rig, { root, embedded, viewers, untilReveal, arrivingMs }) {
+/** A new server, started as `npm start` does. */
+async function startArena(rig, { root = packagePath(), embedded }) {
   const postgres = embedded ? undefined : await durablePostgres(rig);
   const server = await serve(rig, root, postgres && { DATABASE_URL: postgres.url });
   const visit = await recordVisit(server);
-  const strangers = await rig.start('strangers');
-  await strangers.api.load(root);
+  return { ...server, postgres, visit };
+}
 
-  const opensAt = now() + IDLE_MS + 3000;
+/** What a socket hears of one edition, from its announcement to the answer to a pick. */
+async function recordShow(arena) {
+  await arena.schedule(now() + 3000, SAMPLE_FIGHTS);
+  await delay(1000);
+  const socket = io(arena.url, { transports: ['websocket'] });
+  const [snapshot] = await once(socket, 'snapshot');
+  await once(socket, 'reveal');
+  const edition = await arena.read('/edition');
+  const pick = { fightId: edition.fights[0].id, choice: 'a', pickId: randomUUID() };
+  const answer = await socket.emitWithAck('pick', pick);
+  socket.close();
+  return { snapshot, live: { edition }, answer };
+}
+
+/** It is given Blindpick's very files and messages. */
+async function startUsualStack(rig) {
+  const model = await startArena(rig, {});
+  const { visit, root } = model;
+  const show = await recordShow(model);
+  const replays = show.live.edition.fights.map(({ replay }) => ({ path: replay }));
+  const files = await saveFiles(rig, model, [
+    visit.page,
+    ...visit.named,
+    ...visit.later,
+    ...replays,
+  ]);
+  await Promise.all([model.stop(), model.postgres.stop('SIGQUIT')]);
+  const postgres = await durablePostgres(rig);
+  const { api, pid, stop } = await rig.start('usual-stack', 'all');
+  const url = await api.listen(postgres.url, files, show);
+  return { url, root, pid, stop, postgres, visit, schedule: (revealAt) => api.schedule(revealAt) };
+}
+
+/** Arrivals, the reveal, and three picks each. CPU is all that the server and its database use. */
+export async function evening(rig, { usual, viewers, arrivingMs, ...arena }) {
+  const server = await (usual ? startUsualStack(rig) : startArena(rig, arena));
+  const { url, visit, postgres } = server;
+  const crowds = [];
+  while (crowds.length < viewers / STRANGERS_PER_PROCESS) crowds.push(await rig.start('strangers'));
+  await Promise.all(crowds.map(({ api }) => api.load(server.root)));
+
+  const opensAt = now() + 3000;
   const revealAt = opensAt + arrivingMs;
   const editionId = await server.schedule(revealAt, SAMPLE_FIGHTS);
-  const meter = () => {
-    const meters = [server.pid, ...(postgres ? [postgres.pid()] : [])].map(cpuMeter);
-    const start = now();
-    return () => ({ cpu: meters.reduce((sum, read) => sum + read(), 0), ms: now() - start });
-  };
-  await delay(opensAt - IDLE_MS - now());
-  const idle = await delay(IDLE_MS, meter()).then((read) => read());
+  await delay(opensAt - now());
 
   let peak = 0;
   const sampling = setInterval(() => (peak = Math.max(peak, residentBytes(server.pid))), 100);
-  const readBusy = meter();
-  const plan = { url: server.url, visit, editionId, viewers, opensAt, revealAt, untilReveal };
-  const { failures, ...seen } = await strangers.api.spendEvening(plan);
-  const busy = readBusy();
+  const meters = [server.pid, ...(postgres ? [postgres.pid()] : [])].map(cpuMeter);
+  const cpuMsEach = () => meters.reduce((sum, read) => sum + read(), 0) / viewers / 1000;
+  const arrivalMs = delay(arrivingMs, undefined).then(cpuMsEach);
+  const plan = { url, visit, editionId, opensAt, revealAt, viewers: viewers / crowds.length };
+  const parts = await Promise.all(
+    crowds.map(({ api }, at) => api.spendEvening({ ...plan, first: at * STRANGERS_PER_PROCESS })),
+  );
+  const cpuMs = cpuMsEach();
   clearInterval(sampling);
-  await strangers.stop();
-  await Promise.all([server.stop(), postgres?.stop('SIGQUIT')]);
-  if (!untilReveal) for (const failure of failures) console.log(`A viewer failed: ${failure}`);
-  const cpuMs = (busy.cpu - (idle.cpu * busy.ms) / idle.ms) / viewers / 1000;
-  const megabytes = peak / 1e6;
-  // The whole measure takes twenty minutes, so it says how far it is.
-  console.error(`${seen.watching} of ${viewers} were watching, in ${figure(megabytes)} MB.`);
-  return { ...seen, cpuMs, megabytes };
+  await Promise.all([...crowds, server].map(({ stop }) => stop()));
+  await postgres?.stop('SIGQUIT');
+
+  const all = (key) => parts.flatMap((part) => part[key]);
+  for (const failure of new Set(all('failures'))) console.log(`A viewer failed: ${failure}`);
+  const [watchingMs, pickMs] = [all('watchingAt').map((at) => at - revealAt), all('pickMs')];
+  // The whole measure takes many minutes, so it says how far it is.
+  console.error(`${pickMs.length} picks were counted, at ${figure(cpuMs)} ms of CPU a viewer.`);
+  return {
+    watching: watchingMs.filter((ms) => ms <= IN_TIME_MS).length,
+    lastMs: percentile(watchingMs, 1),
+    counted: pickMs.length,
+    pickMs: percentile(pickMs, 0.5),
+    slowPickMs: percentile(pickMs, 0.99),
+    arrivalMs: await arrivalMs,
+    cpuMs,
+    megabytes: peak / 1e6,
+  };
 }
 
-/** The whole of what a crowd of strangers costs, on a server that is started as `npm start` does. */
-export async function measureEvening(rig, { quick }) {
-  const [first, own] = [lastRelease(), packagePath()];
-  const shrink = quick ? 10 : 1;
-  const plans = {
-    'Blindpick, PostgreSQL': { root: own, viewers: CROWD },
-    'Blindpick, embedded': { root: own, viewers: CROWD, embedded: true },
-    'The last release, a small crowd': { root: first, ...SMALL_CROWD },
-    'The last release, until the reveal': { root: first, viewers: CROWD, untilReveal: true },
-  };
-  const sized = Object.values(plans).map((plan) => ({
-    ...plan,
-    viewers: plan.viewers / shrink,
-    arrivingMs: (plan.arrivingMs ?? 60_000) / shrink,
-  }));
-  const runs = sized.map((plan) => () => evening(rig, plan));
+async function compare(rig, { connections: viewers, quick }, plans) {
+  const arrivingMs = quick ? 6000 : 60_000;
+  const runs = Object.values(plans).map(
+    (plan) => () => evening(rig, { ...plan, viewers, arrivingMs }),
+  );
   const results = await inTurns(quick ? 1 : 3, runs);
   printTable(
     Object.keys(plans).map((name, at) => {
-      const [{ viewers, untilReveal }, { spread, pageMs }] = [sized[at], results[at]];
-      const whole = (key) => (untilReveal ? '' : spread(key));
+      const { spread } = results[at];
       return {
         Server: name,
-        Arrive: viewers,
         'Watching within 1 s': spread('watching'),
-        'The last, ms': whole('lastMs'),
-        'Median page, ms': pageMs < 1e9 ? spread('pageMs') : 'not loaded',
-        'Picks counted': whole('counted'),
-        'Median pick, ms': whole('pickMs'),
-        'CPU each, ms': whole('cpuMs'),
+        'The last, ms': spread('lastMs'),
+        'Picks counted': spread('counted'),
+        'Median pick, ms': spread('pickMs'),
+        'p99, ms': spread('slowPickMs'),
+        'CPU each, ms': spread('cpuMs'),
+        'Of it, to arrive': spread('arrivalMs'),
         'Peak memory, MB': spread('megabytes'),
       };
     }),
   );
-  const [onPostgres, embedded, baseline] = results;
-  const crowd = CROWD / shrink;
+  return results;
+}
+
+/** The whole of what a crowd of strangers costs. */
+export async function measureEvening(rig, size) {
+  const [own, embedded, usual] = await compare(rig, size, {
+    'Blindpick, PostgreSQL': {},
+    'Blindpick, embedded': { embedded: true },
+    'The usual stack': { usual: true },
+  });
   printTable([
-    target.atLeast(10, 'CPU, last release ÷ Blindpick', baseline.cpuMs / onPostgres.cpuMs),
-    ...Object.entries({ PostgreSQL: onPostgres, embedded }).flatMap(([name, result]) => [
-      target.atLeast(1, `Share of ${figure(crowd)} watching, ${name}`, result.watching / crowd),
-      target.atMost(500, `Megabytes, ${name}`, result.megabytes),
+    target.atMost(0.5, 'CPU, Blindpick ÷ the usual stack', ratios('cpuMs', own, usual)),
+    ...Object.entries({ PostgreSQL: own, embedded }).flatMap(([name, { watching, megabytes }]) => [
+      target.atLeast(1, `Share watching within 1 s, ${name}`, watching / size.connections),
+      target.atMost(500, `Megabytes, ${name}`, megabytes),
     ]),
+  ]);
+}
+
+/** The same evening with a much larger crowd, on the embedded database. */
+export async function measureSurge(rig, size) {
+  const [own, released] = await compare(rig, size, {
+    Blindpick: { embedded: true },
+    'The last release': { embedded: true, root: lastRelease() },
+  });
+  printTable([
+    target.atMost(1000, "A pick's p99, ms", own.all('slowPickMs')),
+    target.atMost(0.5, 'p99, Blindpick ÷ last release', ratios('slowPickMs', own, released)),
+    target.atLeast(1, 'Share of picks counted', own.counted / (3 * size.connections)),
   ]);
 }

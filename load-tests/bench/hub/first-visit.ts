@@ -75,16 +75,22 @@ async function wholeVisit(server) {
   };
 }
 
-/** Serves from disk the very bytes that Blindpick sends, already packed. */
-async function startCopy(rig, { url }, { page, named, later }) {
-  const folder = rig.folder();
+/** Saves the very bytes that Blindpick sends for these requests, already packed. */
+export async function saveFiles(rig, { url }, requests) {
+  const [folder, encodings] = [rig.folder(), {}];
   chmodSync(folder, 0o755);
-  for (const { path, headers } of [page, ...named, ...later]) {
+  for (const { path, headers } of requests) {
     const [response] = await once(get(url + path, { headers, agent: false }), 'response');
     const file = join(folder, path === '/' ? 'index.html' : path);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, await buffer(response));
+    encodings[file] = response.headers['content-encoding'];
   }
+  return { folder, encodings };
+}
+
+async function startCopy(rig, server, { page, named, later }) {
+  const { folder } = await saveFiles(rig, server, [page, ...named, ...later]);
   const { port, pid } = await startNginx(rig, {
     connections: 1000,
     server: `sendfile on; root ${folder};`,

@@ -3,22 +3,14 @@
 import { Agent, get } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { io } from 'socket.io-client';
-import { packagePath } from '../../../server/platform/package-path.ts';
 import { loadSiteClient } from '../../../test/support/site-client.ts';
-import { now, percentile } from './meters.ts';
+import { now } from './meters.ts';
 import { offer } from './rig.ts';
 
 const CONNECTIONS_PER_HOST = 6;
-const IN_TIME_MS = 1000;
 /** A person takes this long over each fight, or up to twice as long. */
 const LOOKING_MS = 4000;
 const LONGEST_PICKING_MS = 60_000;
-
-const FIRST_RELEASES_CLIENT = `
-  export { arena } from '/client/platform/arena.ts';
-  export { pickBook } from '/client/ballots/pick-book.ts';
-  export { schedule } from '/client/editions/schedule.ts';
-  export { openReplay } from '/client/editions/replays.ts';`;
 
 let people = 0;
 
@@ -80,7 +72,6 @@ async function attend(openTab, { url, visit, editionId }, progress) {
   const browser = new Browser(url, visit);
   const { localAddress } = browser;
   const extraHeaders = { 'User-Agent': visit.page.headers['User-Agent'] };
-  const arrivedAt = now();
   let tab;
   await browser.open(() => {
     tab = openTab({
@@ -90,7 +81,6 @@ async function attend(openTab, { url, visit, editionId }, progress) {
     });
     tab.arena.connect();
   });
-  progress.pageMs.push(now() - arrivedAt);
 
   const { edition } = await when(tab.schedule, (value) => value?.edition?.id === editionId);
   for (const [slot, { id, replay }] of edition.fights.entries()) {
@@ -108,10 +98,7 @@ let openTab;
 
 offer({
   async load(root) {
-    openTab = await loadSiteClient(
-      root,
-      root === packagePath() ? undefined : FIRST_RELEASES_CLIENT,
-    );
+    openTab = await loadSiteClient(root);
   },
 
   async visitOften(url, visit, count) {
@@ -129,24 +116,17 @@ offer({
     return total;
   },
 
-  /** Arrivals are spread evenly from `opensAt` until the reveal. */
-  async spendEvening({ viewers, opensAt, revealAt, untilReveal, ...place }) {
-    const progress = { pageMs: [], watchingAt: [], pickMs: [] };
-    const failures = [];
+  /** Arrivals are spread evenly from `opensAt` until the reveal. `first` numbers their addresses. */
+  async spendEvening({ viewers, opensAt, revealAt, first, ...place }) {
+    people = first;
+    const progress = { watchingAt: [], pickMs: [], failures: [] };
     const evenings = Array.from({ length: viewers }, async (_, at) => {
       await delay(opensAt + ((revealAt - opensAt) * at) / viewers - now());
-      await attend(openTab, place, progress).catch(({ message }) => failures.push(message));
+      await attend(openTab, place, progress).catch(({ message }) =>
+        progress.failures.push(message),
+      );
     });
-    const deadline = revealAt + (untilReveal ? IN_TIME_MS : LONGEST_PICKING_MS);
-    await Promise.race([Promise.all(evenings), delay(deadline - now())]);
-    const unfinished = Array(viewers - progress.pageMs.length).fill(1e9);
-    return {
-      watching: progress.watchingAt.filter((at) => at - revealAt <= IN_TIME_MS).length,
-      lastMs: Math.max(...progress.watchingAt) - revealAt,
-      pageMs: percentile([...progress.pageMs, ...unfinished], 0.5),
-      counted: progress.pickMs.length,
-      pickMs: percentile(progress.pickMs, 0.5) ?? 0,
-      failures: [...new Set(failures)],
-    };
+    await Promise.race([Promise.all(evenings), delay(revealAt + LONGEST_PICKING_MS - now())]);
+    return progress;
   },
 });
