@@ -34,20 +34,23 @@ export async function serve(rig, root, settings = {}, cores = rig.cores.all) {
   const { child, match, stop } = await launch('taskset', command, /Blindpick is at (\S+)/, options);
   rig.onClose(() => stop('SIGKILL'));
   const url = match[1];
+  async function admin(path, body) {
+    const response = await fetch(`${url}/api/v1/admin${path}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', authorization: `Bearer ${ADMIN_TOKEN}` },
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
+  }
   return {
     root,
     url,
     pid: child.pid,
     stop: () => stop('SIGKILL'),
     read: async (path) => (await fetch(`${url}/api/v1${path}`)).json(),
-    async schedule(revealAt, fights) {
-      const response = await fetch(`${url}/api/v1/admin/editions`, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', authorization: `Bearer ${ADMIN_TOKEN}` },
-        body: JSON.stringify({ revealAt: new Date(revealAt).toISOString(), fights }),
-      });
-      if (!response.ok) throw new Error(await response.text());
-      return (await response.json()).id;
-    },
+    admin,
+    schedule: async (revealAt, fights) =>
+      (await admin('/editions', { revealAt: new Date(revealAt).toISOString(), fights })).id,
   };
 }

@@ -33,7 +33,8 @@ export function offer(api) {
   process.send('ready');
 }
 
-export function openRig() {
+/** Unless `pinned`, as for a browser that needs several cores, nothing is kept off the first. */
+export function openRig({ pinned = true } = {}) {
   const [first, ...others] = allowedCores();
   const cores = {
     server: `${first}`,
@@ -43,7 +44,7 @@ export function openRig() {
   const pinSelf = (list) => execFileSync('taskset', ['-pc', list, `${process.pid}`]);
   const endings = [() => pinSelf(cores.all)];
   // PostgreSQL, Redis and whatever else this process starts inherit its cores.
-  pinSelf(cores.rest);
+  if (pinned) pinSelf(cores.rest);
 
   const interrupt = () => void rig.close().then(() => process.exit(1));
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
