@@ -84,7 +84,10 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
     const [{ addressTag }] = await arena.query('select * from voter_tags');
     await arena.query(`insert into address_blocks values ('${edition.id}', '${addressTag}')`);
     await arena.query(`insert into arena_values values ('admin-token', 'drawn-token')`);
-    // More than a cursor keeps in memory.
+    // Many pieces, of which the first ends early for its size.
+    await arena.query(`insert into arena_values
+      select 'large ' || n, string_agg(md5(n || ' ' || part), '')
+      from generate_series(1, 4) n, generate_series(1, 10000) part group by n`);
     await arena.query(`insert into arena_values
       select n, repeat(md5(n::text), 8) from generate_series(1, 20000) n`);
     expect((await arena.send('GET', '/api/v1/admin/backup')).status).toBe(401);
@@ -102,13 +105,23 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
       .poll(() => arena.query(`select from audit_log where ${download} and outcome = 'done'`))
       .toHaveLength(1);
     await arena.query(`update audit_log set outcome = null where ${download}`);
-    // A pick gets through while a backup is being read, and is wholly outside it.
-    const during = await collect(
-      (destination) => writeBackup(arena.platform, destination),
-      async () => expect(await arena.pick(id, 'b')).toMatchObject({ counted: true }),
-    );
+    // Picks and other changes get through while a backup is being read, and are wholly outside it.
+    await arena.query('create schema backup_that_crashed');
+    const liveBackup = (meanwhile) =>
+      collect((destination) => writeBackup(arena.platform, destination), meanwhile);
+    const during = await liveBackup(async () => {
+      expect(await arena.pick(id, 'b')).toMatchObject({ counted: true });
+      // A second backup's end leaves the first undisturbed.
+      await liveBackup();
+      await arena.query(`delete from arena_values where name ~ '^\\d*3$'`);
+      await arena.query(
+        `update arena_values set value = 'later' where name ~ '^(large |\\d*)[24]$'`,
+      );
+      await arena.query(`update arena_values set name = name || '!' where name ~ '^\\d*[45]$'`);
+      await arena.query(`update models set former_names = '{}'`);
+    });
     expect(contentOf(during)).toEqual(contentOf(bytes));
-    expect(await arena.query(`select from pg_cursors where is_holdable`)).toEqual([]);
+    expect(await arena.query(`select from pg_namespace where nspname ~ 'backup'`)).toEqual([]);
     expect((await blindpick(['doctor'], embedded)).stdout).toContain('through its server');
     await expect(restore(embedded, bytes, true)).rejects.toThrow('is using DATA_DIR');
     await arena.stop();

@@ -15,6 +15,7 @@ export interface Table {
   columns: { name: string; type: string }[];
   /** Whether some values are too large to sit in their row. */
   bulky: boolean;
+  pages: number;
   comment: string | null;
 }
 
@@ -30,6 +31,7 @@ export async function tablesOf(database: Database): Promise<Table[]> {
   const { rows } = await sql<Table>`
     select relname as name,
       reltoastrelid <> 0 and pg_relation_size(reltoastrelid) > 0 as bulky,
+      pg_relation_size(oid) / current_setting('block_size')::integer as pages,
       obj_description(oid, 'pg_class') as comment,
       (select json_agg(
           json_build_object('name', attname, 'type', format_type(atttypid, atttypmod))

@@ -14,6 +14,7 @@ import { createLog } from '../../platform/log.ts';
 import type { Settings } from '../../platform/settings.ts';
 import { checkBackup, type Summary } from './format.ts';
 import { BACKUP_PATH } from './routes.ts';
+import { inOneTransaction } from './snapshot.ts';
 import { writeBackup } from './write.ts';
 
 async function askRunningServer(settings: Settings, destination: Writable): Promise<void> {
@@ -35,7 +36,7 @@ export async function sendBackup(settings: Settings, destination: Writable): Pro
   try {
     if (embedded === 'in use') return await askRunningServer(settings, destination);
     await withPatientDatabase(settings, createLog(settings), (database) =>
-      writeBackup({ settings, database, clock: systemClock }, destination),
+      writeBackup({ settings, database, clock: systemClock }, destination, inOneTransaction),
     );
   } catch (error) {
     if (error instanceof Refusal) throw error;

@@ -7,7 +7,8 @@ import { createGzip } from 'node:zlib';
 import { RELEASE } from '../../platform/package-path.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { BACKUP_FORMAT, lineOf } from './format.ts';
-import { withSnapshot, type Snapshot } from './snapshot.ts';
+import { betweenPicks } from './piecewise.ts';
+import { inOneTransaction, type Snapshot } from './snapshot.ts';
 
 // Most of a backup is hashes, on which higher levels spend much time for little.
 const GZIP_LEVEL = 3;
@@ -51,9 +52,12 @@ async function* linesOf({ settings, clock }: Source, snapshot: Snapshot): AsyncG
 }
 
 /** Streams the arena as it is now. It may go on running meanwhile. */
-export function writeBackup(source: Source, destination: Writable): Promise<void> {
-  const embedded = !source.settings.DATABASE_URL;
-  return withSnapshot(source.database.withoutPlugins(), embedded, (snapshot) =>
+export function writeBackup(
+  source: Source,
+  destination: Writable,
+  withSnapshot = source.settings.DATABASE_URL ? inOneTransaction : betweenPicks,
+): Promise<void> {
+  return withSnapshot(source.database.withoutPlugins(), (snapshot) =>
     pipeline(linesOf(source, snapshot), createGzip({ level: GZIP_LEVEL }), destination),
   );
 }
