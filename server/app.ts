@@ -129,9 +129,7 @@ async function startHub(shared: Services): Promise<string> {
       ...[...served].flatMap(([part, routes]) => asOffered(part, routes, settings)),
     ],
   });
-  const server = createServer(
-    createWebApp(platform, { offered, identify, gate, commands, urgent: 'ballots' }),
-  );
+  const server = createServer(createWebApp(platform, { offered, identify, gate, commands }));
   services.hub.attach(server);
   drainOnEnd(server, platform);
   const url = await listen(server, settings);

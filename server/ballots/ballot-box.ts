@@ -14,7 +14,10 @@ export class BallotBox {
   private readonly batcher: Batcher<Cast, Stored>;
   private readonly recalls: Batcher<string, Recalled | null>;
 
-  constructor(platform: Platform, kind: ContestKind) {
+  constructor(
+    private readonly platform: Platform,
+    kind: ContestKind,
+  ) {
     const most = MAX_BATCH[platform.settings.DATABASE_URL ? 'server' : 'embedded'];
     this.batcher = new Batcher(platform.log, most, async (casts, id) => {
       const outcomes = await commitBatch(platform, { kind, id }, casts);
@@ -37,7 +40,7 @@ export class BallotBox {
 
   /** Resolves only after the ballot has committed. */
   cast(contestId: string, cast: Cast): Promise<Stored> {
-    return this.batcher.add(cast, contestId);
+    return this.platform.turns.giveWayTo(this.batcher.add(cast, contestId));
   }
 
   /** The ballot that is stored under this pick's hash, if there is one. */

@@ -13,6 +13,7 @@ import { Lifetime } from './lifetime.ts';
 import { createLog } from './log.ts';
 import { openRedis, type Redis } from './redis.ts';
 import type { Settings } from './settings.ts';
+import { Turns } from './turns.ts';
 
 /** What every feature stands on. */
 export interface Platform {
@@ -24,6 +25,7 @@ export interface Platform {
   changes: Changes;
   lifetime: Lifetime;
   activity: Activity;
+  turns: Turns;
 }
 
 export interface PlatformOptions {
@@ -62,5 +64,15 @@ export async function openPlatform(options: PlatformOptions): Promise<Platform> 
   lifetime.onEnd(() => database.destroy());
   lifetime.onEnd(() => redis?.close());
   const changes = new Changes(redis);
-  return { settings, clock, log, database, redis, changes, lifetime, activity: new Activity() };
+  return {
+    settings,
+    clock,
+    log,
+    database,
+    redis,
+    changes,
+    lifetime,
+    activity: new Activity(),
+    turns: new Turns(),
+  };
 }

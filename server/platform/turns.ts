@@ -1,35 +1,52 @@
-import { MINUTE, SECOND } from '../../shared/platform/time.ts';
+import { setTimeout as delay, setImmediate as afterInput } from 'node:timers/promises';
+import { SECOND } from '../../shared/platform/time.ts';
+import { Stopwatch } from './stopwatch.ts';
 
-/** The share of time that turns get while picks arrive. Under a half, most picks meet no turn. */
+/** The share of time that turns get while they hold picks up. Under a half, most picks meet none. */
 const SHARE = 1 / 4;
-/** Rest may be owed up to this much, so that a page's few requests never wait. */
-const CREDIT_MS = 200;
+/** Picks that never let up leave turns a share that they may save for this long. */
+const CREDIT_MS = 100;
 const LONGEST_REST_MS = 2 * SECOND;
+/** A rest is called off once no pick has waited for this long. */
+const LULL_MS = 100;
+/** Turns run back to back for as long as the rest of the event loop took, within these bounds. */
+const SLICE_MS = { least: 1, most: 25 };
 /** Past this a turn is waiting and not working, so another address's may begin beside it. */
 const OVERDUE_MS = SECOND;
 /** Well under the database's connections, so that picks always find one. */
 const MOST_AT_ONCE = 3;
-const GIVE_WAY_MS = MINUTE;
 
-/** `extraMs` is work that the turn leaves to be done elsewhere. Only the first call counts. */
-export type EndTurn = (extraMs?: number) => void;
+export interface Turn {
+  /** The turn is charged for this work's own code, and for its queries on the embedded database. */
+  run<Result>(work: () => Result): Result;
+  /** `extraMs` is work that the turn leaves to be done elsewhere. Only the first call counts. */
+  end(extraMs?: number): void;
+}
 
-/** Work that can wait runs one piece at a time, by address in rotation, with rests between. */
+/**
+ * Work that can wait runs one piece at a time, by address in rotation. It has all the time until it
+ * holds up a pick on this hub, and then rests in proportion to what it used.
+ */
 export class Turns {
   /** In the order in which they will be served. */
-  private readonly lines = new Map<string, ((end: EndTurn) => void)[]>();
+  private readonly lines = new Map<string, ((turn: Turn) => void)[]>();
   private readonly working = new Set<string>();
   private current: string | undefined;
-  private resting = false;
+  private paused = false;
+  private sliceMs = SLICE_MS.least;
+  private usedMs = 0;
   private restedAt = -Infinity;
-  private giveWayUntil = -Infinity;
+  private picksWaiting = 0;
+  private lastPickAt = -Infinity;
 
-  /** Begins a spell of rests. With nothing to give way to, work may have all the time. */
-  giveWay(): void {
-    this.giveWayUntil = performance.now() + GIVE_WAY_MS;
+  /** Has turns give way until this pick is answered. */
+  giveWayTo<Answer>(pick: Promise<Answer>): Promise<Answer> {
+    if (this.picksWaiting++ === 0) this.restedAt = Math.max(this.restedAt, performance.now());
+    pick.then(this.noteAnswered, this.noteAnswered);
+    return pick;
   }
 
-  take(address: string): Promise<EndTurn> {
+  take(address: string): Promise<Turn> {
     return new Promise((begin) => {
       const line = this.lines.get(address) ?? [];
       this.lines.set(address, line);
@@ -38,8 +55,16 @@ export class Turns {
     });
   }
 
+  private readonly noteAnswered = () => {
+    if (--this.picksWaiting === 0) this.lastPickAt = performance.now();
+  };
+
+  private pickWaitedSince(time: number): boolean {
+    return this.picksWaiting > 0 || this.lastPickAt > time;
+  }
+
   private next(): void {
-    if (this.current !== undefined || this.resting || this.working.size >= MOST_AT_ONCE) return;
+    if (this.current !== undefined || this.paused || this.working.size >= MOST_AT_ONCE) return;
     for (const [address, line] of this.lines) {
       if (this.working.has(address)) continue;
       const begin = line.shift();
@@ -48,8 +73,8 @@ export class Turns {
     }
   }
 
-  private begin(address: string): EndTurn {
-    const began = performance.now();
+  private begin(address: string): Turn {
+    const [began, stopwatch] = [performance.now(), new Stopwatch()];
     this.working.add((this.current = address));
     const moveOn = () => {
       if (this.current === address) this.current = undefined;
@@ -57,29 +82,39 @@ export class Turns {
     };
     const overdue = setTimeout(moveOn, OVERDUE_MS).unref();
     let ended = false;
-    return (extraMs = 0) => {
-      if (ended) return;
-      ended = true;
-      clearTimeout(overdue);
-      this.working.delete(address);
-      const line = this.lines.get(address);
-      if (line && this.lines.delete(address)) this.lines.set(address, line);
-      this.restAfter(began, extraMs);
-      moveOn();
+    return {
+      run: (work) => (ended ? work() : stopwatch.run(work)),
+      end: (extraMs = 0) => {
+        if (ended) return;
+        ended = true;
+        clearTimeout(overdue);
+        this.working.delete(address);
+        const line = this.lines.get(address);
+        if (line && this.lines.delete(address)) this.lines.set(address, line);
+        this.usedMs += stopwatch.stop() + extraMs;
+        if (this.usedMs >= this.sliceMs && !this.paused) void this.pause(began);
+        moveOn();
+      },
     };
   }
 
-  private restAfter(began: number, extraMs: number): void {
+  private async pause(turnBegan: number): Promise<void> {
+    this.paused = true;
+    const ended = performance.now();
+    // A pick that came while the turn had the event loop has not been read yet.
+    await afterInput();
     const now = performance.now();
-    if (now >= this.giveWayUntil) return;
-    const due = Math.max(this.restedAt, began) + (now - began + extraMs) / SHARE;
-    this.restedAt = Math.min(due, now + CREDIT_MS + LONGEST_REST_MS);
-    const restMs = this.restedAt - now - CREDIT_MS;
-    if (restMs <= 0 || this.resting) return;
-    this.resting = true;
-    setTimeout(() => {
-      this.resting = false;
-      this.next();
-    }, restMs).unref();
+    this.sliceMs = Math.min(Math.max(now - ended, SLICE_MS.least), SLICE_MS.most);
+    if (this.pickWaitedSince(turnBegan)) {
+      const due = Math.max(this.restedAt, turnBegan - CREDIT_MS) + this.usedMs / SHARE;
+      this.restedAt = Math.min(due, now + LONGEST_REST_MS);
+    }
+    this.usedMs = 0;
+    for (let at = now; at < this.restedAt; at = performance.now()) {
+      if (!this.pickWaitedSince(at - LULL_MS)) this.restedAt = at;
+      else await delay(Math.min(this.restedAt - at, LULL_MS));
+    }
+    this.paused = false;
+    this.next();
   }
 }

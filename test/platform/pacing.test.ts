@@ -10,11 +10,11 @@ it('serves addresses in rotation, one piece of work at a time', async () => {
   const turns = new Turns();
   const served = [];
   const asking = ['greedy', 'greedy', 'greedy', 'modest', 'greedy', 'late'].map(async (address) => {
-    const end = await turns.take(address);
+    const turn = await turns.take(address);
     served.push(address);
     await Promise.resolve();
     served.push('done');
-    end();
+    turn.end();
   });
   await Promise.all(asking);
   const order = ['greedy', 'modest', 'late', 'greedy', 'greedy', 'greedy'];

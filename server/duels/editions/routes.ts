@@ -11,6 +11,7 @@ import { Refusal } from '../../../shared/platform/errors.ts';
 import { idSchema } from '../../../shared/platform/validate.ts';
 import type { Feed } from '../../platform/feed.ts';
 import { route, type Route } from '../../platform/http/route.ts';
+import { packedPage } from '../../platform/http/shell.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { type Settings } from '../../platform/settings.ts';
 import { buildLimitsOf } from '../../fights/settings.ts';
@@ -42,9 +43,10 @@ export function editionRoutes(platform: Platform, schedule: Feed<Schedule>): Rou
       access: 'public',
       atOnce: true,
       answer: liveEditionSchema,
-      handle() {
+      handle({ response }) {
         if (!schedule.value.edition) throw new Refusal('not-found', 'No edition is live yet.');
-        return schedule.value.edition;
+        response.type('json');
+        return packedPage(JSON.stringify(schedule.value.edition), { holds: schedule.stillHolds() });
       },
     }),
     route({

@@ -3,6 +3,7 @@
 import { SANDBOX } from '../../../shared/outputs/frame-messages.ts';
 import { FRAME_PATH } from '../../../shared/outputs/kinds.ts';
 import { route } from '../../platform/http/route.ts';
+import { packedPage } from '../../platform/http/shell.ts';
 import { HOLDER } from './holder.ts';
 
 const POLICY = [
@@ -32,6 +33,6 @@ export const frameRoute = route({
       'Cross-Origin-Resource-Policy': 'cross-origin',
       'Cache-Control': 'public, max-age=300',
     });
-    response.send(HOLDER);
+    return packedPage(HOLDER);
   },
 });

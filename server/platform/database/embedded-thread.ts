@@ -52,8 +52,9 @@ const api = {
   /** Failures come back as values, since a thrown error loses its SQLSTATE between threads. */
   async query(text: string, parameters: unknown[]) {
     try {
+      const began = performance.now();
       const { rows, affectedRows = 0 } = await database.query(text, parameters);
-      return { rows, affectedRows };
+      return { rows, affectedRows, ms: performance.now() - began };
     } catch (error) {
       const { message, code } = error as Error & { code?: string };
       return { failure: { message, code }, crashed: crash !== undefined };

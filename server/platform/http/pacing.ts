@@ -6,9 +6,9 @@ import { LRUCache } from 'lru-cache';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { isRecord } from '../../../shared/platform/json.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
-import type { Changes, Topic } from '../changes.ts';
 import { tooMany } from '../rate-limit.ts';
-import { Turns, type EndTurn } from '../turns.ts';
+import type { Turn, Turns } from '../turns.ts';
+import { packWholeTexts } from './packing.ts';
 import { Repeatable } from './repeats.ts';
 import type { Route } from './route.ts';
 
@@ -16,22 +16,19 @@ import type { Route } from './route.ts';
 export const MOST_OPEN = { address: 200, hub: 5000 };
 const RETRY_MS = 5 * SECOND;
 
-/** Bytes are packed and sent after the turn that made them, so their cost is reckoned. */
+/** A stream's bytes are packed and sent after the turn that made them, so their cost is reckoned. */
 const BYTES_PER_MS = { packed: 60_000, plain: 500_000 };
 
 type Piece = string | Uint8Array;
 
-/** A packer takes up to this long to start and end, however short the answer. */
-const PACKER_MS = 1;
-
 const sendingMs = (response: Response, { length }: Piece) =>
   length / BYTES_PER_MS[response.hasHeader('Content-Encoding') ? 'packed' : 'plain'];
 
-const places = new WeakMap<Response, { end: EndTurn; again(): Promise<EndTurn> }>();
+const places = new WeakMap<Response, { turn: Turn; again(): Promise<Turn> }>();
 
 /** For a handler that from here on only waits, for a thread or for another server. */
 export function endTurn(response: Response): void {
-  places.get(response)?.end();
+  places.get(response)?.turn.end();
 }
 
 /**
@@ -50,17 +47,22 @@ export async function sendInTurns(response: Response, content: AsyncIterable<Pie
 
   const again = () => places.get(response)?.again();
   async function* paced() {
-    let end = awaited ? undefined : await again();
+    const pieces = content[Symbol.asyncIterator]();
+    const read = () => pieces.next();
+    let turn: Turn | undefined;
     try {
-      for await (const piece of content) {
-        if (awaited) end = await again();
-        end?.(sendingMs(response, piece));
-        yield piece;
-        if (!awaited) end = await again();
+      for (;;) {
+        turn = awaited ? undefined : await again();
         if (response.destroyed) return;
+        const piece = await (turn ? turn.run(read) : read());
+        if (piece.done) return;
+        turn ??= await again();
+        turn?.end(sendingMs(response, piece.value));
+        yield piece.value;
       }
     } finally {
-      end?.();
+      turn?.end();
+      await pieces.return?.();
     }
   }
   try {
@@ -87,47 +89,36 @@ function sharingAnswers(route: Route) {
 }
 
 export class Pacing {
-  private readonly turns = new Turns();
   private readonly open = new Map<string, number>();
   private openInAll = 0;
 
-  constructor(changes: Changes, urgent: Topic) {
-    // Urgent work on any hub counts, since all hubs share one database.
-    changes.listen(urgent, () => this.turns.giveWay());
-  }
+  constructor(private readonly turns: Turns) {}
 
   paced(route: Route): Route {
     const { access, atOnce } = route;
-    if (access !== 'public' || atOnce === true) return route;
+    if (access !== 'public') return route;
     const arrive = sharingAnswers(route);
     return {
       ...route,
       run: async (exchange) => {
         const { request, response, visitor } = exchange;
-        if (atOnce?.(request.path)) return route.run(exchange);
+        packWholeTexts(response);
+        if (atOnce === true || atOnce?.(request.path)) return route.run(exchange);
         if (response.destroyed) return undefined;
         this.admit(visitor.address, response);
         const answer = arrive(exchange);
         const again = () => this.turns.take(visitor.address);
-        const end = await again();
-        places.set(response, { end, again });
-        let extraMs = 0;
-        const send = response.send.bind(response);
-        response.send = (body: unknown) => {
-          send(body);
-          if (typeof body === 'string' || body instanceof Uint8Array) {
-            const packed = response.hasHeader('Content-Encoding');
-            extraMs = sendingMs(response, body) + (packed ? PACKER_MS : 0);
+        const turn = await again();
+        places.set(response, { turn, again });
+        return turn.run(async () => {
+          try {
+            const result = response.destroyed ? undefined : await answer();
+            if (result === undefined || result instanceof Repeatable) return result;
+            return void response.json(result);
+          } finally {
+            turn.end();
           }
-          return response;
-        };
-        try {
-          const result = response.destroyed ? undefined : await answer();
-          if (result === undefined || result instanceof Repeatable) return result;
-          return void response.json(result);
-        } finally {
-          end(extraMs);
-        }
+        });
       },
     };
   }

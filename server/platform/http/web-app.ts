@@ -4,7 +4,6 @@ import express, { type ErrorRequestHandler, type Request, type RequestHandler } 
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { isRecord } from '../../../shared/platform/json.ts';
 import type { Staff } from '../../../shared/platform/protocol.ts';
-import type { Topic } from '../changes.ts';
 import { keepNothing, type Commands, type KeepAnswer } from '../commands.ts';
 import type { Platform } from '../platform.ts';
 import { RateLimit } from '../rate-limit.ts';
@@ -22,8 +21,6 @@ import { siteRouter, type Site } from './site.ts';
 interface WebAppParts {
   /** Asked again whenever the settings change. */
   offered(): { routes: Route[]; site: Site };
-  /** While this changes, public requests that can wait give way. */
-  urgent: Topic;
   identify: Identify;
   gate: Gate;
   commands: Commands;
@@ -129,7 +126,7 @@ function handlersFor(
 }
 
 export function createWebApp(platform: Platform, parts: WebAppParts): RequestListener {
-  const pacing = new Pacing(platform.changes, parts.urgent);
+  const pacing = new Pacing(platform.turns);
   const requests = new RateLimit('requests', platform.settings.REQUESTS_PER_MINUTE);
 
   function assemble(): RequestListener {
