@@ -72,7 +72,10 @@ offer({
     reveal = (revealAt) => {
       snapshot.next.revealAt = new Date(revealAt).toISOString();
       const { id: editionId, key, liveAt } = live.edition;
-      setTimeout(() => io.emit('reveal', { editionId, key, liveAt }), revealAt - Date.now());
+      setTimeout(() => {
+        snapshot.edition = live.edition;
+        io.emit('reveal', { editionId, key, liveAt });
+      }, revealAt - Date.now());
       return editionId;
     };
     await once(server.listen({ host: '127.0.0.1', port: 0, backlog: 65_535 }), 'listening');
