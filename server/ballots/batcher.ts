@@ -7,6 +7,11 @@ import { asRefusal } from '../platform/refusals.ts';
 const MAX_WAITING = 50_000;
 /** A batch has a fixed cost, so under load one starts at most this often. */
 const GATHER_MS = 15;
+/**
+ * A crowd's batches gather for longer, which nobody notices beside a phone's own round trip. It
+ * takes 200 items a second to stay above `GATHER_MS`.
+ */
+const CROWDED = { msPerItem: 5, longestMs: 100 };
 /** Keys that are busy together share that rate, until each waits this long. */
 const LONGEST_GATHER_MS = 1500;
 /** Answers between turns of the event loop, so that the next batch runs while these go out. */
@@ -53,8 +58,8 @@ export class Batcher<Item, Result> {
   private async drain(key: string, queue: Waiting<Item, Result>[]): Promise<void> {
     this.queues.set(key, queue);
     while (queue.length > 0) {
-      const gathered = delay(Math.min(GATHER_MS * this.queues.size, LONGEST_GATHER_MS));
       const batch = queue.splice(0, this.maxBatch);
+      const gathered = delay(this.gatherMsAfter(batch.length));
       const items = batch.map(({ item }) => item);
       const refuse = (error: unknown) =>
         Array<Refusal>(batch.length).fill(asRefusal(error, this.log));
@@ -67,6 +72,13 @@ export class Batcher<Item, Result> {
       await gathered;
     }
     this.queues.delete(key);
+  }
+
+  /** Batches that are nearly full gain nothing by waiting, and a backlog would grow. */
+  private gatherMsAfter(size: number): number {
+    const shared = Math.min(GATHER_MS * this.queues.size, LONGEST_GATHER_MS);
+    if (size > this.maxBatch / 2) return shared;
+    return Math.max(shared, Math.min(CROWDED.msPerItem * size, CROWDED.longestMs));
   }
 
   private async answer(batch: Waiting<Item, Result>[], outcomes: Outcomes<Result>) {
