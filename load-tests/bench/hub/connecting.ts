@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { rateFights } from '../../../shared/ratings/fights.ts';
 import { printTable, target } from '../report.ts';
 import { durablePostgres, startBlindpick, startStock } from './contenders.ts';
-import { inTurns, ratios } from './meters.ts';
+import { cpuMeter, inTurns, ratios } from './meters.ts';
 
 const MODELS = 100;
 
@@ -26,20 +26,23 @@ export async function measureConnecting(rig, { quick }) {
     `insert into leaderboards values ('duels', 0, '${JSON.stringify(longLeaderboard())}')`,
   );
   await own.goLive();
-  const runs = [stock, own].map(({ crowd, port, greeting }) => async () => {
-    const perSecond = await crowd.connect(port, quick ? 300 : 5000, greeting);
+  const runs = [stock, own].map(({ crowd, port, greeting, pid }) => async () => {
+    const [count, cpu] = [quick ? 300 : 5000, cpuMeter(pid)];
+    const perSecond = await crowd.connect(port, count, greeting);
+    const cpuEach = cpu() / count;
     const bytesEach = await crowd.leave();
     await delay(1500);
-    return { perSecond, bytesEach };
+    return { perSecond, cpuEach, bytesEach };
   });
   const results = await inTurns(quick ? 1 : 7, runs);
   printTable(
     ['stock socket.io', 'Blindpick'].map((name, at) => ({
       Server: name,
       'Connections a second': results[at].spread('perSecond'),
+      'CPU each, µs': results[at].spread('cpuEach'),
       'Bytes each': results[at].bytesEach,
     })),
   );
   const share = ratios('perSecond', results[1], results[0]);
-  printTable([target.atLeast(2 / 3, 'Rate, Blindpick ÷ stock', share)]);
+  printTable([target.atLeast(1, 'Rate, Blindpick ÷ stock', share)]);
 }

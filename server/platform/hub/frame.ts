@@ -4,18 +4,17 @@ const TEXT_FRAME = 0x81;
 const ENGINE_MESSAGE = '4';
 const SOCKET_EVENT = '2';
 const SOCKET_ACKNOWLEDGEMENT = '3';
-const NOTHING = Buffer.alloc(0);
 
-/** An unmasked WebSocket text frame: RFC 6455, section 5.2. */
-function textFrame(text: string, ending: Buffer): Buffer {
-  const length = Buffer.byteLength(text) + ending.length;
+/** An unmasked WebSocket text frame: RFC 6455, section 5.2. `bytesToFollow` are written apart. */
+function textFrame(text: string, bytesToFollow = 0): Buffer {
+  const length = Buffer.byteLength(text) + bytesToFollow;
   const headerBytes = length < 126 ? 2 : length < 2 ** 16 ? 4 : 10;
-  const frame = Buffer.allocUnsafe(headerBytes + length);
+  const frame = Buffer.allocUnsafe(headerBytes + length - bytesToFollow);
   frame[0] = TEXT_FRAME;
   frame[1] = headerBytes === 10 ? 127 : Math.min(length, 126);
   if (headerBytes === 4) frame.writeUInt16BE(length, 2);
   if (headerBytes === 10) frame.writeBigUInt64BE(BigInt(length), 2);
-  ending.copy(frame, headerBytes + frame.write(text, headerBytes));
+  frame.write(text, headerBytes);
   return frame;
 }
 
@@ -28,7 +27,7 @@ export class Frame {
     return Frame.around(SOCKET_EVENT + prefix + JSON.stringify([name, payload]));
   }
 
-  /** For payloads that differ only in a few fields. The rest is encoded once, here. */
+  /** For payloads that differ only in a few fields. The rest is encoded once, and never copied. */
   static sharing<Name extends keyof Notices, Shared extends keyof Notices[Name]>(
     name: Name,
     shared: Pick<Notices[Name], Shared>,
@@ -37,7 +36,8 @@ export class Frame {
     const endingBytes = Buffer.from(ending);
     return (own) => {
       const beginning = SOCKET_EVENT + JSON.stringify([name, own]).slice(0, -2);
-      return new Frame([beginning + ending], textFrame(ENGINE_MESSAGE + beginning, endingBytes));
+      const ownBytes = textFrame(ENGINE_MESSAGE + beginning, endingBytes.length);
+      return new Frame([beginning + ending], [ownBytes, endingBytes]);
     };
   }
 
@@ -46,14 +46,14 @@ export class Frame {
   }
 
   private static around(packet: string): Frame {
-    return new Frame([packet], textFrame(ENGINE_MESSAGE + packet, NOTHING));
+    return new Frame([packet], [textFrame(ENGINE_MESSAGE + packet)]);
   }
 
   private constructor(
     /** As socket.io hands them to a transport. */
     readonly packets: readonly string[],
     /** As they go down a WebSocket. */
-    readonly bytes: Buffer,
+    readonly chunks: readonly Buffer[],
   ) {}
 
   /** Joins two frames into one write, since a write costs far more than its bytes do. */
@@ -61,7 +61,8 @@ export class Frame {
     this.joined ??= new Map();
     let both = this.joined.get(next);
     if (!both) {
-      both = new Frame([...this.packets, ...next.packets], Buffer.concat([this.bytes, next.bytes]));
+      const bytes = Buffer.concat([...this.chunks, ...next.chunks]);
+      both = new Frame([...this.packets, ...next.packets], [bytes]);
       this.joined.set(next, both);
     }
     return both;

@@ -1,5 +1,6 @@
-import type { Server as HttpServer } from 'node:http';
+import type { IncomingMessage, Server as HttpServer } from 'node:http';
 import { createAdapter } from '@socket.io/redis-adapter';
+import cors from 'cors';
 import { Server, type Namespace, type Socket } from 'socket.io';
 import { z } from 'zod';
 import { Refusal, type ErrorBody } from '../../../shared/platform/errors.ts';
@@ -11,7 +12,7 @@ import { Loop } from '../loop.ts';
 import type { Platform } from '../platform.ts';
 import { RateLimit } from '../rate-limit.ts';
 import { asRefusal } from '../refusals.ts';
-import type { Identify } from '../visitor.ts';
+import type { Identify, Visitor } from '../visitor.ts';
 import { Connection } from './connection.ts';
 import { Frame } from './frame.ts';
 import { takeEvents, type EngineSocket, type EventPacket } from './internals.ts';
@@ -23,6 +24,8 @@ export const MAX_FRAME_BYTES = 64 * 1024;
 const GOODBYE_MS = 2 * SECOND;
 
 type Handler = (payload: unknown, connection: Connection) => object | Promise<object>;
+/** A handshake's request, once it has been identified. */
+type Arrival = IncomingMessage & { visitor?: Visitor };
 type ConnectListener = (connection: Connection) => void;
 
 /** The sockets of one process. Each hub learns of changes by itself and tells its own rooms. */
@@ -48,12 +51,10 @@ export class Hub {
       maxHttpBufferSize: MAX_FRAME_BYTES,
       wsEngine: FairWebSocketServer,
       allowRequest: (request, decide) =>
-        void arrivals.spend(identify(request)).then(
+        void arrivals.spend(this.visitorOf(request)).then(
           () => decide(null, mayOpenSocket()),
           ({ message }: Error) => decide(message, false),
         ),
-      // Widgets connect from any site, and from opaque origins. No credentials are allowed.
-      cors: { origin: '*' },
       ...(redis && { adapter: createAdapter(redis.publisher, redis.subscriber) }),
     });
     this.server.use(whileSeatsLast(platform, () => this.seated));
@@ -68,11 +69,17 @@ export class Hub {
 
   attach(httpServer: HttpServer): void {
     this.server.attach(httpServer);
+    // Widgets poll from any site, and from opaque origins. No credentials are allowed. socket.io's
+    // own `cors` option would also slow each WebSocket's handshake, which has no use for it.
+    const { engine } = this.server;
+    const [allowAnySite, poll] = [cors(), engine.handleRequest.bind(engine)];
+    engine.handleRequest = (request, response) =>
+      allowAnySite(request, response, () => poll(request, response));
     const countDrop = (reason: DropReason) =>
       this.platform.activity.note('socket', reason, 'dropped', performance.now());
-    this.server.engine.on('connection', (engine: EngineSocket) => {
-      this.transports.set(engine, new Transport(engine, countDrop));
-      engine.on('close', () => this.transports.delete(engine));
+    engine.on('connection', (client: EngineSocket) => {
+      this.transports.set(client, new Transport(client, countDrop));
+      client.on('close', () => this.transports.delete(client));
     });
     new Loop(this.platform, { name: 'readers', everyMs: 2 * SECOND }, () =>
       this.dropStuckReaders(),
@@ -139,11 +146,15 @@ export class Hub {
     return inSlices(this.transports.values(), (transport) => transport.dropIfStuck(now));
   }
 
+  private visitorOf(request: Arrival): Visitor {
+    return (request.visitor ??= this.identify(request));
+  }
+
   /** Undefined if the socket's transport has closed already. */
   private connectionOf(socket: Socket): Connection | undefined {
     const transport = this.transports.get(socket.conn);
     if (!transport) return undefined;
-    const visitor = this.identify(socket.request);
+    const visitor = this.visitorOf(socket.request);
     const connection = new Connection(socket, visitor, this.platform.clock.now(), transport);
     socket.on('disconnect', () => {
       this.connections.delete(connection);

@@ -27,7 +27,7 @@ async function exchange(server: Server, client: WebSocket, signal: AbortSignal):
 
   const tcp = tcpUnder(socket.conn);
   if (!tcp || heldBytes(socket.conn) !== 0) throw new Error('no socket lies under a WebSocket');
-  tcp.write(Frame.acknowledging(7, {}).bytes);
+  tcp.write(Buffer.concat(Frame.acknowledging(7, {}).chunks));
   if ((await hear()) !== '437[{}]') throw new Error('no answer arrives');
 }
 

@@ -1,4 +1,5 @@
 import type { Socket as TcpSocket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { WebSocketServer, type ServerOptions } from 'ws';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { tooMany } from '../rate-limit.ts';
@@ -19,10 +20,22 @@ export const TRANSPORT_LIMITS = {
 
 export type DropReason = 'flood' | 'stalled-reader';
 
+/** Makes one write of all that is sent in this turn, since a write costs far more than its bytes do. */
+function gatherWrites(socket: Duplex): void {
+  socket.cork();
+  setImmediate(() => socket.uncork());
+}
+
 /** Takes one message per socket per turn of the event loop, so a flood waits behind everyone. */
 export class FairWebSocketServer extends WebSocketServer {
   constructor(options: ServerOptions) {
     super({ ...options, allowSynchronousEvents: false });
+  }
+
+  /** The answer to the upgrade and engine.io's first packet go out together. */
+  override handleUpgrade(...parameters: Parameters<WebSocketServer['handleUpgrade']>): void {
+    gatherWrites(parameters[1]);
+    super.handleUpgrade(...parameters);
   }
 }
 
@@ -49,8 +62,9 @@ export class Transport {
 
   write(frame: Frame): void {
     // Whatever engine.io still holds must go first, and polling has no socket to write to.
-    if (this.tcp?.writable && heldBytes(this.engine) === 0) this.tcp.write(frame.bytes);
-    else for (const packet of frame.packets) this.engine.write(packet);
+    if (this.tcp?.writable && heldBytes(this.engine) === 0) {
+      for (const chunk of frame.chunks) this.tcp.write(chunk);
+    } else for (const packet of frame.packets) this.engine.write(packet);
   }
 
   /** Counts a request, and refuses it past the limit. */
@@ -80,6 +94,8 @@ export class Transport {
 
   private countPacket(): void {
     const now = performance.now();
+    // The first packet asks to join, and its answer goes out together with the snapshot.
+    if (this.windowEnd === 0 && this.tcp) gatherWrites(this.tcp);
     if (now >= this.windowEnd) {
       this.windowEnd = now + TRANSPORT_LIMITS.windowMs;
       this.packets = this.requests = 0;
