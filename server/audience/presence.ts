@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { SECOND } from '../../shared/platform/time.ts';
+import { quietly } from '../platform/database/writes.ts';
 import { newId } from '../platform/ids.ts';
 import type { Platform } from '../platform/platform.ts';
 
@@ -32,9 +33,11 @@ export class Presence {
     const { database, settings } = this.platform;
     // The embedded database has no other hubs.
     if (!settings.DATABASE_URL) return 0;
-    if (viewers !== this.posted.viewers || performance.now() > this.posted.at + HEARTBEAT_MS) {
+    const isStale = viewers > 0 && performance.now() > this.posted.at + HEARTBEAT_MS;
+    if (viewers !== this.posted.viewers || isStale) {
       const sighting = { viewers, seenAt: sql<Date>`now()` };
-      await database
+      // Only a hub's first viewers are news, which wakes the hubs that have none.
+      await (this.posted.viewers > 0 ? quietly(database) : database)
         .insertInto('hubs')
         .values({ id: this.id, ...sighting })
         .onConflict((conflict) => conflict.column('id').doUpdateSet(sighting))

@@ -2,6 +2,7 @@ import { FirstBallotRule } from '../../shared/ballots/counting.ts';
 import type { Tally } from '../../shared/ballots/split.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { isUniqueViolation, type Database } from '../platform/database/database.ts';
+import { quietly } from '../platform/database/writes.ts';
 import type { Platform } from '../platform/platform.ts';
 import { lockContest, type Contest } from './contest.ts';
 import { readPrecedents, type Precedents } from './precedents.ts';
@@ -46,10 +47,11 @@ export const pickIdUsed = () =>
  * others waiting. If it loses a race it has stored nothing, and is judged again under the lock.
  */
 export async function commitBatch(
-  { database, changes }: Platform,
+  platform: Platform,
   contest: Contest,
   casts: Cast[],
 ): Promise<Outcome[]> {
+  const database = quietly(platform.database);
   const retryUnderLock = (error: unknown) => {
     if (!(error instanceof ContestChanged) && !isUniqueViolation(error)) throw error;
     return database.transaction().execute(async (transaction) => {
@@ -58,11 +60,10 @@ export async function commitBatch(
     });
   };
   // Twice, since one pick id can still race itself under two contests' locks.
-  const outcomes = await storeBatch(database, contest, casts)
+  return storeBatch(database, contest, casts)
     .catch(retryUnderLock)
-    .catch(retryUnderLock);
-  changes.announce('ballots');
-  return outcomes;
+    .catch(retryUnderLock)
+    .finally(() => platform.changes.announce('ballots'));
 }
 
 /**

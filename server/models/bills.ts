@@ -1,7 +1,13 @@
 import { DAY, MINUTE, SECOND } from '../../shared/platform/time.ts';
 import { Loop } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
-import { callsOf, claimDueBills, updateCall, type StoredCall } from './call-store.ts';
+import {
+  callsOf,
+  claimDueBills,
+  nextBillDueAt,
+  updateCall,
+  type StoredCall,
+} from './call-store.ts';
 import { ProviderClient } from './client.ts';
 import { DIALECTS } from './providers/dialects.ts';
 import { readProvider } from './providers/store.ts';
@@ -52,7 +58,10 @@ export function startCollectingBills(
   onBill: (subject: string) => Promise<void>,
 ) {
   const { database, clock, lifetime } = platform;
-  return new Loop(platform, { name: 'bills', everyMs: 5 * SECOND }, async () => {
+  return new Loop(platform, { name: 'bills', everyMs: 5 * SECOND, sleeps: true }, async (alarm) => {
+    const dueAt = await nextBillDueAt(database);
+    if (dueAt === undefined) return;
+    if (dueAt > clock.now()) return alarm.at(dueAt);
     const due = await claimDueBills(database, clock.now(), clock.now() + 10 * MINUTE);
     for (const call of await Promise.all(due.map((each) => withBill(platform, each)))) {
       if (!call.billed || lifetime.signal.aborted) continue;

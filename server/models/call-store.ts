@@ -96,6 +96,12 @@ export function claimDueBills(database: Database, now: number, until: number) {
   return claim.where(some).where(due).returning(COLUMNS).execute();
 }
 
+export async function nextBillDueAt(database: Database): Promise<number | undefined> {
+  const awaited = database.selectFrom('modelCalls').where('billDueAt', 'is not', null);
+  const first = await awaited.select('billDueAt').orderBy('billDueAt').limit(1).executeTakeFirst();
+  return first?.billDueAt?.getTime();
+}
+
 /** Closes the call that a dead worker left open. */
 export async function markInterrupted(database: Database, subject: string): Promise<void> {
   await database

@@ -1,40 +1,39 @@
 import { EventEmitter } from 'node:events';
-import { newId } from './ids.ts';
-import type { Redis } from './redis.ts';
+import { MINUTE } from '../../shared/platform/time.ts';
 
-const CHANNEL = 'blindpick:changes';
+/** A notice can be lost, as when its sender dies, so nothing that was read is trusted for longer. */
+export const CATCH_UP_MS = MINUTE;
 
 /** What can change. Each folder adds its own, beside the tables that they are about. */
 export interface Topics {
+  /** Announced by itself after every write to the database, unless that was made `quietly`. */
+  anything: true;
   alerts: true;
 }
 export type Topic = keyof Topics;
 
 /**
- * Tells every process that something in the database changed. A notice carries no data and may
- * be lost: listeners also poll, so it only makes them look sooner.
+ * Tells every process that something in the database changed. A notice carries no data. Since any
+ * write ends every loop's sleep, a narrower topic only makes its listeners look sooner.
  */
 export class Changes {
-  private readonly local = new EventEmitter().setMaxListeners(0);
-  private readonly sender = newId('p');
-
-  constructor(private readonly redis?: Redis) {
-    void redis?.subscriber.subscribe(CHANNEL, (message) => {
-      const [sender, topic] = message.split(' ');
-      if (sender !== this.sender) this.local.emit(`changed ${topic}`);
-    });
-  }
+  private readonly emitter = new EventEmitter().setMaxListeners(0);
 
   announceHere(topic: Topic): void {
-    this.local.emit(`changed ${topic}`);
+    this.emitter.emit(`changed ${topic}`);
   }
 
   announce(topic: Topic): void {
     this.announceHere(topic);
-    void this.redis?.publisher.publish(CHANNEL, `${this.sender} ${topic}`);
+    this.emitter.emit('for others', topic);
   }
 
   listen(topic: Topic, listener: () => void): void {
-    this.local.on(`changed ${topic}`, listener);
+    this.emitter.on(`changed ${topic}`, listener);
+  }
+
+  /** For whatever carries this process's notices to the others. */
+  onAnnounce(carry: (topic: Topic) => void): void {
+    this.emitter.on('for others', carry);
   }
 }

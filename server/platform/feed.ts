@@ -1,24 +1,32 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Loop, type LoopOptions } from './loop.ts';
+import { Loop, type Alarm, type LoopOptions } from './loop.ts';
 import type { Platform } from './platform.ts';
 
-/** The latest value of something in the database, held so that viewers never cost a query. */
+/** Before the loop has made a pass, it is awake anyway. */
+const UNHEARD: Alarm = { at: () => undefined, stayAwake: () => undefined };
+
+type Load<Value> = (alarm: Alarm) => Promise<Value>;
+
+/**
+ * The latest value of something in the database, held so that viewers never cost a query. It is
+ * loaded again after any write, and a value that depends on the time must set its alarm.
+ */
 export class Feed<Value> {
   private readonly listeners: ((value: Value, earlier: Value) => void)[] = [];
   private readonly loop: Loop;
 
-  static async open<Value>(platform: Platform, options: LoopOptions, load: () => Promise<Value>) {
-    return new Feed(platform, options, load, await load());
+  static async open<Value>(platform: Platform, options: LoopOptions, load: Load<Value>) {
+    return new Feed(platform, options, load, await load(UNHEARD));
   }
 
   private constructor(
     platform: Platform,
     options: LoopOptions,
-    load: () => Promise<Value>,
+    load: Load<Value>,
     public value: Value,
   ) {
-    this.loop = new Loop(platform, options, async () => {
-      const [earlier, latest] = [this.value, await load()];
+    this.loop = new Loop(platform, { ...options, sleeps: true }, async (alarm) => {
+      const [earlier, latest] = [this.value, await load(alarm)];
       if (isDeepStrictEqual(latest, earlier)) return;
       this.value = latest;
       for (const listener of this.listeners) listener(latest, earlier);

@@ -1,4 +1,5 @@
 import { MINUTE, SECOND } from '../../shared/platform/time.ts';
+import { quietly } from './database/writes.ts';
 import { newId } from './ids.ts';
 import type { Platform } from './platform.ts';
 
@@ -50,7 +51,7 @@ export class Lease {
   private async hold(renewing: boolean): Promise<boolean> {
     const now = this.platform.clock.now();
     const lease = { holder: this.holder, expiresAt: new Date(now + LEASE_MS) };
-    const held = await this.platform.database
+    const held = await quietly(this.platform.database)
       .insertInto('leases')
       .values({ name: this.name, ...lease })
       .onConflict((conflict) =>

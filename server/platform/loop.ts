@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Topic } from './changes.ts';
+import { CATCH_UP_MS, type Topic } from './changes.ts';
 import type { Platform } from './platform.ts';
 
 export interface LoopOptions {
@@ -9,6 +9,18 @@ export interface LoopOptions {
   topics?: readonly Topic[];
   /** The least pause between passes, however many changes arrive. */
   restMs?: number;
+  /**
+   * Whether to skip passes until something is written to the database, by any process. A pass
+   * whose work depends on the time, or is left undone, must then say so to its `Alarm`.
+   */
+  sleeps?: boolean;
+}
+
+/** How a pass limits the sleep that follows it. */
+export interface Alarm {
+  /** Ends the sleep at the first of these instants that was still to come when the pass began. */
+  at(...instants: number[]): void;
+  stayAwake(): void;
 }
 
 /** Repeats work until the process ends. Passes never overlap, and one that fails is retried. */
@@ -16,13 +28,17 @@ export class Loop {
   private current: Promise<unknown> = Promise.resolve();
   private queued: Promise<void> | undefined;
   private failing = false;
+  private sleep = { from: 0, until: 0 };
 
   constructor(
     private readonly platform: Platform,
     private readonly options: LoopOptions,
-    private readonly work: () => Promise<unknown>,
+    private readonly work: (alarm: Alarm) => Promise<unknown>,
   ) {
-    const stopTicking = platform.clock.every(options.everyMs, () => void this.run());
+    const stopTicking = platform.clock.every(options.everyMs, () => {
+      if (!this.isAsleep) void this.run();
+    });
+    if (options.sleeps) platform.changes.listen('anything', () => this.wake());
     for (const topic of options.topics ?? []) platform.changes.listen(topic, () => void this.run());
     platform.lifetime.onEnd(() => {
       stopTicking();
@@ -39,6 +55,29 @@ export class Loop {
     return (this.queued = pass);
   }
 
+  /** Ends a sleep, so that the next pass comes at its usual time. */
+  wake(): void {
+    this.sleep.until = 0;
+  }
+
+  /** A clock that is set back ends a sleep too. */
+  private get isAsleep(): boolean {
+    const now = this.platform.clock.now();
+    return this.sleep.from <= now && now < this.sleep.until;
+  }
+
+  /** The sleep is planned before the work, so that a write during the pass still ends it. */
+  private planSleep(): Alarm {
+    const from = this.platform.clock.now();
+    const sleep = (this.sleep = { from, until: this.options.sleeps ? from + CATCH_UP_MS : 0 });
+    return {
+      at: (...instants) => {
+        sleep.until = Math.min(sleep.until, ...instants.filter((instant) => instant > from));
+      },
+      stayAwake: () => this.wake(),
+    };
+  }
+
   private async pass(): Promise<void> {
     this.queued = undefined;
     const { lifetime, log, activity } = this.platform;
@@ -46,13 +85,14 @@ export class Loop {
     const loop = this.options.name;
     const began = performance.now();
     try {
-      await this.work();
+      await this.work(this.planSleep());
       if (this.failing) log.info({ loop }, `The ${loop} loop works again.`);
       this.failing = false;
     } catch (error) {
       const quiet = this.failing || lifetime.signal.aborted;
       if (!quiet) log.error({ error, loop }, `The ${loop} loop failed, and will retry.`);
       this.failing = true;
+      this.wake();
     }
     activity.note('loop', loop, this.failing ? 'failed' : 'ok', began);
   }

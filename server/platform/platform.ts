@@ -12,6 +12,7 @@ import { migrate } from './database/migrate.ts';
 import { Lifetime } from './lifetime.ts';
 import { createLog } from './log.ts';
 import { openRedis, type Redis } from './redis.ts';
+import { relayChanges } from './relay.ts';
 import type { Settings } from './settings.ts';
 import { Turns } from './turns.ts';
 
@@ -36,18 +37,20 @@ export interface PlatformOptions {
 
 /** For a step of the start, which may have to wait for another process that is taking it. */
 export function withoutTimeLimit<Result>(
-  { settings, log, database }: Pick<Platform, 'settings' | 'log' | 'database'>,
+  { settings, log, database, changes }: Pick<Platform, 'settings' | 'log' | 'database' | 'changes'>,
   work: (database: Database) => Promise<Result>,
 ): Promise<Result> {
   // The embedded database has no time limit to lift, and cannot be opened twice.
-  return settings.DATABASE_URL ? withPatientDatabase(settings, log, work) : work(database);
+  if (!settings.DATABASE_URL) return work(database);
+  // Writes through this other pool are not noticed one by one.
+  return withPatientDatabase(settings, log, work).finally(() => changes.announce('anything'));
 }
 
-async function openMigrated(settings: Settings, log: Logger): Promise<Database> {
+async function openMigrated(settings: Settings, log: Logger, changes: Changes): Promise<Database> {
   let database: Database | undefined;
   try {
-    database = await openDatabase(settings, log);
-    await withoutTimeLimit({ settings, log, database }, migrate);
+    database = await openDatabase(settings, log, () => changes.announce('anything'));
+    await withoutTimeLimit({ settings, log, database, changes }, migrate);
     return database;
   } catch (error) {
     await database?.destroy();
@@ -58,21 +61,19 @@ async function openMigrated(settings: Settings, log: Logger): Promise<Database> 
 export async function openPlatform(options: PlatformOptions): Promise<Platform> {
   const { settings, clock = new SteadyClock() } = options;
   const log = createLog(settings, options.logTo);
-  const database = await openMigrated(settings, log);
+  const changes = new Changes();
+  const database = await openMigrated(settings, log, changes);
   const redis = settings.REDIS_URL ? await openRedis(settings.REDIS_URL, log) : undefined;
   const lifetime = new Lifetime(log);
   lifetime.onEnd(() => database.destroy());
   lifetime.onEnd(() => redis?.close());
-  const changes = new Changes(redis);
-  return {
-    settings,
-    clock,
-    log,
-    database,
-    redis,
-    changes,
-    lifetime,
-    activity: new Activity(),
-    turns: new Turns(),
-  };
+  const [activity, turns] = [new Activity(), new Turns()];
+  const platform = { settings, clock, log, database, redis, changes, lifetime, activity, turns };
+  // The embedded database has no other processes.
+  if (!settings.DATABASE_URL) return platform;
+  await relayChanges(platform).catch(async (error: unknown) => {
+    await lifetime.end();
+    throw databaseRefusal(settings, error);
+  });
+  return platform;
 }

@@ -77,7 +77,7 @@ export class StoredSettings {
 
   private constructor(private readonly platform: Platform) {
     const options = { name: 'settings', everyMs: 5 * SECOND, topics: ['stored-settings'] } as const;
-    this.loop = new Loop(platform, options, () => this.catchUp());
+    this.loop = new Loop(platform, { ...options, sleeps: true }, () => this.catchUp());
   }
 
   refresh(): Promise<void> {
@@ -119,6 +119,8 @@ export class StoredSettings {
     for (const problem of this.problems) log.warn(`A saved setting is passed over: ${problem}.`);
     this.revision = revision;
     changes.announceHere('settings');
+    // A loop may have looked since the save, and gone to sleep by the old values.
+    changes.announceHere('anything');
   }
 }
 

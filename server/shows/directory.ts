@@ -1,7 +1,7 @@
 import { Refusal } from '../../shared/platform/errors.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 import { Reactions } from '../audience/reactions.ts';
-import { Loop } from '../platform/loop.ts';
+import { Loop, type Alarm } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
 import { RateLimit } from '../platform/rate-limit.ts';
 import type { Visitor } from '../platform/visitor.ts';
@@ -27,10 +27,12 @@ export class ShowDirectory {
   constructor(private readonly platform: Platform) {
     const options = { name: 'shows', everyMs: SECOND, topics: ['shows', 'rulings'] } as const;
     this.reactions = new Reactions(platform, 'shows');
-    this.loop = new Loop(platform, options, () => this.follow());
+    this.loop = new Loop(platform, { ...options, sleeps: true }, (alarm) => this.follow(alarm));
     new Loop(platform, { name: 'show counts', everyMs: COUNT_MS }, () => this.count(this.shows));
     new Loop(platform, { name: 'show boards', everyMs: SECOND }, () => this.readBoards(this.shows));
-    new Loop(platform, { name: 'show names', everyMs: SECOND }, () => this.readNames());
+    new Loop(platform, { name: 'show names', everyMs: SECOND, sleeps: true }, () =>
+      this.readNames(),
+    );
     platform.lifetime.onEnd(() => this.shows.forEach((show) => show.close({ over: false })));
   }
 
@@ -110,8 +112,9 @@ export class ShowDirectory {
     return Promise.resolve(show);
   }
 
-  private async follow(): Promise<void> {
+  private async follow(alarm: Alarm): Promise<void> {
     const runs = await workingRuns(this.platform.database, this.platform.clock.now());
+    for (const { endsAt } of runs) alarm.at(endsAt.getTime());
     this.byCode = new Map(runs.map((run) => [run.code, run]));
     await Promise.all(
       [...this.open].map(async ([code, show]) => {

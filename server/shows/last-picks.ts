@@ -5,8 +5,9 @@ import { Refusal } from '../../shared/platform/errors.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 import type { Command } from '../../shared/shows/hosting.ts';
 import type { Json } from '../platform/database/database.ts';
+import { quietly } from '../platform/database/writes.ts';
 import { newId } from '../platform/ids.ts';
-import { Loop } from '../platform/loop.ts';
+import { Loop, type Alarm } from '../platform/loop.ts';
 import type { Platform } from '../platform/platform.ts';
 import { notLocked, obey } from './commands.ts';
 import { closesAtOf, currentRound } from './phases.ts';
@@ -40,6 +41,9 @@ const MOST_PATIENCE_MS = 30 * SECOND;
 const RESENT_WITHIN_MS = 10 * SECOND;
 const LOOK_EVERY_MS = 25;
 
+const HAS_OPEN_ROUND = sql<boolean>`exists (select from show_rounds
+  where status = 'opened' and show_id in (select id from shows where status = 'live'))`;
+
 const SHOWS_NAMES: Command['action'][] = ['result', 'void', 'finish', 'end'];
 
 interface Waiting {
@@ -59,23 +63,26 @@ export class LastPicks {
   private readonly platform: Platform;
   /** The embedded database has no other hubs. */
   private readonly isAlone: boolean;
+  private readonly reporting: Loop;
 
   /** The first report is made before the hub takes a pick, so that no other hub overlooks it. */
   static async start(workshop: Workshop): Promise<LastPicks> {
     const lastPicks = new LastPicks(workshop);
-    const { platform } = workshop;
-    platform.lifetime.onEnd(() =>
-      platform.database.deleteFrom('showHubs').where('id', '=', lastPicks.id).execute(),
-    );
-    const topics = ['shows', 'last-picks'] as const;
-    const options = { name: 'last picks', everyMs: SECOND, restMs: LOOK_EVERY_MS, topics };
-    await new Loop(platform, options, () => lastPicks.report()).run();
+    await lastPicks.reporting.run();
     return lastPicks;
   }
 
   private constructor(private readonly workshop: Workshop) {
-    this.platform = workshop.platform;
-    this.isAlone = !this.platform.settings.DATABASE_URL;
+    const platform = (this.platform = workshop.platform);
+    this.isAlone = !platform.settings.DATABASE_URL;
+    platform.lifetime.onEnd(() =>
+      platform.database.deleteFrom('showHubs').where('id', '=', this.id).execute(),
+    );
+    const topics = ['shows', 'last-picks'] as const;
+    const options = { name: 'last picks', everyMs: SECOND, restMs: LOOK_EVERY_MS, topics };
+    this.reporting = new Loop(platform, { ...options, sleeps: true }, (alarm) =>
+      this.report(alarm),
+    );
   }
 
   /**
@@ -91,6 +98,7 @@ export class LastPicks {
     const entry = this.waiting.get(key) ?? fresh;
     this.waiting.set(key, entry);
     entry.copies++;
+    this.reporting.wake();
     let isExpectedBack = false;
     try {
       return await store(entry.arrivedAt);
@@ -161,15 +169,19 @@ export class LastPicks {
     return Object.fromEntries(since);
   }
 
-  private async report(): Promise<void> {
+  /** Nobody waits for a hub between rounds, so it falls silent then. A round's opening wakes it. */
+  private async report(alarm: Alarm): Promise<void> {
     const { database, clock } = this.platform;
     const waitingSince = JSON.stringify(this.waitingSince());
+    if (this.waiting.size > 0) alarm.stayAwake();
     if (this.isAlone) return;
     const report = { seenAt: sql<Date>`now()`, ownTime: clock.now(), waitingSince };
-    await database
+    const { hasOpenRound } = await quietly(database)
       .insertInto('showHubs')
       .values({ id: this.id, ...report })
       .onConflict((conflict) => conflict.column('id').doUpdateSet(report))
-      .execute();
+      .returning(HAS_OPEN_ROUND.as('hasOpenRound'))
+      .executeTakeFirstOrThrow();
+    if (hasOpenRound) alarm.stayAwake();
   }
 }

@@ -84,7 +84,14 @@ export function latestRuns(database: Database, limit: number): Promise<Show[]> {
     .execute();
 }
 
-const FOLLOWED = ['id', 'series', 'hostKey', 'step', lastRulingIn('shows').as('ruled')] as const;
+const FOLLOWED = [
+  'id',
+  'series',
+  'hostKey',
+  'step',
+  'endsAt',
+  lastRulingIn('shows').as('ruled'),
+] as const;
 
 /** The runs whose codes work, each with the number of its last ruling. */
 export function workingRuns(database: Database, now: number) {

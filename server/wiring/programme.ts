@@ -3,7 +3,7 @@ import { SECOND } from '../../shared/platform/time.ts';
 import type { Programme } from '../../shared/site/programme.ts';
 import { listLeagues } from '../league/store/leagues.ts';
 import { Feed } from '../platform/feed.ts';
-import type { LoopOptions } from '../platform/loop.ts';
+import type { Alarm, LoopOptions } from '../platform/loop.ts';
 import { isBundledSample } from '../seasons/sample/cast.ts';
 import { openedSeasons } from '../seasons/season-store.ts';
 import { hasListedResults, runningShows } from '../shows/store.ts';
@@ -16,10 +16,15 @@ const LOOKING: LoopOptions = {
   restMs: SECOND / 2,
 };
 
-async function readProgramme({ platform, schedule }: HubServices): Promise<Programme> {
+async function readProgramme(
+  { platform, schedule }: HubServices,
+  alarm: Alarm,
+): Promise<Programme> {
   const { database, clock, settings } = platform;
   const offered = settings.SECTIONS;
   const shows = offered.includes('shows') ? await runningShows(database, clock.now()) : [];
+  // A show leaves the front page by the clock.
+  if (shows.length > 0) alarm.stayAwake();
   const [seasons, leagues] = [await openedSeasons(database), await listLeagues(database)];
   const hasOwn: Record<Section, boolean> = {
     duels: schedule.value.edition?.sample === false,
@@ -44,7 +49,7 @@ async function readProgramme({ platform, schedule }: HubServices): Promise<Progr
 export const programme: Part = {
   async serve(services) {
     const { platform, hub, viewers, schedule } = services;
-    const feed = await Feed.open(platform, LOOKING, () => readProgramme(services));
+    const feed = await Feed.open(platform, LOOKING, (alarm) => readProgramme(services, alarm));
     schedule.onChange(() => void feed.refresh());
     hub.inGreeting.programme = feed.value;
     feed.onChange((latest) => {

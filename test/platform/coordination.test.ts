@@ -1,16 +1,24 @@
 import { once } from 'node:events';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { writeValue } from '../../server/platform/arena-values.ts';
+import { CATCH_UP_MS } from '../../server/platform/changes.ts';
+import { quietly } from '../../server/platform/database/writes.ts';
 import { Jobs } from '../../server/platform/jobs.ts';
 import { Loop } from '../../server/platform/loop.ts';
 import { openPlatform } from '../../server/platform/platform.ts';
 import { readSettings } from '../../server/wiring/settings.ts';
 import { HOUR, SECOND } from '../../shared/platform/time.ts';
+import { openArena } from '../support/arena.ts';
 import { TestClock } from '../support/clock.ts';
 import { describeWith } from '../support/programs.ts';
 import { anyStorage, serverStorage } from '../support/storage.ts';
 
 async function open(storage, clock = new TestClock()) {
-  const platform = await openPlatform({ settings: readSettings(storage), clock });
+  const platform = await openPlatform({
+    settings: readSettings(storage),
+    clock,
+    logTo: { write() {} },
+  });
   onTestFinished(() => platform.lifetime.end());
   return platform;
 }
@@ -47,10 +55,76 @@ it('renews a lease while its work runs, and stops the work once the lease is los
   expect((await lease()).holder).not.toBe(taken.holder);
 });
 
+it('lets a loop sleep until a write, its alarm or the time to catch up', async () => {
+  const platform = await open(await anyStorage());
+  const { database, clock } = platform;
+  let [passes, plan] = [0, () => {}];
+  const options = { name: 'sleeper', everyMs: HOUR, sleeps: true };
+  const loop = new Loop(platform, options, async (alarm) => (passes++, plan(alarm)));
+  /** Whether the loop makes a pass at its next tick, after this has happened. */
+  async function wakesAfter(event, nextPlan = () => {}) {
+    plan = nextPlan;
+    await loop.run();
+    await event();
+    const earlier = passes;
+    clock.step();
+    await new Promise(setImmediate);
+    return passes > earlier;
+  }
+  const inTransaction = (work) => () => database.transaction().execute(work);
+  const lockAll = (own) => own.selectFrom('arenaValues').selectAll().forUpdate().execute();
+  const later = (milliseconds) => () => clock.advance(milliseconds);
+  const soon = (alarm) => alarm.at(0, clock.now() + CATCH_UP_MS / 2);
+
+  expect(await wakesAfter(() => writeValue(database, 'name', 'one'))).toBe(true);
+  expect(await wakesAfter(inTransaction((own) => writeValue(own, 'name', 'two')))).toBe(true);
+  expect(await wakesAfter(inTransaction(lockAll))).toBe(false);
+  expect(await wakesAfter(() => writeValue(quietly(database), 'name', 'three'))).toBe(false);
+  expect(
+    await wakesAfter(() => database.deleteFrom('leases').where('name', '=', '').execute()),
+  ).toBe(false);
+  expect(await wakesAfter(later(0), soon)).toBe(false);
+  expect(await wakesAfter(later(CATCH_UP_MS / 2), soon)).toBe(true);
+  expect(await wakesAfter(later(CATCH_UP_MS))).toBe(true);
+  expect(await wakesAfter(later(-HOUR))).toBe(true);
+  expect(await wakesAfter(later(0), () => writeValue(database, 'name', 'during'))).toBe(true);
+  expect(await wakesAfter(later(0), () => Promise.reject(new Error('Failed.')))).toBe(true);
+});
+
+it('lets every frequent loop of an arena that nobody uses fall asleep', async () => {
+  // The clock stands still, so nothing comes due however long this takes. Rare loops may poll.
+  const clock = new TestClock();
+  const [now, every] = [clock.now(), clock.every.bind(clock)];
+  clock.now = () => now;
+  clock.every = (everyMs, tick) => every(everyMs, everyMs < 30 * SECOND ? tick : () => {});
+  const { platform } = await openArena({ clock });
+  const queries = vi.spyOn(platform.database.getExecutor(), 'executeQuery');
+  const queriesInOneRound = async () => {
+    queries.mockClear();
+    clock.step();
+    await new Promise(setImmediate);
+    return queries.mock.calls.map(([{ sql }]) => sql);
+  };
+  await expect.poll(queriesInOneRound).toEqual([]);
+});
+
 describeWith(['initdb', 'redis-server'], 'a change in another process', () => {
+  it('arrives without Redis, even from a process that ends at once', async () => {
+    const storage = { ...(await serverStorage()), REDIS_URL: undefined };
+    const [here, there] = await Promise.all([open(storage), open(storage)]);
+    const heard = [];
+    for (const topic of ['anything', 'alerts', 'ballots'])
+      here.changes.listen(topic, () => heard.push(topic));
+    await writeValue(there.database, 'name', 'value');
+    there.changes.announce('alerts');
+    await there.lifetime.end();
+    await expect.poll(() => new Set(heard)).toEqual(new Set(['anything', 'alerts']));
+  });
+
   it('arrives by Redis before the poll, and only under its own topic', async () => {
     const storage = await serverStorage();
-    const [here, there] = await Promise.all([open(storage), open(storage)]);
+    const neverTicking = Object.assign(new TestClock(), { every: () => () => {} });
+    const [here, there] = await Promise.all([open(storage, neverTicking), open(storage)]);
     const passes = { alerts: 0, ballots: 0 };
     for (const topic of ['alerts', 'ballots']) {
       new Loop(here, { name: topic, everyMs: HOUR, topics: [topic] }, async () => passes[topic]++);

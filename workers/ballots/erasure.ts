@@ -7,7 +7,7 @@ import { HOUR, SECOND } from '../../shared/platform/time.ts';
 
 /** Once a period's secret is gone, nobody can tie its voter keys to an address. */
 export function startErasure(platform: Platform, kinds: ContestKind[]): Loop {
-  return new Loop(platform, { name: 'erasure', everyMs: 5 * SECOND }, () =>
+  return new Loop(platform, { name: 'erasure', everyMs: 5 * SECOND, sleeps: true }, () =>
     erasePeriodsEndedBy(platform.database, kinds, platform.clock.now() - SECRET_HOURS * HOUR),
   );
 }

@@ -14,9 +14,9 @@ import { keepSampleEditions } from '../../server/duels/sample/seed.ts';
 import { usableProviders } from '../../server/models/providers/store.ts';
 import { raiseAlert, resolveAlert } from '../../server/platform/alerts.ts';
 import { Jobs } from '../../server/platform/jobs.ts';
-import { Loop } from '../../server/platform/loop.ts';
+import { Loop, type Alarm } from '../../server/platform/loop.ts';
 import type { Platform } from '../../server/platform/platform.ts';
-import { dueDay } from '../../shared/duels/editions/outlook.ts';
+import { dueDay, turningPoints } from '../../shared/duels/editions/outlook.ts';
 import { HOUR, SECOND } from '../../shared/platform/time.ts';
 
 const isHopeless = (edition: OpenEdition) =>
@@ -71,13 +71,14 @@ export function startScheduler(platform: Platform, cards: CardMaker): Loop {
   // Screening can take a while and cost money, so one worker does it, aside from this loop.
   const jobs = new Jobs(platform, 1);
 
-  async function makeDueCard(agenda: StoredAgenda): Promise<void> {
+  async function makeDueCard(agenda: StoredAgenda, alarm: Alarm): Promise<void> {
     const day = dueDay(agenda)?.day;
     if (!day) return;
     // With no provider, the arena is run on samples or imports, and a missing card is no trouble.
     if ((await usableProviders(platform)).length === 0) return;
     const obstacle = await cards.obstacle(day);
     if (obstacle) return raiseAlert(platform, 'no-card', obstacle);
+    alarm.stayAwake();
     jobs.offer(`card:${day}`, async (signal) => {
       if (dueDay(await readAgenda(platform))?.day !== day) return;
       await cards.make(day, signal);
@@ -99,12 +100,19 @@ export function startScheduler(platform: Platform, cards: CardMaker): Loop {
 
   return new Loop(
     platform,
-    { name: 'scheduler', everyMs: SECOND, topics: ['editions', 'models', 'settings'] },
-    async () => {
+    {
+      name: 'scheduler',
+      everyMs: SECOND,
+      topics: ['editions', 'models', 'settings'],
+      sleeps: true,
+    },
+    async (alarm) => {
       const isOffered = settings.SECTIONS.includes('duels');
       if (isOffered) await keepSampleEditions(platform);
       const agenda = await followTimetable(platform);
-      if (isOffered) await makeDueCard(agenda);
+      alarm.at(...turningPoints(agenda));
+      for (const { revealAt } of agenda.editions) alarm.at(revealAt - HOUR, revealAt + HOUR);
+      if (isOffered) await makeDueCard(agenda, alarm);
       await watchEditions(agenda);
     },
   );

@@ -53,10 +53,12 @@ export function startTrials(platform: Platform, caller: ModelCaller): Loop {
   const jobs = new Jobs(platform, AT_ONCE);
   return new Loop(
     platform,
-    { name: 'trials', everyMs: 5 * SECOND, topics: ['models'] },
-    async () => {
+    { name: 'trials', everyMs: 5 * SECOND, topics: ['models'], sleeps: true },
+    async (alarm) => {
       for (const model of await listModels(platform.database)) {
-        if (!model.trialId || !(await caller.spending.mayCall(model.id))) continue;
+        if (!model.trialId) continue;
+        alarm.stayAwake();
+        if (!(await caller.spending.mayCall(model.id))) continue;
         jobs.offer(`trial:${model.trialId}`, (signal) =>
           tryModel({ platform, caller, signal }, model),
         );

@@ -60,12 +60,14 @@ export function startLeagueWork(platform: Platform, caller: ModelCaller): Loop {
     everyMs: 5 * SECOND,
     topics: ['league-work'],
     restMs: 20,
+    sleeps: true,
   };
-  const loop: Loop = new Loop(platform, options, async () => {
+  const loop: Loop = new Loop(platform, options, async (alarm) => {
     const pools = await poolsToReview(database);
     const attempts = await pendingAttempts(database);
     const batches = await waitingBatches(database);
     if (pools.length + attempts.length + batches.length === 0) return;
+    alarm.stayAwake();
     const held = await heldJobs(database, clock.now());
     reviews.take(pools.map(reviewTask), held);
     matches.take(batches.map(batchTask), held);

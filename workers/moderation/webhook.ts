@@ -12,7 +12,7 @@ import {
   noteMissingLink,
 } from '../../server/moderation/webhooks/troubles.ts';
 import { Jobs } from '../../server/platform/jobs.ts';
-import { Loop } from '../../server/platform/loop.ts';
+import { Loop, type Alarm } from '../../server/platform/loop.ts';
 import type { Platform } from '../../server/platform/platform.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 
@@ -27,9 +27,9 @@ export function startWebhook(platform: Platform, channel: Channel): Loop {
   const name = `${webhook} webhook`;
   const jobs = new Jobs(platform, 1);
 
-  async function nextNews(): Promise<News | undefined> {
+  async function nextNews(alarm?: Alarm): Promise<News | undefined> {
     const setAt = await webhookSetAt(platform, webhook);
-    return setAt === undefined ? undefined : channel.next(setAt);
+    return setAt === undefined ? undefined : channel.next(setAt, alarm);
   }
 
   let lastSeen: unknown;
@@ -77,9 +77,11 @@ export function startWebhook(platform: Platform, channel: Channel): Loop {
   }
 
   const topics = ['alerts', 'editions', 'settings'] as const;
-  return new Loop(platform, { name, everyMs: 2 * SECOND, topics }, async () => {
-    const news = await nextNews();
+  return new Loop(platform, { name, everyMs: 2 * SECOND, topics, sleeps: true }, async (alarm) => {
+    const news = await nextNews(alarm);
     await followSettings();
-    if (news) jobs.offer(name, tellAll);
+    if (!news) return;
+    alarm.stayAwake();
+    jobs.offer(name, tellAll);
   });
 }

@@ -4,7 +4,7 @@ import { buildLimitsOf } from '../../server/fights/settings.ts';
 import { settledCalls } from '../../server/models/bills.ts';
 import { callsOf, type StoredCall } from '../../server/models/call-store.ts';
 import { Jobs } from '../../server/platform/jobs.ts';
-import { Loop } from '../../server/platform/loop.ts';
+import { Loop, type Alarm } from '../../server/platform/loop.ts';
 import type { Platform } from '../../server/platform/platform.ts';
 import { modelsIn, obstacleTo, unanswered } from '../../server/shows/rounds.ts';
 import { holdShow } from '../../server/shows/runs.ts';
@@ -122,10 +122,11 @@ export function startMakingRounds(workshop: Omit<MakingWork, 'signal'>): Loop {
   const { platform } = workshop;
   const jobs = new Jobs(platform, ROUNDS_AT_ONCE);
 
-  async function pass(): Promise<void> {
+  async function pass(alarm: Alarm): Promise<void> {
     // Many rounds can wait for days on one obstacle, so a pass asks once about each model.
     const obstacles = new Map<string, string | undefined>();
     for (const round of await roundsToMake(platform.database)) {
+      alarm.stayAwake();
       if (round.retryAt && round.retryAt.getTime() > platform.clock.now()) continue;
       let failure: string | null = null;
       for (const { model } of unanswered(round).map((side) => round.builds[side])) {
@@ -139,5 +140,9 @@ export function startMakingRounds(workshop: Omit<MakingWork, 'signal'>): Loop {
       );
     }
   }
-  return new Loop(platform, { name: 'show rounds', everyMs: 2 * SECOND, topics: ['shows'] }, pass);
+  return new Loop(
+    platform,
+    { name: 'show rounds', everyMs: 2 * SECOND, topics: ['shows'], sleeps: true },
+    pass,
+  );
 }

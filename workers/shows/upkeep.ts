@@ -1,7 +1,7 @@
 // What happens in a show without anyone asking: a rehearsal's crowd votes, and codes and nicknames run out.
 import { appendBallots, simulatedBallot } from '../../server/ballots/store.ts';
 import type { Transaction } from '../../server/platform/database/database.ts';
-import { Loop } from '../../server/platform/loop.ts';
+import { Loop, type Alarm } from '../../server/platform/loop.ts';
 import type { Platform } from '../../server/platform/platform.ts';
 import { contestOf } from '../../server/shows/contest.ts';
 import { currentRound, phaseOf } from '../../server/shows/phases.ts';
@@ -52,18 +52,18 @@ async function simulate(transaction: Transaction, state: ShowState, now: number)
   await appendBallots(transaction, contestOf(show), ballots);
 }
 
-async function keepUp({ database, clock, changes }: Platform): Promise<void> {
-  const due = await database
+async function keepUp({ database, clock, changes }: Platform, alarm: Alarm): Promise<void> {
+  const shows = await database
     .selectFrom('shows')
-    .select('series')
+    .select(['series', 'endsAt', 'rehearsal', 'status'])
     .where('code', 'is not', null)
-    .where((where) =>
-      where.or([
-        where('endsAt', '<=', new Date(clock.now())),
-        where.and({ rehearsal: true, status: 'live' }),
-      ]),
-    )
     .execute();
+  for (const { endsAt } of shows) alarm.at(endsAt.getTime());
+  const due = shows.filter(
+    ({ endsAt, rehearsal, status }) =>
+      endsAt.getTime() <= clock.now() || (rehearsal && status === 'live'),
+  );
+  if (due.length > 0) alarm.stayAwake();
   for (const { series } of due) {
     const ended = await database.transaction().execute(async (transaction) => {
       const [state, now] = [await holdShow(transaction, series), clock.now()];
@@ -78,4 +78,6 @@ async function keepUp({ database, clock, changes }: Platform): Promise<void> {
 }
 
 export const startShowUpkeep = (platform: Platform) =>
-  new Loop(platform, { name: 'show upkeep', everyMs: SECOND }, () => keepUp(platform));
+  new Loop(platform, { name: 'show upkeep', everyMs: SECOND, sleeps: true }, (alarm) =>
+    keepUp(platform, alarm),
+  );

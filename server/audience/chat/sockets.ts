@@ -4,6 +4,7 @@ import { SECOND } from '../../../shared/platform/time.ts';
 import { idSchema } from '../../../shared/platform/validate.ts';
 import type { Connection } from '../../platform/hub/connection.ts';
 import type { Hub } from '../../platform/hub/hub.ts';
+import { keptReading } from '../../platform/kept-reading.ts';
 import { Loop } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { Rooms } from '../rooms.ts';
@@ -21,6 +22,10 @@ export function serveChat(platform: Platform, hub: Hub, stages: Stages): Loop {
   const { database, log, lifetime } = platform;
   const rooms = new Rooms(log, { namespace: CHAT_NAMESPACE, latestOnly: ['chat'] });
   const lastSent = new WeakMap<Connection, ChatState>();
+  const readChats = keptReading(platform, async (ids) => ({
+    allSources: await readSources(database, ids),
+    counts: await readCounts(database, ids),
+  }));
 
   /** Not awaited, so that a slow YouTube holds up no screen. */
   function read(stage: Stage, sources: Sources): void {
@@ -35,10 +40,7 @@ export function serveChat(platform: Platform, hub: Hub, stages: Stages): Loop {
     const staged = await stages.inRooms([...rooms.byId.keys()]);
     const ids = [...new Set([...staged.values()].map(({ id }) => id))];
     if (ids.length === 0) return;
-    const [allSources, counts] = [
-      await readSources(database, ids),
-      await readCounts(database, ids),
-    ];
+    const { allSources, counts } = await readChats(ids);
     for (const [roomId, stage] of staged) {
       const sources = allSources.get(stage.id);
       await stage.settle?.({ relayed: isRelayed(sources) });

@@ -39,23 +39,34 @@ export async function broadcastToViewers(
     viewers.send('schedule', schedule.value);
   };
 
-  await new Loop(platform, { name: 'tick', everyMs: TICK_MS, restMs: TICK_MS / 4 }, async () => {
+  const options = { name: 'tick', everyMs: TICK_MS, restMs: TICK_MS / 4, sleeps: true };
+  const ticking = new Loop(platform, options, async (alarm) => {
     const inStorm = platform.activity.openRequests > STORM.waiting;
-    if (inStorm && performance.now() < tickedAt + STORM.tickMs) return;
+    if (inStorm && performance.now() < tickedAt + STORM.tickMs) return alarm.stayAwake();
     tickedAt = performance.now();
+    if (viewers.size > 0) alarm.stayAwake();
     // The schedule, the tick and the ratings are queued in one turn, so that they share a write.
     await ticker.count().finally(() => scheduleOwed && sendSchedule());
     await Promise.all([ticker.send(), sendRatings()]);
-  }).run();
+    if (ticker.crowd.viewers > 0) alarm.stayAwake();
+  });
+  for (const topic of ['ballots', 'ratings'] as const)
+    platform.changes.listen(topic, () => ticking.wake());
+  await ticking.run();
 
   const encodeState = () =>
     Frame.sharing('snapshot', { ...schedule.value, leaderboard: leaderboard.value });
   let snapshotWith = encodeState();
   for (const feed of [schedule, leaderboard]) feed.onChange(() => (snapshotWith = encodeState()));
-  hub.onConnect((connection) => wantsDuel(connection) && viewers.join(connection));
+  hub.onConnect((connection) => {
+    if (!wantsDuel(connection)) return;
+    viewers.join(connection);
+    ticking.wake();
+  });
   hub.fullSnapshot = (connection, greeting) =>
     wantsDuel(connection) ? snapshotWith({ ...greeting, ...ticker.crowd }) : undefined;
   viewers.onLateJoin = (connection) => {
+    ticking.wake();
     connection.write(Frame.of('schedule', schedule.value));
     connection.write(Frame.of('ratings', leaderboard.value));
   };

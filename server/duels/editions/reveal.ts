@@ -1,10 +1,10 @@
 import type { Schedule } from '../../../shared/duels/editions/protocol.ts';
-import { whatIsNext } from '../../../shared/duels/editions/outlook.ts';
+import { turningPoints, whatIsNext } from '../../../shared/duels/editions/outlook.ts';
 import { mayGoLive, TOO_CLOSE_MS } from '../../../shared/duels/editions/schedule.ts';
 import { DAY } from '../../../shared/platform/time.ts';
 import { raiseAlert } from '../../platform/alerts.ts';
 import { Feed } from '../../platform/feed.ts';
-import type { LoopOptions } from '../../platform/loop.ts';
+import type { Alarm, LoopOptions } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { readAgenda, type OpenEdition, type StoredAgenda } from '../agenda-store.ts';
 import { changeAgenda, replaceLiveEdition, retime } from './edition-store.ts';
@@ -59,7 +59,7 @@ function describe(agenda: StoredAgenda, fights: ReadyFight[]): Omit<Schedule, 'p
   };
 }
 
-async function currentSchedule(platform: Platform): Promise<Schedule> {
+async function currentSchedule(platform: Platform, alarm: Alarm): Promise<Schedule> {
   const { database } = platform;
   let agenda = await readAgenda(platform);
   const { now } = agenda;
@@ -67,6 +67,7 @@ async function currentSchedule(platform: Platform): Promise<Schedule> {
     await goLive(platform);
     agenda = await readAgenda(platform);
   }
+  alarm.at(...turningPoints(agenda));
   const ids = agenda.editions.flatMap(({ id, closedAt }) => (closedAt ? [] : id));
   const fights = await readyFights(database, 'fights.editionId', ids);
   // An archived fight may be open on someone's screen when it is pulled.
@@ -82,7 +83,7 @@ async function currentSchedule(platform: Platform): Promise<Schedule> {
 /** What is live and what is next. Each hub reveals on its own timer, with no need of Redis. */
 export async function openScheduleFeed(platform: Platform): Promise<Feed<Schedule>> {
   const options: LoopOptions = { name: 'schedule', everyMs: 500, topics: ['editions', 'settings'] };
-  const feed = await Feed.open(platform, options, () => currentSchedule(platform));
+  const feed = await Feed.open(platform, options, (alarm) => currentSchedule(platform, alarm));
 
   let timer = new AbortController();
   const wakeAtReveal = ({ next }: Schedule) => {
@@ -95,6 +96,8 @@ export async function openScheduleFeed(platform: Platform): Promise<Feed<Schedul
   };
   wakeAtReveal(feed.value);
   feed.onChange(wakeAtReveal);
+  // Other loops go by this value, and may have gone back to sleep before it was loaded.
+  feed.onChange(() => platform.changes.announceHere('anything'));
   platform.lifetime.onEnd(() => timer.abort());
   return feed;
 }

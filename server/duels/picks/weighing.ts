@@ -19,6 +19,7 @@ import {
 } from '../../ballots/record.ts';
 import { findBallots } from '../../ballots/rulings/store.ts';
 import type { Database } from '../../platform/database/database.ts';
+import { quietly } from '../../platform/database/writes.ts';
 
 type Splits = Map<string, Split>;
 
@@ -168,7 +169,7 @@ export async function storeWeights(database: Database, editionIds: string[]): Pr
     const weights = JSON.stringify(
       Object.fromEntries(splits.map(([id, own]) => [id, own.weights])),
     );
-    await database
+    await quietly(database)
       .insertInto('weighings')
       .values({ editionId, revision, weights })
       .onConflict((conflict) =>

@@ -1,11 +1,11 @@
-import { whatIsNext } from '../../../shared/duels/editions/outlook.ts';
+import { turningPoints, whatIsNext } from '../../../shared/duels/editions/outlook.ts';
 import type { Board, PromptQueue } from '../../../shared/duels/prompts/protocol.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { Room } from '../../audience/room.ts';
 import { serveWatching } from '../../audience/watching.ts';
 import { Feed } from '../../platform/feed.ts';
 import type { Hub } from '../../platform/hub/hub.ts';
-import type { LoopOptions } from '../../platform/loop.ts';
+import type { Alarm, LoopOptions } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { currentWordList } from '../../platform/words/store.ts';
 import { readAgenda } from '../agenda-store.ts';
@@ -17,9 +17,10 @@ const NEWEST_SHOWN = 20;
 const HELD_SHOWN = 200;
 const REFUSED_SHOWN = 200;
 
-export async function readBoard(platform: Platform): Promise<Board> {
+export async function readBoard(platform: Platform, alarm?: Alarm): Promise<Board> {
   const { database, settings } = platform;
   const agenda = await readAgenda(platform);
+  alarm?.at(...turningPoints(agenda));
   const top = await passing(platform, () => topPrompts(database, TOP_SHOWN));
   const newest = await passing(platform, () => newestPrompts(database, NEWEST_SHOWN));
   return {
@@ -55,7 +56,7 @@ export async function streamBoard(platform: Platform, hub: Hub): Promise<Feed<Bo
     topics: ['prompts', 'settings'],
     restMs: 250,
   };
-  const board = await Feed.open(platform, options, () => readBoard(platform));
+  const board = await Feed.open(platform, options, (alarm) => readBoard(platform, alarm));
   const room = new Room(platform.log, { latestOnly: ['prompts'] });
   serveWatching(hub, 'watch-prompts', room, () => board.value);
   board.onChange((latest) => room.send('prompts', latest));

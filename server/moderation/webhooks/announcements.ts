@@ -15,6 +15,7 @@ import {
 } from '../../duels/sharing/results.ts';
 import type { OutputFiles } from '../../outputs/files.ts';
 import type { Database } from '../../platform/database/database.ts';
+import type { Alarm } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { Message } from './formats.ts';
 import { isUntold, NEWS_FOR_MS, recordNews, unrecordNews, wasTold } from './news.ts';
@@ -139,10 +140,12 @@ export function publicChannel(platform: Platform, files: OutputFiles): Channel {
     return undefined;
   }
 
-  async function timing(setAt: number): Promise<News | undefined> {
+  async function timing(setAt: number, alarm?: Alarm): Promise<News | undefined> {
     for (const edition of (await scheduledEditions(database)).filter(isNewsworthy)) {
       const stored = await lastWordOn(database, edition.id);
       const last = stored && stored.toldAt >= setAt ? stored : undefined;
+      alarm?.at(edition.revealAt - NOTICE_MS, edition.revealAt + OVERDUE_AFTER_MS + 1);
+      if (last) alarm?.at(last.toldAt + BETWEEN_CORRECTIONS_MS);
       const message = timingOf(edition, last, clock.now());
       if (message) return once(`time:${edition.id}:${stored?.count ?? 0}`, message);
     }
@@ -151,13 +154,15 @@ export function publicChannel(platform: Platform, files: OutputFiles): Channel {
 
   return {
     webhook: 'announcements',
-    async next(setAt) {
+    async next(setAt, alarm) {
       if (!settings.SECTIONS.includes('duels')) return undefined;
       const since = Math.max(setAt, clock.now() - NEWS_FOR_MS);
       // The winners go first, so that the call to vote is the last thing in the channel. They are
       // read second, or a reveal between the two reads would send the call ahead of them.
       const call = await voteNow(since);
-      return (await winners(since)) ?? call ?? (await cancellation(since, setAt)) ?? timing(setAt);
+      return (
+        (await winners(since)) ?? call ?? (await cancellation(since, setAt)) ?? timing(setAt, alarm)
+      );
     },
   };
 }

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { HOUR } from '../../../shared/platform/time.ts';
 import { deleteValue, keepFirstValue, readValue } from '../../platform/arena-values.ts';
 import type { Database } from '../../platform/database/database.ts';
+import type { Alarm } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { Message } from './formats.ts';
 import { addressOf, type Webhook } from './sending.ts';
@@ -35,8 +36,11 @@ export interface News {
 
 export interface Channel {
   webhook: Webhook;
-  /** The next thing to say. Nothing counts that happened before `setAt`, when it got its webhook. */
-  next(setAt: number): Promise<News | undefined>;
+  /**
+   * The next thing to say. Nothing counts that happened before `setAt`, when it got its webhook.
+   * With nothing to say, it sets the alarm for when the clock alone may bring something.
+   */
+  next(setAt: number, alarm?: Alarm): Promise<News | undefined>;
 }
 
 const setAtName = (webhook: Webhook) => `${webhook} webhook set at`;

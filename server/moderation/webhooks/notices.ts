@@ -4,6 +4,7 @@ import { counted } from '../../../shared/platform/text.ts';
 import { MINUTE } from '../../../shared/platform/time.ts';
 import { scheduledEditions } from '../../duels/editions/edition-store.ts';
 import { isNewsworthy, standingFights } from '../../duels/sharing/results.ts';
+import type { Alarm } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { markSent, oldestUnsentAlert } from '../alert-store.ts';
 import { isUntold, NEWS_FOR_MS, recordNews, wasTold, type Channel, type News } from './news.ts';
@@ -25,12 +26,17 @@ async function alert({ database, clock }: Platform, setAt: number): Promise<News
   );
 }
 
-async function readyCard(platform: Platform, setAt: number): Promise<News | undefined> {
+async function readyCard(
+  platform: Platform,
+  setAt: number,
+  alarm?: Alarm,
+): Promise<News | undefined> {
   const { database, clock } = platform;
   for (const edition of await scheduledEditions(database)) {
     const { id, held, revealAt, firstReadyAt, stillBuilding } = edition;
     const [key, now] = [`review:${id}`, clock.now()];
     if (!isNewsworthy(edition) || firstReadyAt === null || firstReadyAt < setAt) continue;
+    alarm?.at(revealAt - LAST_CALL_MS);
     if (stillBuilding && (held || revealAt - now > LAST_CALL_MS)) continue;
     if (mayGoLive(edition, now) || (await wasTold(database, key))) continue;
     const ready = counted((await standingFights(database, [id])).length, 'fight');
@@ -64,8 +70,8 @@ async function heldPrompts(platform: Platform, setAt: number): Promise<News | un
 
 export const moderatorsChannel = (platform: Platform): Channel => ({
   webhook: 'alerts',
-  next: async (setAt) =>
+  next: async (setAt, alarm) =>
     (await alert(platform, setAt)) ??
-    (await readyCard(platform, setAt)) ??
+    (await readyCard(platform, setAt, alarm)) ??
     heldPrompts(platform, setAt),
 });

@@ -15,6 +15,7 @@ import { SECOND } from '../../../shared/platform/time.ts';
 import type { Settings } from '../settings.ts';
 import { openEmbeddedPool } from './embedded.ts';
 import { ServerDriver } from './server-pool.ts';
+import { noticeWrites } from './writes.ts';
 
 /** Each feature adds its own tables to this interface, in its `tables.ts`. */
 export interface Tables {
@@ -42,10 +43,15 @@ function noteFailure(error: unknown): unknown {
   return error;
 }
 
-export async function openDatabase(settings: Settings, log: Logger): Promise<Database> {
+export async function openDatabase(
+  settings: Settings,
+  log: Logger,
+  onWrite?: () => void,
+): Promise<Database> {
   const driver = settings.DATABASE_URL
     ? new ServerDriver(settings.DATABASE_URL, settings.DATABASE_TIMEOUT_SECONDS * SECOND, log)
     : new PostgresDriver({ pool: await openEmbeddedPool(settings.DATA_DIR, log) });
+  if (onWrite) noticeWrites(driver, onWrite);
   const acquire = driver.acquireConnection.bind(driver);
   driver.acquireConnection = () =>
     acquire().catch((error: unknown) => {

@@ -7,7 +7,7 @@ import {
 } from 'kysely';
 import pg from 'pg';
 import type { Logger } from 'pino';
-import { SECOND } from '../../../shared/platform/time.ts';
+import { MINUTE, SECOND } from '../../../shared/platform/time.ts';
 
 /** How Blindpick's connections appear in `pg_stat_activity`. */
 export const APPLICATION_NAME = 'blindpick';
@@ -44,6 +44,8 @@ function openServerPool(connectionString: string, timeoutMs: number, log: Logger
     connectionString,
     application_name: APPLICATION_NAME,
     connectionTimeoutMillis: 5 * SECOND,
+    // Longer than a loop sleeps, since a new connection costs more than a hundred queries.
+    idleTimeoutMillis: 2 * MINUTE,
     keepAlive: true,
   });
   const overdue = new WeakSet<pg.PoolClient>();

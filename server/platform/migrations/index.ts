@@ -33,6 +33,7 @@ import { announcements } from './0032-announcements.ts';
 import { consoleTools } from './0033-console.ts';
 import { chat } from './0034-chat.ts';
 import { nicknames } from './0035-nicknames.ts';
+import { notices } from './0036-notices.ts';
 
 /** Applied in name order. A released migration is never edited: add another. */
 export const MIGRATIONS: Record<string, string> = {
@@ -71,4 +72,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0033-console': consoleTools,
   '0034-chat': chat,
   '0035-nicknames': nicknames,
+  '0036-notices': notices,
 };

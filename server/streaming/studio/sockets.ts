@@ -34,13 +34,15 @@ export function serveStudios(platform: Platform, hub: Hub, studios: StudioServic
     });
 
   // This loop greets newcomers, keeps a shown split fresh, and delivers whatever Redis lost.
-  const options = { name: 'studio', everyMs: 2 * SECOND, restMs: 100 };
-  const catchUp = new Loop(platform, options, async () => {
+  const options = { name: 'studio', everyMs: 2 * SECOND, restMs: 100, sleeps: true };
+  const catchUp = new Loop(platform, options, async (alarm) => {
     if (rooms.byId.size === 0) return;
     for (const [studioId, state] of await studios.states([...rooms.byId.keys()])) {
       const members = [...(rooms.byId.get(studioId)?.members ?? [])];
       const hasNewcomer = members.some((member) => !lastSent.has(member));
       if (hasNewcomer && state.version > 0) await studios.keep(studioId);
+      // A shown split moves with every pick.
+      if (state.result) alarm.stayAwake();
       tellHere(studioId, state);
     }
   });

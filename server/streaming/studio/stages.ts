@@ -6,6 +6,7 @@ import { airingOf, heldScene, pollOf } from '../../../shared/streaming/studio/di
 import { studioIdOf, studioIdSchema } from '../../../shared/streaming/studio/protocol.ts';
 import type { Stage, StageFinder } from '../../audience/chat/stages.ts';
 import type { Feed } from '../../platform/feed.ts';
+import { keptReading } from '../../platform/kept-reading.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { StudioService } from './service.ts';
 import type { TellStudio } from './sockets.ts';
@@ -16,11 +17,12 @@ const LAST_REPORT_MS = MINUTE;
 
 /** Studios, for chat and for button boxes. One that was never stored is none. */
 export function studioStages(
-  { database, clock }: Platform,
+  platform: Platform,
   schedule: Feed<Schedule>,
   studios: StudioService,
   tell: TellStudio,
 ): StageFinder {
+  const { database, clock } = platform;
   function stageOf({ id, direction }: Studio): Stage {
     const [current, now] = [schedule.value, clock.now()];
     const { scene, ...airing } = airingOf(direction, current, now);
@@ -58,16 +60,19 @@ export function studioStages(
     };
   }
 
-  async function inRooms(roomIds: string[]) {
+  const read = (ids: string[]) => readStudios(database, ids);
+  const readForScreens = keptReading(platform, read);
+
+  async function stagesOf(roomIds: string[], from: typeof read) {
     const ids = roomIds.filter((id) => studioIdSchema.safeParse(id).success);
-    const found = ids.length > 0 ? await readStudios(database, ids) : [];
+    const found = ids.length > 0 ? await from(ids) : [];
     return new Map(
       found.flatMap((studio) => (studio.version > 0 ? [[studio.id, stageOf(studio)]] : [])),
     );
   }
 
   return {
-    inRooms,
-    withKey: async (key) => (await inRooms([studioIdOf(key)])).get(studioIdOf(key)),
+    inRooms: (roomIds) => stagesOf(roomIds, readForScreens),
+    withKey: async (key) => (await stagesOf([studioIdOf(key)], read)).get(studioIdOf(key)),
   };
 }

@@ -2,7 +2,14 @@
 // does the scheduler, so that nothing counts down to what will not happen.
 import { addDays, dayOf } from '../../platform/days.ts';
 import type { ComingDay, EditionProgress } from './admin-protocol.ts';
-import { cardFor, revealOn, weekdayOf, type Readiness, type Timetable } from './schedule.ts';
+import {
+  cardFor,
+  LATE_GRACE_MS,
+  revealOn,
+  weekdayOf,
+  type Readiness,
+  type Timetable,
+} from './schedule.ts';
 
 /** What an operator has decided about one day, before it has a card. */
 export interface DayPlan {
@@ -158,6 +165,17 @@ export function whatIsNext<Edition extends KnownEdition>(agenda: Agenda<Edition>
     reveal,
     late: missedReveal(agenda) || waiting.some(({ held, revealAt }) => !held && revealAt <= now),
   };
+}
+
+/** The instants at which the clock alone can change what is due or next, in no order. */
+export function turningPoints(agenda: Agenda): number[] {
+  const days = [-1, 0, 1, 2].map((ahead) => plannedDay(agenda, addDays(todayIn(agenda), ahead)));
+  return [
+    ...days.flatMap(({ cardAt, revealAt }) => [cardAt, revealAt]),
+    ...agenda.editions.flatMap(({ revealAt, firstReadyAt }) =>
+      firstReadyAt === null ? revealAt : [revealAt, firstReadyAt + LATE_GRACE_MS],
+    ),
+  ];
 }
 
 /** So many of the reveals that are still to come, the soonest first. */

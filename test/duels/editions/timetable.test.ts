@@ -55,9 +55,11 @@ async function openEvening(settings) {
     const passes = [];
     arena.platform.activity.observer = (_kind, name) => passes.push(name);
     const passesOf = (name) => passes.filter((each) => each === name).length;
-    await arena
-      .stepUntil(() => Math.min(passesOf('scheduler'), passesOf('schedule')))
-      .toBeGreaterThan(2);
+    const looks = () => {
+      arena.platform.changes.announceHere('anything');
+      return Math.min(passesOf('scheduler'), passesOf('schedule'));
+    };
+    await arena.stepUntil(looks).toBeGreaterThan(2);
   }
 
   /** The console, the board, the viewers and the calendar all give these times. */

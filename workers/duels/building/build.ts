@@ -129,9 +129,11 @@ export function startBuilders(platform: Platform, caller: ModelCaller, files: Ou
   const jobs = new Jobs(platform, 2 * MAX_FIGHTS);
   return new Loop(
     platform,
-    { name: 'builds', everyMs: SECOND, topics: ['editions', 'models'] },
-    async () => {
+    { name: 'builds', everyMs: SECOND, topics: ['editions', 'models'], sleeps: true },
+    async (alarm) => {
       const builds = await wantedBuilds(platform.database);
+      if (builds.length === 0) return;
+      alarm.stayAwake();
       const callable = await caller.spending.callable(builds, 'mayCall');
       for (const build of builds) {
         if (!callable.includes(build) && !(await givesWay(platform, caller, build))) continue;

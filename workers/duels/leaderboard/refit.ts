@@ -11,6 +11,7 @@ import {
 import { storeWeights } from '../../../server/duels/picks/weighing.ts';
 import { readValue, writeValue } from '../../../server/platform/arena-values.ts';
 import type { Topic } from '../../../server/platform/changes.ts';
+import { quietly } from '../../../server/platform/database/writes.ts';
 import { Loop, type LoopOptions } from '../../../server/platform/loop.ts';
 import type { Platform } from '../../../server/platform/platform.ts';
 import { Thread } from '../../../server/platform/thread.ts';
@@ -63,7 +64,7 @@ class Refitter {
     await this.catchUp(closedChanged ? undefined : liveId ? [liveId] : []);
     const shown = (switched ? undefined : stored?.body.source) ?? 'sample';
     const leaderboard = await this.thread.call('leaderboard', prior, SAMPLES ? shown : 'crowd');
-    await saveLeaderboard(database, all, leaderboard);
+    await saveLeaderboard(quietly(database), all, leaderboard);
     if (switched) await writeValue(database, FITTED_WITH_SAMPLES, String(SAMPLES));
     this.withSamples = String(SAMPLES);
     changes.announce('ratings');
@@ -108,6 +109,12 @@ class Refitter {
 export function startRefitting(platform: Platform): Loop {
   const refitter = new Refitter(platform);
   const topics: Topic[] = ['ballots', 'editions'];
-  const options: LoopOptions = { name: 'ratings', everyMs: SECOND / 2, topics, restMs: 100 };
+  const options: LoopOptions = {
+    name: 'ratings',
+    everyMs: SECOND / 2,
+    topics,
+    restMs: 100,
+    sleeps: true,
+  };
   return new Loop(platform, options, () => refitter.pass());
 }

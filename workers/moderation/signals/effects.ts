@@ -14,15 +14,25 @@ export function startMeasuringEffects(platform: Platform): Loop {
   const { database, changes } = platform;
   let measured = new Map<string, { state: string; restUntil: number } | undefined>();
   const topics: LoopOptions['topics'] = ['signals', 'rulings'];
-  const options = { name: 'effects', everyMs: 5 * SECOND, topics, restMs: SECOND / 2 };
-  return new Loop(platform, options, async () => {
+  const options = {
+    name: 'effects',
+    everyMs: 5 * SECOND,
+    topics,
+    restMs: SECOND / 2,
+    sleeps: true,
+  };
+  return new Loop(platform, options, async (alarm) => {
     const contests = await watchedContests(database);
     const lastRuling = await lastRulingNumber(database);
     measured = new Map(contests.map(({ id }) => [id, measured.get(id)]));
     for (const contest of contests) {
       const [state, began] = [`${contest.examined} ${lastRuling}`, performance.now()];
       const last = measured.get(contest.id);
-      if (last && (last.state === state || began < last.restUntil)) continue;
+      if (last?.state === state) continue;
+      if (last && began < last.restUntil) {
+        alarm.stayAwake();
+        continue;
+      }
       const ids = await signalIdsOf(database, contest.id);
       for (const id of ids) {
         const signal = await signalById(database, id);

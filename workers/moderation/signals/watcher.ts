@@ -7,6 +7,7 @@ import {
   type WatchedContest,
 } from '../../../server/moderation/signals/watch-store.ts';
 import { raiseAlert } from '../../../server/platform/alerts.ts';
+import { quietly } from '../../../server/platform/database/writes.ts';
 import { Loop } from '../../../server/platform/loop.ts';
 import type { Platform } from '../../../server/platform/platform.ts';
 import { Thread } from '../../../server/platform/thread.ts';
@@ -68,7 +69,8 @@ class Watcher {
     }
 
     const report = await this.detector.call('report', { id, kind, since });
-    if (!(await saveReport(database, { contestId: id, lastPosition, now }, report))) return;
+    if (!(await saveReport(quietly(database), { contestId: id, lastPosition, now }, report)))
+      return;
     changes.announce('signals');
     for (const signal of report.signals) await this.actOn(id, signal);
   }
@@ -86,6 +88,8 @@ class Watcher {
 /** Keeps signals current. The detector has its own thread, since a hub may share this process. */
 export function startWatching(platform: Platform): Loop {
   const watcher = new Watcher(platform);
-  const options = { name: 'signals', everyMs: SECOND, restMs: SECOND };
-  return new Loop(platform, options, () => watcher.pass());
+  const options = { name: 'signals', everyMs: SECOND, restMs: SECOND, sleeps: true };
+  const loop = new Loop(platform, options, () => watcher.pass());
+  platform.changes.listen('ballots', () => loop.wake());
+  return loop;
 }

@@ -170,10 +170,13 @@ export function startGenerators(platform: Platform, caller: ModelCaller, files: 
     name: 'generations',
     everyMs: 2 * SECOND,
     topics: ['generations'],
+    sleeps: true,
   };
-  return new Loop(platform, options, async () => {
+  return new Loop(platform, options, async (alarm) => {
     const open = await someOpenGenerations(platform.database, 2 * AT_ONCE);
-    if (open.length === 0 || (await caller.spending.reserve.isBusy())) return;
+    if (open.length === 0) return;
+    alarm.stayAwake();
+    if (await caller.spending.reserve.isBusy()) return;
     for (const id of open) {
       jobs.offer(`generation:${id}`, async (signal) => {
         await generator.run(id, signal);
