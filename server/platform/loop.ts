@@ -7,8 +7,8 @@ export interface LoopOptions {
   everyMs: number;
   /** Changes that bring the next pass forward. */
   topics?: readonly Topic[];
-  /** The least pause between passes, however many changes arrive. */
-  restMs?: number;
+  /** The least pause between passes, however many changes arrive. It may depend on the last pass. */
+  restMs?: number | ((tookMs: number) => number);
   /**
    * Whether to skip passes until something is written to the database, by any process. A pass
    * whose work depends on the time, or is left undone, must then say so to its `Alarm`.
@@ -28,6 +28,7 @@ export class Loop {
   private current: Promise<unknown> = Promise.resolve();
   private queued: Promise<void> | undefined;
   private failing = false;
+  private tookMs = 0;
   private sleep = { from: 0, until: 0 };
 
   constructor(
@@ -51,7 +52,8 @@ export class Loop {
     if (this.queued) return this.queued;
     const pass = this.current.then(() => this.pass());
     const { restMs } = this.options;
-    this.current = restMs ? pass.then(() => delay(restMs)) : pass;
+    const rest = () => delay(typeof restMs === 'function' ? restMs(this.tookMs) : restMs);
+    this.current = restMs ? pass.then(rest) : pass;
     return (this.queued = pass);
   }
 
@@ -94,6 +96,7 @@ export class Loop {
       this.failing = true;
       this.wake();
     }
+    this.tookMs = performance.now() - began;
     activity.note('loop', loop, this.failing ? 'failed' : 'ok', began);
   }
 }

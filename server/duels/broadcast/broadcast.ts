@@ -11,8 +11,13 @@ import { Ticker, type TickerParts } from './ticker.ts';
 import { wantsDuel } from '../viewers.ts';
 
 const TICK_MS = 500;
-/** With this many picks unanswered, ticks thin out. Each answer carries its own split anyway. */
-const STORM = { waiting: 500, tickMs: 2000 };
+const LONGEST_REST_MS = 2000;
+
+/**
+ * Ticks thin out once they would take over a quarter of a hub's time, as in a very large crowd or
+ * a storm of picks. Each pick's answer carries its own split anyway.
+ */
+const restMs = (tookMs: number) => Math.min(Math.max(3 * tookMs, TICK_MS / 4), LONGEST_REST_MS);
 
 interface Parts extends TickerParts {
   leaderboard: Feed<Leaderboard>;
@@ -33,17 +38,13 @@ export async function broadcastToViewers(
   const ticker = new Ticker(platform, hub, parts, await serveRulings(platform, hub));
   const sendRatings = ratingsSender(platform, viewers, leaderboard);
   let scheduleOwed = false;
-  let tickedAt = -Infinity;
   const sendSchedule = () => {
     scheduleOwed = false;
     viewers.send('schedule', schedule.value);
   };
 
-  const options = { name: 'tick', everyMs: TICK_MS, restMs: TICK_MS / 4, sleeps: true };
+  const options = { name: 'tick', everyMs: TICK_MS, restMs, sleeps: true };
   const ticking = new Loop(platform, options, async (alarm) => {
-    const inStorm = platform.activity.openRequests > STORM.waiting;
-    if (inStorm && performance.now() < tickedAt + STORM.tickMs) return alarm.stayAwake();
-    tickedAt = performance.now();
     if (viewers.size > 0) alarm.stayAwake();
     // The schedule, the tick and the ratings are queued in one turn, so that they share a write.
     await ticker.count().finally(() => scheduleOwed && sendSchedule());
