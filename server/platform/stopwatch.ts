@@ -8,26 +8,29 @@ let running: Stopwatch | undefined;
 let since = 0;
 
 function switchTo(next: Stopwatch | undefined): void {
-  if (next === running) return;
+  if (!next && !running) return;
   const now = performance.now();
   if (running) running.ms += now - since;
   [running, since] = [next, now];
 }
 
 /** The hooks cost every promise a little, so they are on only while a stopwatch is. */
-let unstopped = 0;
+const started = new Set<Stopwatch>();
 let removeHooks: (() => void) | undefined;
 
 /**
- * Times one task's own code, across its `await`s. Whatever else the process does meanwhile, and
- * whatever the task only waits for, is left out.
+ * Times the code of the tasks that it runs, across their `await`s. Whatever else the process does
+ * meanwhile, and whatever the tasks only wait for, is left out.
  */
 export class Stopwatch {
   ms = 0;
 
-  constructor() {
-    if (unstopped++ > 0) return;
-    removeHooks = promiseHooks.createHook({
+  /** `beforeQuery` may keep a task's query back from the embedded database's one connection. */
+  constructor(readonly beforeQuery: () => Promise<unknown> | undefined) {}
+
+  start(): void {
+    started.add(this);
+    removeHooks ??= promiseHooks.createHook({
       init: (promise: Owned) => void (running && (promise[OWNER] = running)),
       before: (promise: Owned) => switchTo(promise[OWNER]),
       after: () => switchTo(undefined),
@@ -40,20 +43,23 @@ export class Stopwatch {
     try {
       return task();
     } finally {
-      switchTo(outer);
+      // With the hooks gone, nothing would ever switch away from it.
+      switchTo(removeHooks && outer);
     }
   }
 
-  /** Call it once. */
-  stop(): number {
-    const isLast = --unstopped === 0;
-    if (isLast || running === this) switchTo(undefined);
-    if (isLast) removeHooks?.();
+  /** Includes the code that is running, as far as it has come. */
+  read(): number {
+    switchTo(running);
     return this.ms;
+  }
+
+  stop(): void {
+    if (!started.delete(this) || started.size > 0) return;
+    switchTo(undefined);
+    removeHooks?.();
+    removeHooks = undefined;
   }
 }
 
-/** For work that another thread did for the running task, and that picks cannot go round. */
-export function addToStopwatch(ms: number): void {
-  if (running) running.ms += ms;
-}
+export const runningStopwatch = () => running;

@@ -9,6 +9,8 @@ const CREDIT_MS = 100;
 const LONGEST_REST_MS = 2 * SECOND;
 /** A rest is called off once no pick has waited for this long. */
 const LULL_MS = 100;
+/** A pick takes several queries. For this long, no turn's query comes between them. */
+const HEAD_START_MS = 25;
 /** Turns run back to back for as long as the rest of the event loop took, within these bounds. */
 const SLICE_MS = { least: 1, most: 25 };
 /** Past this a turn is waiting and not working, so another address's may begin beside it. */
@@ -34,14 +36,20 @@ export class Turns {
   private current: string | undefined;
   private paused = false;
   private sliceMs = SLICE_MS.least;
-  private usedMs = 0;
+  /** What all turns have used since the last pause, with whatever they left running. */
+  private readonly used = new Stopwatch(() => this.letPicksPass());
   private restedAt = -Infinity;
   private picksWaiting = 0;
+  private picksBeganAt = -Infinity;
   private lastPickAt = -Infinity;
+  private readonly keptBack = new Set<() => void>();
 
   /** Has turns give way until this pick is answered. */
   giveWayTo<Answer>(pick: Promise<Answer>): Promise<Answer> {
-    if (this.picksWaiting++ === 0) this.restedAt = Math.max(this.restedAt, performance.now());
+    if (this.picksWaiting++ === 0) {
+      this.picksBeganAt = performance.now();
+      this.restedAt = Math.max(this.restedAt, this.picksBeganAt);
+    }
     pick.then(this.noteAnswered, this.noteAnswered);
     return pick;
   }
@@ -56,8 +64,17 @@ export class Turns {
   }
 
   private readonly noteAnswered = () => {
-    if (--this.picksWaiting === 0) this.lastPickAt = performance.now();
+    if (--this.picksWaiting > 0) return;
+    this.lastPickAt = performance.now();
+    for (const letGo of this.keptBack) letGo();
+    this.keptBack.clear();
   };
+
+  private letPicksPass(): Promise<unknown> | undefined {
+    const leftMs = this.picksBeganAt + HEAD_START_MS - performance.now();
+    if (this.picksWaiting === 0 || leftMs <= 0) return undefined;
+    return Promise.race([new Promise<void>((letGo) => this.keptBack.add(letGo)), delay(leftMs)]);
+  }
 
   private pickWaitedSince(time: number): boolean {
     return this.picksWaiting > 0 || this.lastPickAt > time;
@@ -71,10 +88,12 @@ export class Turns {
       if (line.length === 0) this.lines.delete(address);
       return begin?.(this.begin(address));
     }
+    if (this.working.size === 0) this.used.stop();
   }
 
   private begin(address: string): Turn {
-    const [began, stopwatch] = [performance.now(), new Stopwatch()];
+    const began = performance.now();
+    this.used.start();
     this.working.add((this.current = address));
     const moveOn = () => {
       if (this.current === address) this.current = undefined;
@@ -83,7 +102,7 @@ export class Turns {
     const overdue = setTimeout(moveOn, OVERDUE_MS).unref();
     let ended = false;
     return {
-      run: (work) => (ended ? work() : stopwatch.run(work)),
+      run: (work) => this.used.run(work),
       end: (extraMs = 0) => {
         if (ended) return;
         ended = true;
@@ -91,8 +110,8 @@ export class Turns {
         this.working.delete(address);
         const line = this.lines.get(address);
         if (line && this.lines.delete(address)) this.lines.set(address, line);
-        this.usedMs += stopwatch.stop() + extraMs;
-        if (this.usedMs >= this.sliceMs && !this.paused) void this.pause(began);
+        this.used.ms += extraMs;
+        if (this.used.read() >= this.sliceMs && !this.paused) void this.pause(began);
         moveOn();
       },
     };
@@ -106,10 +125,10 @@ export class Turns {
     const now = performance.now();
     this.sliceMs = Math.min(Math.max(now - ended, SLICE_MS.least), SLICE_MS.most);
     if (this.pickWaitedSince(turnBegan)) {
-      const due = Math.max(this.restedAt, turnBegan - CREDIT_MS) + this.usedMs / SHARE;
+      const due = Math.max(this.restedAt, turnBegan - CREDIT_MS) + this.used.ms / SHARE;
       this.restedAt = Math.min(due, now + LONGEST_REST_MS);
     }
-    this.usedMs = 0;
+    this.used.ms = 0;
     for (let at = now; at < this.restedAt; at = performance.now()) {
       if (!this.pickWaitedSince(at - LULL_MS)) this.restedAt = at;
       else await delay(Math.min(this.restedAt - at, LULL_MS));

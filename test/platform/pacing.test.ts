@@ -1,10 +1,14 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sql } from 'kysely';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { appendBallots, simulatedBallot } from '../../server/ballots/store.ts';
 import { EDITIONS } from '../../server/duels/contest.ts';
+import { runningStopwatch } from '../../server/platform/stopwatch.ts';
 import { Turns } from '../../server/platform/turns.ts';
 import { openArena } from '../support/arena.ts';
 import { smallFight } from '../support/builds.ts';
 import { newPerson } from '../support/client.ts';
+import { embeddedStorage } from '../support/storage.ts';
 
 it('serves addresses in rotation, one piece of work at a time', async () => {
   const turns = new Turns();
@@ -19,6 +23,46 @@ it('serves addresses in rotation, one piece of work at a time', async () => {
   await Promise.all(asking);
   const order = ['greedy', 'modest', 'late', 'greedy', 'greedy', 'greedy'];
   expect(served).toEqual(order.flatMap((address) => [address, 'done']));
+});
+
+it('rests only after a turn that met a pick, and only while picks go on', async () => {
+  const turns = new Turns();
+  /** Whether the turn after a very costly one begins with no timer in between. */
+  async function goesStraightOn() {
+    (await turns.take('reader')).end(60_000);
+    let begun = false;
+    const next = turns.take('reader').then((turn) => ((begun = true), turn.end()));
+    for (let count = 0; count < 3; count++) await nextTurn();
+    return { begun, next };
+  }
+  await turns.giveWayTo(Promise.resolve());
+  expect((await goesStraightOn()).begun).toBe(true);
+
+  let refuse;
+  turns.giveWayTo(new Promise((_, reject) => (refuse = reject))).catch(() => undefined);
+  const { begun, next } = await goesStraightOn();
+  expect(begun).toBe(false);
+  refuse();
+  await next;
+  expect((await goesStraightOn()).begun).toBe(true);
+});
+
+it("charges a turn for its own queries, and not for another's that it waits behind", async () => {
+  const { platform } = await openArena({ storage: embeddedStorage(), workers: false });
+  const query = () =>
+    sql`select count(*) from generate_series(1, 10000)`.execute(platform.database);
+  const turn = await platform.turns.take('reader');
+  const stopwatch = turn.run(runningStopwatch);
+  const keptBack = vi.spyOn(stopwatch, 'beforeQuery');
+
+  const before = stopwatch.read();
+  await query();
+  expect([stopwatch.read(), keptBack.mock.calls.length]).toEqual([before, 0]);
+  expect(await turn.run(() => query().then(runningStopwatch))).toBe(stopwatch);
+  expect(stopwatch.read()).toBeGreaterThan(before);
+  expect(keptBack).toHaveBeenCalledOnce();
+  turn.end();
+  expect(runningStopwatch()).toBeUndefined();
 });
 
 it('answers picks and other visitors while one address piles up downloads', async () => {

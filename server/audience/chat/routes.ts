@@ -108,8 +108,10 @@ export function chatRoutes(platform: Platform, stages: Stages, screens: Loop): R
       async handle({ body, visitor, response }) {
         const { id } = await stages.withKey(body.key);
         const before = (await sourcesOf(id))?.youtube;
-        if (body.youtube) await links.spend(visitor);
-        endTurn(response);
+        if (body.youtube) {
+          await links.spend(visitor);
+          endTurn(response);
+        }
         const youtube =
           body.youtube && (await linkTo(body.youtube.link, body.youtube.apiKey, before));
         const bridgedAt = body.bridge === false ? null : undefined;

@@ -10,7 +10,7 @@ import { Refusal } from '../../../shared/platform/errors.ts';
 import { MINUTE, SECOND } from '../../../shared/platform/time.ts';
 import { makeFolder, renameForGood, syncTree } from '../durable.ts';
 import { packagePath } from '../package-path.ts';
-import { addToStopwatch } from '../stopwatch.ts';
+import { runningStopwatch } from '../stopwatch.ts';
 import type { EmbeddedApi } from './embedded-thread.ts';
 import { startThread } from './lasting-thread.ts';
 
@@ -123,7 +123,8 @@ export async function openEmbeddedPool(
   const queryOn = (borrowed: Engine) => async (text: string, parameters: unknown[]) => {
     if (borrowed !== engine) throw new Error('The embedded database has crashed.');
     const answer = await borrowed.api.query(text, parameters);
-    addToStopwatch(answer.ms ?? 0);
+    const stopwatch = runningStopwatch();
+    if (stopwatch) stopwatch.ms += answer.ms ?? 0;
     // Kysely reads the row count only for commands that write.
     if (!answer.failure)
       return { command: 'UPDATE', rows: answer.rows, rowCount: answer.affectedRows };
@@ -145,6 +146,7 @@ export async function openEmbeddedPool(
 
   return {
     async connect() {
+      await runningStopwatch()?.beforeQuery();
       if (ended) throw new Error('The database is closed.');
       const release = await connection.acquire();
       try {

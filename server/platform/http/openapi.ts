@@ -1,7 +1,9 @@
 import { OpenApiGeneratorV31, type RouteConfig } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
 import { isCommand, keyHeaderSchema } from './idempotency.ts';
+import type { Repeatable } from './repeats.ts';
 import { route, type Route } from './route.ts';
+import { packedPage } from './shell.ts';
 
 const errorSchema = z.object({
   error: z.object({
@@ -45,12 +47,15 @@ export function openApiRoute(routes: Route[]): Route {
       ...routes.map((each) => ({ type: 'route' as const, route: describe(each) })),
     ]).generateDocument({ openapi: '3.1.0', info: { title: 'Blindpick', version: '1' } });
 
-  let document: object | undefined;
+  let document: Repeatable | undefined;
   return route({
     method: 'get',
     path: '/api/v1/openapi.json',
     summary: 'This description',
     access: 'public',
-    handle: () => (document ??= generate()),
+    handle({ response }) {
+      response.type('json');
+      return (document ??= packedPage(JSON.stringify(generate())));
+    },
   });
 }

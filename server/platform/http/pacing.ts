@@ -17,7 +17,10 @@ export const MOST_OPEN = { address: 200, hub: 5000 };
 const RETRY_MS = 5 * SECOND;
 
 /** A stream's bytes are packed and sent after the turn that made them, so their cost is reckoned. */
-const BYTES_PER_MS = { packed: 60_000, plain: 500_000 };
+const BYTES_PER_MS = { packed: 30_000, plain: 500_000 };
+
+/** A stream takes this long to start and end, however short the answer. */
+const STREAM_MS = 1;
 
 type Piece = string | Uint8Array;
 
@@ -37,11 +40,11 @@ export function endTurn(response: Response): void {
  * A failure on the way cuts the connection, so that a part is never taken for the whole.
  */
 export async function sendInTurns(response: Response, content: AsyncIterable<Piece>) {
-  endTurn(response);
   // Brotli would hold megabytes for each open download.
   const { req: request } = response;
   request.headers['accept-encoding'] = request.acceptsEncodings('gzip') || 'identity';
   response.flushHeaders();
+  places.get(response)?.turn.end(STREAM_MS);
   const awaited = content instanceof Readable;
   if (awaited) finished(response, () => content.destroy());
 
