@@ -111,14 +111,16 @@ export class Turns {
         const line = this.lines.get(address);
         if (line && this.lines.delete(address)) this.lines.set(address, line);
         this.used.ms += extraMs;
-        if (this.used.read() >= this.sliceMs && !this.paused) void this.pause(began);
+        if (this.used.read() >= this.sliceMs && !this.paused) void this.pause(began, extraMs);
         moveOn();
       },
     };
   }
 
-  private async pause(turnBegan: number): Promise<void> {
+  private async pause(turnBegan: number, extraMs: number): Promise<void> {
     this.paused = true;
+    // Or turns could pile up work for every core, which the next pick would meet.
+    if (extraMs >= SLICE_MS.least) await delay(extraMs);
     const ended = performance.now();
     // A pick that came while the turn had the event loop has not been read yet.
     await afterInput();

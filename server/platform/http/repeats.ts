@@ -21,10 +21,18 @@ export interface RepeatOptions {
 
 /** An answer that is the same for everyone who asks a host for an address. Routes may return one. */
 export class Repeatable {
+  private hashed: string | undefined;
+
   constructor(
     readonly bodies: Bodies,
     readonly options: RepeatOptions = {},
   ) {}
+
+  /** Hashed once, since a route may return the same megabytes to every voter. */
+  get tag(): string {
+    this.hashed ??= createHash('sha1').update(this.bodies.identity).digest('base64url');
+    return `W/"${this.hashed}"`;
+  }
 }
 
 /** A crowd has only a handful of these headers between them. */
@@ -47,7 +55,7 @@ class KeptAnswer {
     response: Response,
   ) {
     this.route = request.route;
-    this.tag = `W/"${createHash('sha1').update(answer.bodies.identity).digest('base64url')}"`;
+    this.tag = answer.tag;
     response.set('ETag', this.tag).vary('Accept-Encoding');
     this.headers = Object.entries(response.getHeaders()).flat().map(String);
   }
