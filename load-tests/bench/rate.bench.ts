@@ -4,18 +4,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { METHODS } from '../../shared/ratings/methods.ts';
 import { exportFile, runParser, runRate } from './ratings/runs.ts';
-import { inRuns, printTable, verdict } from './report.ts';
+import { inRuns, printTable, target } from './report.ts';
 
-/** For the default method, with its intervals. */
 const TARGET = 3;
 const BASELINE = 'uDSV alone';
+const TINY = 'competitor_a,competitor_b,choice\nx,y,a\nx,y,b\n';
 
 export default async function ({ quick }) {
-  const [editions, voters, fightsEach] = [500, quick ? 25 : 250, 4];
+  const [editions, voters, fightsEach] = [2500, quick ? 5 : 50, 4];
   const [ballots, fights] = [editions * voters * fightsEach, editions * fightsEach];
   const folder = await mkdtemp(join(tmpdir(), 'blindpick-rate-'));
   const file = join(folder, 'votes.csv');
   console.log(`${ballots} ballots, ${fights} fights, 200 competitors.\n`);
+  const ratios = Object.fromEntries(METHODS.map((method) => [method, []]));
   async function runOnce() {
     const runs = [];
     for (const name of [BASELINE, ...METHODS]) {
@@ -24,20 +25,18 @@ export default async function ({ quick }) {
       runs.push({ name, ...run });
     }
     const [parser] = runs;
+    runs.push({ name: 'Two ballots', ...(await runRate('-', 'bradley-terry', [TINY])) });
+    for (const { name, cpuSeconds } of runs.slice(1, -1)) {
+      ratios[name].push(cpuSeconds / parser.cpuSeconds);
+    }
     printTable(
-      runs.map(({ name, cpuSeconds, megabytes }) => ({
-        Method: name,
-        'CPU s': cpuSeconds,
-        Ratio: cpuSeconds / parser.cpuSeconds,
-        [`At most ${TARGET}`]:
-          name === 'bradley-terry' ? verdict(cpuSeconds <= TARGET * parser.cpuSeconds) : '',
-        'Peak MB': megabytes,
-      })),
+      runs.map((run) => ({ Run: run.name, 'CPU s': run.cpuSeconds, 'Peak MB': run.megabytes })),
     );
   }
   try {
     await writeFile(file, exportFile(editions, voters, fightsEach));
-    await inRuns(quick ? 1 : 5, runOnce);
+    await inRuns(quick ? 1 : 9, runOnce);
+    printTable(METHODS.map((method) => target.atMost(TARGET, `${method} ÷ uDSV`, ratios[method])));
   } finally {
     await rm(folder, { recursive: true });
   }

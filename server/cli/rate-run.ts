@@ -1,4 +1,3 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { stat, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Choice } from '../../shared/ballots/choices.ts';
@@ -9,6 +8,7 @@ import type { Prior } from '../../shared/ratings/fights.ts';
 import { pValues } from '../../shared/ratings/glicko2-places.ts';
 import { CLUSTERINGS } from '../../shared/ratings/inference/ballot-tally.ts';
 import type { Method } from '../../shared/ratings/methods.ts';
+import { piecesOf } from '../platform/file-pieces.ts';
 import { studyFile } from '../ratings/rate-file.ts';
 import { withProgress } from './rate-progress.ts';
 import { warningsOf } from './rate-warnings.ts';
@@ -62,23 +62,6 @@ function explained(error: unknown, file: string): unknown {
   }
   if (error instanceof Refusal) return new Refusal(error.code, `${name}: ${error.message}`);
   return plainly(error, name);
-}
-
-const PIECE_BYTES = 64 * 1024;
-
-/** Reads synchronously, since the command has nothing else to do and a stream costs a twentieth more CPU. */
-function* piecesOf(file: string): Generator<Buffer> {
-  const descriptor = openSync(file, 'r');
-  try {
-    for (;;) {
-      const piece = Buffer.allocUnsafe(PIECE_BYTES);
-      const length = readSync(descriptor, piece);
-      if (length === 0) return;
-      yield piece.subarray(0, length);
-    }
-  } finally {
-    closeSync(descriptor);
-  }
 }
 
 async function studied(file: string, flags: RateFlags) {

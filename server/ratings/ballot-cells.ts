@@ -1,5 +1,5 @@
 // What one cell of a file of votes means, however it was spelled.
-import { detached } from '../../shared/platform/text.ts';
+import { Numbering } from '../../shared/platform/numbering.ts';
 import { keyword, unescapeCell } from '../../shared/ratings/cells.ts';
 import { quoted, refuse } from './ballot-header.ts';
 
@@ -10,15 +10,22 @@ const FALSE = 'false f no n 0 falsch faux falso onwaar'.split(' ');
 /** More than any file has competitors, and few enough that a column of unique cells costs little. */
 const SPELLINGS_KEPT = 50_000;
 
+/**
+ * The one copy of a text that V8 keeps for a property's name. It holds on to no piece of the file,
+ * and maps tell two such texts apart without reading them.
+ */
+const interned = (text: string) => Object.keys({ __proto__: null, [text]: 0 })[0] ?? text;
+
 /** Cells repeat, so each spelling is worked out once. */
 export function remembered<Value>(read: (cell: string) => Value): (cell?: string) => Value {
-  const known = new Map<string, Value>();
+  let spellings = new Numbering();
+  let known: Value[] = [];
   return (cell = '') => {
-    let value = known.get(cell);
+    const spelling = spellings.numberOf(cell);
+    let value = known[spelling];
     if (value !== undefined) return value;
-    if (known.size === SPELLINGS_KEPT) known.clear();
-    const own = detached(cell);
-    known.set(own, (value = read(own)));
+    known[spelling] = value = read(interned(cell));
+    if (spelling >= SPELLINGS_KEPT) [spellings, known] = [new Numbering(), []];
     return value;
   };
 }

@@ -6,7 +6,6 @@ import { keyword } from '../../shared/ratings/cells.ts';
 import { quoted, refuse } from './ballot-header.ts';
 import { Intake } from './ballot-intake.ts';
 import { readCsv } from './formats/csv.ts';
-import { isJson, readJson } from './formats/json.ts';
 import { gunzipped, peek, startsWith, textOf, type Peeked } from './formats/source.ts';
 import type { BallotFileSummary, BallotSource, ReadOptions } from './reading.ts';
 
@@ -25,6 +24,10 @@ function checkOptions({ columns = {}, labels = {}, controls = [] }: ReadOptions)
   }
 }
 
+/** A comment or a code fence may stand above the first record. */
+const isJson = (head: string) =>
+  /^\s*(?:(?:\/\/|```)[^\n]*\n\s*)?(\{\s*["}]|\[\s*(\{|\]\s*$))/.test(head);
+
 async function readUnpacked(file: Peeked, intake: Intake, path?: string): Promise<void> {
   if (startsWith(file, 'PAR1')) {
     const { readParquet, readParquetStream } = await import('./formats/parquet.ts');
@@ -33,7 +36,9 @@ async function readUnpacked(file: Peeked, intake: Intake, path?: string): Promis
   const fault = otherFormat(file.head);
   if (fault) refuse(`it ${fault}`);
   const text = textOf(file);
-  return isJson(text.head) ? readJson(text, intake) : readCsv(text, intake);
+  if (!isJson(text.head)) return readCsv(text, intake);
+  const { readJson } = await import('./formats/json.ts');
+  return readJson(text, intake);
 }
 
 /**
@@ -50,7 +55,7 @@ export async function readBallots(
   let unpacked: Peeked | undefined;
   try {
     checkOptions(options);
-    if (startsWith(file, '\x1f\x8b')) unpacked = await peek(gunzipped(file));
+    if (startsWith(file, '\x1f\x8b')) unpacked = await peek(gunzipped(file.whole));
     await readUnpacked(unpacked ?? file, intake, unpacked ? undefined : options.path);
   } catch (error) {
     throw error instanceof Refusal ? new Refusal('invalid', intake.placed(error)) : error;

@@ -79,7 +79,7 @@ async function refit(
 
   const { names, categories } = labelsOf(plan);
   const board = new Scoreboard(plan, { ...rating, outputs: stated.controlled && outputs });
-  for await (const ballot of recountBallots(bundle, pairings, audit)) {
+  await recountBallots(bundle, pairings, audit, (ballot) => {
     if (ballot.reason === null) board.add({ ...ballot, ...ballot.competitors });
     if (ballot.category !== undefined && ballot.category !== categories.get(ballot.promptId)) {
       const fault = `ballot ${ballot.position} has another category than its prompt`;
@@ -95,7 +95,7 @@ async function refit(
       const fault = `ballot ${ballot.position} has other names or files than its receipt was given for`;
       audit.fault('receipt', bundle.label, fault);
     }
-  }
+  });
   return board.results();
 }
 

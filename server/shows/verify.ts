@@ -72,12 +72,12 @@ async function recount(bundle: Bundle, rounds: RecordedRound[], audit: Audit) {
     const round = played.get(ballot.fightId);
     return round !== undefined && cameLate(round, ballot);
   };
-  for await (const ballot of recountBallots(bundle, played, audit, isLate)) {
-    const { fightId, voterKey, choice, reason } = ballot;
+  const notePick = ({ fightId, voterKey, choice, reason }: PublishedBallot) => {
     if (reason === null && voterKey && (choice === 'a' || choice === 'b')) {
       played.get(fightId)?.picks.set(voterKey, choice);
     }
-  }
+  };
+  await recountBallots(bundle, played, audit, notePick, isLate);
   const isKeyedByVoter = bundle.manifest.format < PLAYER_KEYS_FROM_FORMAT;
   const key = isKeyedByVoter ? 'voter_key' : 'player_key';
   const file = createReadStream(bundle.pathOf('guesses.csv'));

@@ -1,6 +1,8 @@
 // A season's rule: a network's ballots together weigh at most as much as a busy voter's.
-import { detached } from '../platform/text.ts';
-import { BrowserWeights } from './browser-weights.ts';
+import { IntegerRows } from '../platform/integer-rows.ts';
+import { numberIn } from '../platform/key-index.ts';
+import { Numbering } from '../platform/numbering.ts';
+import { BrowserCounts, nthWeight } from './browser-weights.ts';
 import type { BySide } from './choices.ts';
 import { isVouched } from './networks.ts';
 
@@ -25,12 +27,12 @@ interface KeyedBallot extends BySide<string> {
 class Sizes {
   private readonly networks = new Map<number, number>();
 
-  /** One network has grown by a ballot, to this size. */
-  grow(size: number): void {
-    const left = (this.networks.get(size - 1) ?? 0) - 1;
-    if (left > 0) this.networks.set(size - 1, left);
-    else this.networks.delete(size - 1);
-    this.networks.set(size, (this.networks.get(size) ?? 0) + 1);
+  /** One network has grown. A new one had the size 0. */
+  move(from: number, to: number): void {
+    const left = (this.networks.get(from) ?? 0) - 1;
+    if (left > 0) this.networks.set(from, left);
+    else this.networks.delete(from);
+    this.networks.set(to, (this.networks.get(to) ?? 0) + 1);
   }
 
   get cap(): number {
@@ -46,74 +48,107 @@ class Sizes {
   }
 }
 
-/** What a ballot weighs, as of the last call of `reweigh`. */
-export interface Weight {
-  weight: number;
-}
-
-/** One network's counted ballots so far. */
-interface Network extends Weight {
+/** One network's counted ballots. Its sizes are as of the last `reweigh`. */
+interface Network {
   /** False where they are vouched for, or are from before network keys. */
   isCapped: boolean;
+  hasGrown: boolean;
+  /** The row of its latest ballot. */
+  latest: number;
   total: number;
   /** The most on one competitor. People are dealt their matchups, but a script can pass any by. */
   focus: number;
-  byCompetitor: Map<number, number>;
 }
 
-/** A later ballot can change what earlier ones weigh, so each is given a weight that can change. */
+type Caps = Pick<Network, 'total' | 'focus'>;
+
+const weightUnder = (caps: Caps, { isCapped, total, focus }: Network) =>
+  isCapped ? Math.min(1, caps.total / total, caps.focus / focus) : 1;
+
+/** A ballot's row has its competitors' numbers, and the row of its network's ballot before it. */
+const [FIRST, SECOND, EARLIER] = [0, 1, 2] as const;
+const NO_ROW = -1;
+
+/** A later ballot can change what earlier ones weigh, so each is given a say, whose weight can change. */
 export class NetworkCap {
-  private readonly networks = new Map<string, Network>();
+  private readonly keys = new Numbering();
+  private readonly networks: Network[] = [];
+  private readonly ballots = new IntegerRows();
   private readonly competitors = new Map<string, number>();
   private readonly sizes = { total: new Sizes(), focus: new Sizes() };
   private caps = { total: Infinity, focus: Infinity };
-  private readonly grown = new Set<Network>();
-  private readonly browsers = new BrowserWeights();
+  /** How many networks there were at the last `reweigh`. */
+  private weighed = 0;
+  private readonly grown: Network[] = [];
+  private readonly browsers = new BrowserCounts();
 
-  add(ballot: KeyedBallot): Weight {
+  /** Gives the ballot's say: its network's number, or below 0 its place among its browser's ballots. */
+  add(ballot: KeyedBallot): number {
     const { networkKey, browserKey } = ballot;
-    if (networkKey) return this.count(ballot, networkKey, !isVouched(networkKey));
+    if (networkKey) return this.count(ballot, networkKey, true);
     // A season that was open before network keys takes its caps from its earlier voters too.
     if (networkKey !== undefined && browserKey) this.count(ballot, browserKey, false);
-    return { weight: this.browsers.next(ballot) };
+    return -this.browsers.next(ballot);
   }
 
-  /** Brings every weight up to date, and says whether any has changed. */
+  /** As of the last `reweigh`. */
+  weightOf(say: number): number {
+    const network = say < 0 ? undefined : this.networks[say];
+    return network ? weightUnder(this.caps, network) : nthWeight(-say);
+  }
+
+  /** Brings every weight up to date, and says whether one that it gave before has changed. */
   reweigh(): boolean {
-    const caps = { total: this.sizes.total.cap, focus: this.sizes.focus.cap };
-    const isSame = caps.total === this.caps.total && caps.focus === this.caps.focus;
-    let changed = false;
-    for (const network of isSame ? this.grown : this.networks.values()) {
-      if (!network.isCapped) continue;
-      const weight = Math.min(1, caps.total / network.total, caps.focus / network.focus);
-      changed ||= weight !== network.weight;
-      network.weight = weight;
+    const { caps: earlierCaps, sizes } = this;
+    const earlierWeights = new Map<Network, number>();
+    const counts = new Int32Array(this.competitors.size);
+    const hadNetworks = this.weighed;
+    for (const network of this.grown.splice(0)) {
+      if (network.total > 0) earlierWeights.set(network, weightUnder(earlierCaps, network));
+      this.measure(network, counts);
     }
-    this.caps = caps;
-    this.grown.clear();
-    return changed;
+    const caps = (this.caps = { total: sizes.total.cap, focus: sizes.focus.cap });
+    this.weighed = this.networks.length;
+    const isSame = caps.total === earlierCaps.total && caps.focus === earlierCaps.focus;
+    return (isSame ? [...earlierWeights.keys()] : this.networks.slice(0, hadNetworks)).some(
+      (network) =>
+        weightUnder(caps, network) !==
+        (earlierWeights.get(network) ?? weightUnder(earlierCaps, network)),
+    );
   }
 
-  private count({ a, b }: KeyedBallot, key: string, isCapped: boolean): Network {
-    let network = this.networks.get(key);
-    if (!network) {
-      network = { weight: 1, isCapped, total: 0, focus: 0, byCompetitor: new Map() };
-      this.networks.set(detached(key), network);
-    }
-    this.sizes.total.grow(++network.total);
-    const most = Math.max(this.countOn(network, a), this.countOn(network, b));
-    if (most > network.focus) this.sizes.focus.grow(++network.focus);
-    this.grown.add(network);
-    return network;
+  private count({ a, b }: KeyedBallot, key: string, mayBeCapped: boolean): number {
+    const { competitors } = this;
+    const number = this.keys.numberOf(key) - 1;
+    const network = (this.networks[number] ??= {
+      isCapped: mayBeCapped && !isVouched(key),
+      hasGrown: false,
+      latest: NO_ROW,
+      total: 0,
+      focus: 0,
+    });
+    const [first, second] = [numberIn(competitors, a), numberIn(competitors, b)];
+    network.latest = this.ballots.push(first, second, network.latest);
+    if (!network.hasGrown) this.grown.push(network);
+    network.hasGrown = true;
+    return number;
   }
 
-  private countOn({ byCompetitor }: Network, competitor: string): number {
-    let number = this.competitors.get(competitor);
-    if (number === undefined) {
-      this.competitors.set(detached(competitor), (number = this.competitors.size));
+  /** `counts` has a 0 for each competitor, and is left so. */
+  private measure(network: Network, counts: Int32Array): void {
+    const { ballots, sizes } = this;
+    const countOn = (competitor: number) => (counts[competitor] = (counts[competitor] ?? 0) + 1);
+    let [total, focus] = [0, 0];
+    for (let row = network.latest; row !== NO_ROW; row = ballots.at(row, EARLIER), total++) {
+      focus = Math.max(focus, countOn(ballots.at(row, FIRST)), countOn(ballots.at(row, SECOND)));
     }
-    const ballots = (byCompetitor.get(number) ?? 0) + 1;
-    byCompetitor.set(number, ballots);
-    return ballots;
+    for (let row = network.latest; row !== NO_ROW; row = ballots.at(row, EARLIER)) {
+      counts[ballots.at(row, FIRST)] = counts[ballots.at(row, SECOND)] = 0;
+    }
+    sizes.total.move(network.total, total);
+    sizes.focus.move(network.focus, focus);
+    network.total = total;
+    network.focus = focus;
+    network.hasGrown = false;
   }
 }

@@ -28,9 +28,10 @@ class Groups {
 
   /** Without a key, the pick is a group by itself. */
   move(side: Side, key: Key | null | undefined, step: 1 | -1): void {
-    if (!key) return this.sum(ONLY[side], step);
+    const one = side === 'a' ? ONLY.a : ONLY.b;
+    if (!key) return this.sum(one, step);
     const before = this.byKey.get(key);
-    const after = before ? { ...before, [side]: before[side] + step } : ONLY[side];
+    const after = before ? { a: before.a + step * one.a, b: before.b + step * one.b } : one;
     if (before) this.sum(before, -1);
     this.sum(after, 1);
     this.byKey.set(before || typeof key === 'number' ? key : detached(key), after);
@@ -42,11 +43,11 @@ class Groups {
   }
 
   private sum({ a, b }: BySide<number>, step: 1 | -1): void {
-    const sum = this.bySize.get(a + b) ?? { a: 0, b: 0 };
+    let sum = this.bySize.get(a + b);
+    if (!sum) this.bySize.set(a + b, (sum = { a: 0, b: 0 }));
     sum.a += step * a;
     sum.b += step * b;
-    if (sum.a + sum.b > 0) this.bySize.set(a + b, sum);
-    else this.bySize.delete(a + b);
+    if (sum.a + sum.b <= 0) this.bySize.delete(a + b);
   }
 }
 

@@ -3,7 +3,7 @@ import { CHOICES, CONTEST_NAMES } from '../ballots/choices.ts';
 import { PRESENT_REASONS } from '../ballots/counting.ts';
 import { sidesOf } from '../platform/validate.ts';
 
-export const reasonsSchema = z.enum(PRESENT_REASONS);
+const reasonsSchema = z.enum(PRESENT_REASONS);
 
 export const receiptRequestSchema = z.object({ receipt: z.string().max(1000) });
 

@@ -27,7 +27,6 @@ const withLineFeeds = (text: string) =>
  * cell that only starts with a quotation, as in `"Hi" there`. Well-formed CSV has neither, and is unchanged.
  */
 function withMendedQuotes(lines: string, separator: string): string {
-  if (!lines.includes('"')) return lines;
   const ends = `${separator}\n`;
   const padding = new RegExp(`(^|[${ends}])[^\\S${ends}]+(?="(?:"")*[^"${ends}])`, 'g');
   const quotation = new RegExp(
@@ -70,9 +69,8 @@ export class CsvReader {
   /** The same place as a spreadsheet numbers it, where a cell's own line breaks do not count. */
   row = 1;
   private readonly parser: Papa.Parser;
-  /** The text that has not been handed over, of which the parser's current pass has read `readLength`. */
+  /** The text that has not been handed over. */
   private waiting = '';
-  private readLength = 0;
   private triedLength = 0;
 
   constructor(
@@ -80,8 +78,7 @@ export class CsvReader {
     private readonly header?: CsvHeader,
   ) {
     // Papa Parse's own streams neither limit a row's length nor say on which line it starts.
-    const step = (result: Papa.ParseStepResult<unknown>) => this.handOver(result);
-    this.parser = new Papa.Parser({ delimiter: header?.separator, step, fastMode: false });
+    this.parser = new Papa.Parser({ delimiter: header?.separator, fastMode: false });
   }
 
   write(piece: string): void {
@@ -115,22 +112,18 @@ export class CsvReader {
     }
     const end = text.lastIndexOf('\n') + 1;
     const [lines, rest] = [text.slice(0, end), text.slice(end)];
-    this.waiting = this.header ? withMendedQuotes(lines, this.header.separator) : lines;
-    this.readLength = 0;
-    checkQuotes(this.parser.parse(this.waiting, 0, true) as Papa.ParseResult<unknown>);
-    this.waiting = this.waiting.slice(this.readLength) + rest;
-    this.triedLength = this.waiting.length;
-  }
-
-  private handOver(result: Papa.ParseStepResult<unknown>): void {
-    checkQuotes(result);
-    const [cells] = result.data as [string[]];
-    if (!this.isPassedOver(cells)) this.onRow(cells);
-    this.row++;
-    while (this.readLength < result.meta.cursor) {
-      this.readLength = this.waiting.indexOf('\n', this.readLength) + 1;
-      this.line++;
+    const hasQuotes = lines.includes('"');
+    const mended =
+      hasQuotes && this.header ? withMendedQuotes(lines, this.header.separator) : lines;
+    const { data, errors, meta } = this.parser.parse(mended, 0, true) as Papa.ParseResult<string[]>;
+    for (const cells of data.slice(0, errors[0]?.row)) {
+      if (!this.isPassedOver(cells)) this.onRow(cells);
+      this.row++;
+      this.line += hasQuotes ? 1 + lineBreaksIn(cells) : 1;
     }
+    checkQuotes(errors);
+    this.waiting = mended.slice(meta.cursor) + rest;
+    this.triedLength = this.waiting.length;
   }
 
   private isPassedOver(cells: string[]): boolean {
@@ -140,8 +133,16 @@ export class CsvReader {
   }
 }
 
+function lineBreaksIn(cells: string[]): number {
+  let count = 0;
+  for (const cell of cells) {
+    for (let at = cell.indexOf('\n'); at >= 0; at = cell.indexOf('\n', at + 1)) count++;
+  }
+  return count;
+}
+
 /** Two stray quotes would make one cell of the rows between them, which would go unseen. */
-function checkQuotes({ errors }: { errors: Papa.ParseError[] }): void {
+function checkQuotes(errors: Papa.ParseError[]): void {
   if (errors.length === 0) return;
   const advice = 'Close it, and double any quote inside a cell';
   throw new Refusal('invalid', `a quote opens here and runs on past its cell. ${advice}`);

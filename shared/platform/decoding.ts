@@ -43,8 +43,10 @@ export class FileDecoder {
   }
 }
 
+export type Pieces = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** A damaged letter becomes U+FFFD, so that the reader can pass over a part that it does not use. */
-export async function* decodePieces(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+export async function* decodePieces(pieces: Pieces): AsyncGenerator<string> {
   const decoder = new FileDecoder();
   for await (const piece of pieces) yield decoder.decode(piece, { stream: true });
   yield decoder.decode(new Uint8Array());

@@ -49,6 +49,13 @@ export class Fingerprint {
   }
 }
 
+/** Numbers values from 0 as they come. */
+export function numberIn<Value>(numbers: Map<Value, number>, value: Value): number {
+  let number = numbers.get(value);
+  if (number === undefined) numbers.set(value, (number = numbers.size));
+  return number;
+}
+
 /** Numbers keys of two 32-bit halves from 0 as they come, in a fifth of the memory of a `Map`. */
 export class KeyIndex {
   size = 0;

@@ -1,4 +1,5 @@
 import type { BySide, Choice } from '../ballots/choices.ts';
+import { Fingerprint } from '../platform/key-index.ts';
 
 /** A counted ballot, as the rating methods see it. */
 export interface RatedBallot {
@@ -28,6 +29,12 @@ export interface RatedBallot {
 export type WantedFields = Partial<
   Record<'fightId' | 'promptId' | 'category' | 'clusters', boolean>
 >;
+
+const fingerprint = new Fingerprint();
+
+/** 32 bits that stand for the voter, if the ballot names one. Two voters who share them are a small pool. */
+export const voterOf = ({ voterKey }: RatedBallot): number | undefined =>
+  voterKey ? fingerprint.reset().text(voterKey).low : undefined;
 
 /** What competitor A wins. `both_bad` says nothing about who is better, so it has no score. */
 export const SCORE_OF_A = { a: 1, b: 0, tie: 0.5 } as const;

@@ -52,17 +52,18 @@ function capped<Standing>(
   count: Glicko2Table | PairTally | Study,
   results: () => Rated<Standing>,
 ): Rater<Standing> {
-  const [cap, held] = [new NetworkCap(), new HeldBallots()];
+  const cap = new NetworkCap();
+  const held = new HeldBallots(cap);
   return {
     add(ballot) {
-      const weighs = cap.add(ballot);
-      if (ballot.networkKey || held.all.length > 0) held.add(ballot, weighs);
-      else count.add(ballot, weighs.weight);
+      const say = cap.add(ballot);
+      if (ballot.networkKey || held.length > 0) held.add(ballot, say);
+      else count.add(ballot, cap.weightOf(say));
     },
     passOver: (ballot) => void cap.add(ballot),
     results() {
       cap.reweigh();
-      for (const ballot of held.all.splice(0)) count.add(ballot, ballot.weighs.weight);
+      held.handOver(0, held.length, (ballot, weight, voter) => count.add(ballot, weight, voter));
       return results();
     },
   };

@@ -1,7 +1,7 @@
 // Bradley-Terry ratings with all that a paper needs beside them.
 import { Refusal } from '../platform/errors.ts';
 import { compareCodeUnits } from '../platform/text.ts';
-import type { RatedBallot } from './ballot.ts';
+import { voterOf, type RatedBallot } from './ballot.ts';
 import { rateBradleyTerry, type BradleyTerryStanding } from './bradley-terry.ts';
 import { BallotTally, CLUSTERS, type Cluster } from './inference/ballot-tally.ts';
 import {
@@ -68,8 +68,8 @@ export class Study {
     this.tally = new BallotTally({ controls, clusters: clusters ?? CLUSTERS, mayPool });
   }
 
-  add(ballot: RatedBallot, weight = 1): void {
-    this.tally.add(ballot, weight);
+  add(ballot: RatedBallot, weight = 1, voter = voterOf(ballot)): void {
+    this.tally.add(ballot, weight, voter);
   }
 
   /** Each pair once, in name order. */

@@ -38,13 +38,13 @@ function measuredStudy(outputs: MeasuredOutput[]) {
   const controls = controlsIn(outputs.map(({ measures }) => measures));
   const bySlot = new Map(outputs.map((output) => [slotOf(output), output.measures]));
   const study = new Study({ controls });
-  function add(ballot: RatedBallot, weight: number) {
+  function add(ballot: RatedBallot, weight: number, voter?: number) {
     const { promptId = '' } = ballot;
     const [left, right] = [ballot.a, ballot.b].map((competitor) =>
       bySlot.get(slotOf({ competitor, promptId })),
     );
     const measures = controls.map((name) => [name, { a: left?.[name], b: right?.[name] }] as const);
-    study.add({ ...ballot, measures: Object.fromEntries(measures) }, weight);
+    study.add({ ...ballot, measures: Object.fromEntries(measures) }, weight, voter);
   }
   return { add, results: () => controlBallots(study) };
 }
@@ -66,7 +66,7 @@ function emptyCount({ outputs, drift }: Rules) {
 /** All of a season's figures. It holds the ballots, to rate them again when their weights change. */
 export class Scoreboard {
   private readonly cap = new NetworkCap();
-  private readonly held = new HeldBallots();
+  private readonly held = new HeldBallots(this.cap);
   private readonly categoryOf: Map<string | undefined, string>;
   private count: ReturnType<typeof emptyCount>;
 
@@ -79,43 +79,31 @@ export class Scoreboard {
   }
 
   get ballots(): number {
-    return this.held.all.length;
+    return this.held.length;
   }
 
   /** Counted ballots only, in stored order. */
   add(ballot: RatedBallot): void {
-    const { held } = this;
-    const { choice, promptId = '', fightId = '' } = ballot;
-    held.add(
-      {
-        a: held.shared(ballot.a),
-        b: held.shared(ballot.b),
-        choice,
-        fightId: held.shared(fightId),
-        promptId: held.shared(promptId),
-        category: this.categoryOf.get(promptId),
-        // Only the controlled standings need the voter, and an open season is held for long.
-        voterKey: this.rules.outputs && ballot.voterKey,
-      },
-      this.cap.add(ballot),
-    );
+    const { a, b, choice, promptId = '', fightId = '' } = ballot;
+    const category = this.categoryOf.get(promptId);
+    // Only the controlled standings need the voter.
+    const voterKey = this.rules.outputs && ballot.voterKey;
+    this.held.add({ a, b, choice, fightId, promptId, category, voterKey }, this.cap.add(ballot));
   }
 
   /** Rates at most this many more ballots, and says whether any are left. */
   rateSome(most: number): boolean {
     if (this.cap.reweigh()) this.count = emptyCount(this.rules);
     const { count, held } = this;
-    for (const ballot of held.all.slice(count.rated, count.rated + most)) {
-      const {
-        fightId = '',
-        weighs: { weight },
-      } = ballot;
+    const until = Math.min(count.rated + most, held.length);
+    held.handOver(count.rated, until, (ballot, weight, voter) => {
+      const { fightId = '' } = ballot;
       count.judged.set(fightId, (count.judged.get(fightId) ?? 0) + weight);
       count.glicko2.add(ballot, weight);
       count.pairs.add(ballot, weight);
-      count.controlled?.add(ballot, weight);
+      count.controlled?.add(ballot, weight, voter);
       count.rated++;
-    }
+    });
     return count.rated < this.ballots;
   }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { visitorAt } from '../../server/platform/visitor.ts';
 import { rateFile } from '../../server/ratings/rate-file.ts';
-import { BrowserWeights } from '../../shared/ballots/browser-weights.ts';
+import { BrowserCounts, nthWeight } from '../../shared/ballots/browser-weights.ts';
 import { decidingFigures, winnerOf } from '../../shared/ballots/split.ts';
 import { Scales } from '../../shared/ballots/weights.ts';
 import { isSettled, rateFights } from '../../shared/ratings/fights.ts';
@@ -71,9 +71,9 @@ it.each([
 });
 
 it('gives ballots that come one at a time the same √n by browser key', () => {
-  const running = new BrowserWeights();
-  const weights = Array.from({ length: 9 }, () => running.next({ fightId: 'f', browserKey: 'k' }));
-  expect(weights.reduce((sum, weight) => sum + weight)).toBeCloseTo(3);
+  const running = new BrowserCounts();
+  const places = Array.from({ length: 9 }, () => running.next({ fightId: 'f', browserKey: 'k' }));
+  expect(places.reduce((sum, nth) => sum + nthWeight(nth), 0)).toBeCloseTo(3);
 });
 
 it('ties a fight only if its weights are even, and keeps the split of a lone room', () => {

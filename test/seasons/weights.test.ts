@@ -14,9 +14,9 @@ const NAMES = Object.keys(TRUTH);
 /** What the last `count` ballots weigh together. */
 function sayOfLast(count, ballots) {
   const cap = new NetworkCap();
-  const weights = ballots.map((ballot) => cap.add(ballot));
+  const says = ballots.map((ballot) => cap.add(ballot));
   cap.reweigh();
-  return weights.slice(-count).reduce((sum, { weight }) => sum + weight, 0);
+  return says.slice(-count).reduce((sum, say) => sum + cap.weightOf(say), 0);
 }
 
 it('settles in the true order, where drift ends in false draws', () => {

@@ -8,10 +8,8 @@ import { smallFight } from '../../../test/support/builds.ts';
 import { ADMIN_TOKEN, clientFor } from '../../../test/support/client.ts';
 import { launch, startPostgres } from '../../../test/support/servers.ts';
 
-const MAIN = packagePath('dist/server/cli/main.js');
-
-export async function withHub(settings, use) {
-  const args = [MAIN, 'serve', '--no-workers'];
+export async function withHub(settings, use, root = packagePath()) {
+  const args = [join(root, 'dist/server/cli/main.js'), 'serve', '--no-workers'];
   const options = { cwd: settings.DATA_DIR, env: { PATH: process.env.PATH, ...settings } };
   const hub = await launch(process.execPath, args, /Blindpick is at (\S+)/, options);
   try {
@@ -49,30 +47,39 @@ async function growTo(database, edition, from, to) {
   await database.query('analyze ballots');
 }
 
-export async function withRecord(use) {
+/** A new PostgreSQL server, with a connection to it and the settings of a hub that uses it. */
+export async function withDatabase(use) {
   const postgres = await startPostgres();
   const DATA_DIR = mkdtempSync(join(tmpdir(), 'blindpick-export-'));
   const settings = { PORT: '0', ADMIN_TOKEN, DATA_DIR, DATABASE_URL: postgres.url };
   const database = new pg.Client(postgres.url);
   try {
-    const edition = await withHub(settings, async (hub) => {
-      const closed = await hub.goLive([smallFight(), smallFight(), smallFight()]);
-      await hub.goLive([smallFight()]);
-      return closed;
-    });
     await database.connect();
-    // These only slow the filling down: an export reads by the primary key alone.
-    await database.query(`alter table ballots set unlogged, drop constraint ballots_pick_hash_key;
-      drop index ballots_first`);
-
-    let stored = 0;
-    await use(settings, async (ballots) => {
-      await growTo(database, edition, stored, ballots);
-      stored = ballots;
-    });
+    return await use({ settings, database, pid: postgres.pid() });
   } finally {
     await database.end();
     await postgres.remove();
     rmSync(DATA_DIR, { recursive: true });
   }
 }
+
+/** These only slow the filling down: an export reads by the primary key alone. */
+export const dropIndexes = (database) =>
+  database.query(`alter table ballots set unlogged, drop constraint ballots_pick_hash_key;
+    drop index ballots_first`);
+
+export const withRecord = (use) =>
+  withDatabase(async ({ settings, database }) => {
+    const edition = await withHub(settings, async (hub) => {
+      const closed = await hub.goLive([smallFight(), smallFight(), smallFight()]);
+      await hub.goLive([smallFight()]);
+      return closed;
+    });
+    await dropIndexes(database);
+
+    let stored = 0;
+    await use(settings, async (ballots) => {
+      await growTo(database, edition, stored, ballots);
+      stored = ballots;
+    });
+  });

@@ -10,65 +10,36 @@ import {
   type Leaderboard,
   type Source,
 } from '../../../shared/duels/leaderboard/protocol.ts';
-import { isSettled, type Prior } from '../../../shared/ratings/fights.ts';
-import { NO_PICKS } from '../../ballots/store.ts';
+import { isSettled } from '../../../shared/ratings/fights.ts';
 import { jsonFile, type BundleFile, type BundlePlan } from '../../open-data/bundle-store.ts';
 import type { Publisher } from '../../open-data/publishing.ts';
 import { ballotFiles } from '../../open-data/vote-files.ts';
-import { withLock, type Database } from '../../platform/database/database.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { Thread } from '../../platform/thread.ts';
 import { EDITIONS } from '../contest.ts';
 import { fightsHiddenAfterClose } from '../editions/caption-store.ts';
 import { allPulls } from '../editions/pull-store.ts';
-import { splitsUnder, storeWeights, unweighedEditions } from '../picks/weighing.ts';
 import { fightFile, openingOf } from './fight-file.ts';
 import type { FitApi } from './fit-thread.ts';
-import { closedEditionsOf, closedFights, rulingsOn, type ClosedEdition } from './store.ts';
+import { History } from './history.ts';
+import { closedEditionsOf, type ClosedEdition } from './store.ts';
 
-function fit(tallies: ReturnType<typeof ratedTallies>, prior: Prior) {
-  const fitter = new Thread<FitApi>('server/duels/bundles/fit-thread', {
-    work: "Fitting a bundle's standings",
-    seconds: 600,
-    heapMb: 2048,
-  });
-  return fitter.call('rateKinds', tallies, prior).finally(() => fitter.stop());
-}
-
-/** These editions as they stood when the last of them closed, whatever has been ruled since. */
-async function recordAtClose(database: Database, editions: ClosedEdition[], lastRuling: number) {
-  const ids = editions.map(({ id }) => id);
-  await storeWeights(database, ids);
-  // Under the lock, so that the tallies reflect exactly these rulings.
-  const now = await withLock(database, 'rulings', async (transaction) => ({
-    fights: await closedFights(transaction, 'fights.editionId', ids),
-    rulings: await rulingsOn(transaction, editions),
-    unweighed: await unweighedEditions(transaction, ids),
-  }));
-  const rulings = now.rulings.filter(({ number }) => number <= lastRuling);
-  const later = now.rulings.slice(rulings.length);
-  const outdated = [...now.unweighed.map(({ id }) => id), ...later.map((each) => each.contestId)];
-  for (const id of new Set(outdated)) {
-    const own = rulings.filter(({ contestId }) => contestId === id);
-    const splits = await splitsUnder(database, id, own);
-    for (const fight of now.fights.filter(({ editionId }) => editionId === id)) {
-      const { picks = NO_PICKS, weights = null } = splits.get(fight.id) ?? {};
-      Object.assign(fight, { picks, weights });
-    }
-  }
-  return { rulings, fights: now.fights };
-}
+/** It ends when it falls idle, so bundles that are written in a row start it once. */
+const fitter = new Thread<FitApi>('server/duels/bundles/fit-thread', {
+  work: "Fitting a bundle's standings",
+  seconds: 600,
+  heapMb: 2048,
+});
 
 async function* filesOf(
   { database, settings }: Platform,
   source: Source,
+  history: History,
   edition: ClosedEdition,
-  earlier: ClosedEdition[],
 ): AsyncGenerator<BundleFile> {
-  const { id, liveAt, lastRuling } = edition;
-  const { fights, rulings } = await recordAtClose(database, [...earlier, edition], lastRuling);
+  const { fights, rulings, publishedUpTo } = await history.atCloseOf(edition);
+  const { id, liveAt } = edition;
   // Rulings on an edition wait for its own bundle, since they would tell of a live fight.
-  const publishedUpTo = earlier.at(-1)?.lastRuling ?? 0;
   const fresh = rulings.filter(
     (ruling) => ruling.contestId === id || ruling.number > publishedUpTo,
   );
@@ -98,7 +69,7 @@ async function* filesOf(
     source,
     prior,
     settledCrowdFights: source === 'crowd' ? settled.length : 0,
-    ...(await fit(tallies, prior)),
+    ...(await fitter.call('rateKinds', tallies, prior)),
   } satisfies Leaderboard);
 }
 
@@ -107,7 +78,8 @@ export const duelPublisher: Publisher = {
     const plans: BundlePlan[] = [];
     for (const source of sourceSchema.options) {
       const editions = await closedEditionsOf(platform.database, source);
-      for (const [index, edition] of editions.entries()) {
+      const history = new History(platform.database, editions);
+      for (const edition of editions) {
         if (edition.published) continue;
         plans.push({
           kind: 'duels',
@@ -115,7 +87,7 @@ export const duelPublisher: Publisher = {
           subject: edition.id,
           sample: source === 'sample',
           closedAt: edition.closedAt,
-          files: filesOf(platform, source, edition, editions.slice(0, index)),
+          files: filesOf(platform, source, history, edition),
         });
       }
     }

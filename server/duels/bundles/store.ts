@@ -1,12 +1,10 @@
 // Every query here is held to closed editions, so nothing built on them can unblind a live fight.
 import { sql } from 'kysely';
 import type { BySide } from '../../../shared/ballots/choices.ts';
-import type { Ruling } from '../../../shared/ballots/rulings.ts';
 import type { Weights } from '../../../shared/ballots/split.ts';
 import { DUEL_CHAINS } from '../../../shared/duels/bundles/places.ts';
 import type { Source } from '../../../shared/duels/leaderboard/protocol.ts';
 import type { Kind } from '../../../shared/outputs/kinds.ts';
-import { readRulings } from '../../ballots/rulings/store.ts';
 import { noteOf } from '../../fights/takedowns/store.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { BUILD_SUMMARIES } from '../editions/fight-store.ts';
@@ -71,11 +69,6 @@ export function closedFights(
 }
 
 export type ClosedFight = Awaited<ReturnType<typeof closedFights>>[number];
-
-export async function rulingsOn(database: Database, editions: ClosedEdition[]): Promise<Ruling[]> {
-  const ids = new Set(editions.map(({ id }) => id));
-  return (await readRulings(database)).filter(({ contestId }) => ids.has(contestId));
-}
 
 export function duelTotals(database: Database, { sample }: { sample: boolean }) {
   const ballotsWhen = (status: string) =>

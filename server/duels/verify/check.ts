@@ -81,9 +81,8 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
       }
       record.addRulings(bundle, rulingsOf[index] ?? []);
       await record.addBallots(bundle, fights);
-      const ruled = record.fightsUnder(record.rulings);
-      checkPicks(bundle, fights, ruled, audit);
-      return ratedTallies(ruled, record.rulings);
+      checkPicks(bundle, fights, record.fights, audit);
+      return ratedTallies(record.fights, record.rulings);
     });
     // Every later fit rests on this one's ballots.
     if (!recounted) return;

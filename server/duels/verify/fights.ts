@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { SIDES } from '../../../shared/ballots/choices.ts';
@@ -11,7 +12,8 @@ import { commitmentOf, fileDigest } from '../../../shared/fights/seal.ts';
 import { KINDS } from '../../../shared/outputs/kinds.ts';
 import { notedSchema, redactedName } from '../../../shared/open-data/redaction.ts';
 import { HIDDEN_CAPTION } from '../../../shared/outputs/masking.ts';
-import { replayBuild } from '../../../shared/outputs/voxels/build.ts';
+import { gridText } from '../../../shared/outputs/voxels/build.ts';
+import { Scene } from '../../../shared/outputs/voxels/scene.ts';
 import { checkCommitment } from '../../fights/verify.ts';
 import type { Audit } from '../../open-data/verify/audit.ts';
 import type { Bundle } from '../../open-data/verify/chain.ts';
@@ -80,8 +82,11 @@ async function checkBuilds(
       }
       await checkServedFiles(audit, label, `${model} in fight ${fight.id}`, { original, copy });
     } else {
-      const replayed = replayBuild(calls);
-      if (replayed.sha256 === replayHash && replayed.blocks === blocks) continue;
+      // `replayBuild` would also work out the stages, and hash in JavaScript as a browser must.
+      const scene = new Scene();
+      for (const { ops } of calls) scene.apply(ops);
+      const sha256 = createHash('sha256').update(gridText(scene.grid)).digest('hex');
+      if (sha256 === replayHash && scene.blocks === blocks) continue;
       fault(`replaying ${model} does not give the build that is stated`);
     }
   }

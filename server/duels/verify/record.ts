@@ -3,10 +3,10 @@ import { networkOf, vouchedKey } from '../../../shared/ballots/networks.ts';
 import { RulingBook, type Ruling } from '../../../shared/ballots/rulings.ts';
 import { Scales, type WeighedPick } from '../../../shared/ballots/weights.ts';
 import type { PublishedFight } from '../../../shared/duels/bundles/duel-files.ts';
+import { Numbering } from '../../../shared/platform/numbering.ts';
 import { detached } from '../../../shared/platform/text.ts';
 import type { Audit } from '../../open-data/verify/audit.ts';
 import type { Bundle } from '../../open-data/verify/chain.ts';
-import { Numbering } from '../../open-data/verify/numbering.ts';
 import { recountBallots, ruledAgain } from '../../open-data/verify/recount.ts';
 
 interface WeighedFight {
@@ -16,12 +16,23 @@ interface WeighedFight {
   ruled: (WeighedPick & { ballotId: string; network: string })[];
 }
 
+function countedUnder({ excluded, vouched }: RulingBook, { fight, scales, ruled }: WeighedFight) {
+  const taken = ruled.filter((pick) => excluded.has(pick.ballotId) || vouched.has(pick.network));
+  const added = taken
+    .filter(({ ballotId }) => !excluded.has(ballotId))
+    .map(({ side, network, ballotId }) => ({ side, networkKey: vouchedKey(network, ballotId) }));
+  const { picks, weights } = scales.splitAfter({ taken, added });
+  return { ...fight, picks, weights: weights ?? undefined };
+}
+
 /** A chain so far. Of its ballots only those that some ruling covers are kept, to be moved later. */
 export class DuelRecord {
   readonly rulings: Ruling[] = [];
+  /** With their picks under `rulings`. */
+  readonly fights: PublishedFight[] = [];
   private readonly book = new RulingBook();
   private readonly editions = new Set<string>();
-  private readonly fights: WeighedFight[] = [];
+  private readonly weighed: WeighedFight[] = [];
   /** The ballot ids and network keys that any ruling names. */
   private readonly named: Set<string>;
 
@@ -46,7 +57,7 @@ export class DuelRecord {
       fights.map((fight) => [fight.id, { fight, scales: new Scales(), ruled: [] }]),
     );
     const keys = new Numbering();
-    for await (const ballot of recountBallots(bundle, pairings, this.audit)) {
+    await recountBallots(bundle, pairings, this.audit, (ballot) => {
       const { ballotId, fightId, choice, reason, position } = ballot;
       if (ruledAgain(ballot, this.book).reason !== reason) {
         this.audit.fault(
@@ -64,13 +75,18 @@ export class DuelRecord {
           : { side: choice, browserKey: ballot.browserKey && keys.numberOf(ballot.browserKey) };
         const fight = weighing.get(fightId);
         fight?.scales.add(pick);
-        if (!this.named.has(ballotId) && !this.named.has(network)) continue;
+        const { named } = this;
+        if (named.size === 0 || !(named.has(ballotId) || named.has(network))) return;
         fight?.ruled.push({ ...pick, ballotId: detached(ballotId), network: detached(network) });
       }
-    }
-    for (const { fight, scales, ruled } of weighing.values()) {
-      this.fights.push({ fight, scales: scales.keepingOnly(ruled), ruled });
-    }
+    });
+    const own = [...weighing.values()].map(({ fight, scales, ruled }) => ({
+      fight,
+      scales: scales.keepingOnly(ruled),
+      ruled,
+    }));
+    this.weighed.push(...own);
+    this.fights.push(...own.map((fight) => countedUnder(this.book, fight)));
   }
 
   addRulings({ label, manifest }: Bundle, rulings: Ruling[]): void {
@@ -86,6 +102,10 @@ export class DuelRecord {
       this.rulings.push(ruling);
       this.book.apply(ruling);
     }
+    if (rulings.length === 0) return;
+    this.weighed.forEach((fight, at) => {
+      if (fight.ruled.length > 0) this.fights[at] = countedUnder(this.book, fight);
+    });
   }
 
   /** A ballot that counted in its own bundle may have been excluded in a later one. */
@@ -98,19 +118,7 @@ export class DuelRecord {
   }
 
   fightsUnder(rulings: Ruling[]): PublishedFight[] {
-    const { excluded, vouched } = new RulingBook(rulings);
-    return this.fights.map(({ fight, scales, ruled }) => {
-      const taken = ruled.filter(
-        (pick) => excluded.has(pick.ballotId) || vouched.has(pick.network),
-      );
-      const added = taken
-        .filter(({ ballotId }) => !excluded.has(ballotId))
-        .map(({ side, network, ballotId }) => ({
-          side,
-          networkKey: vouchedKey(network, ballotId),
-        }));
-      const { picks, weights } = scales.splitAfter({ taken, added });
-      return { ...fight, picks, weights: weights ?? undefined };
-    });
+    const book = new RulingBook(rulings);
+    return this.weighed.map((fight) => countedUnder(book, fight));
   }
 }

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import type { PublishedFight } from '../../../shared/duels/bundles/duel-files.ts';
 import { unescapeCell } from '../../../shared/ratings/cells.ts';
 import { bytesOf } from '../../open-data/verify/remote.ts';
@@ -24,7 +23,7 @@ export async function servedFightsDifference(
   { arena, path, book, closedMeanwhile }: ServedFile,
 ): Promise<string | undefined> {
   const unseen = new Map(fights.map((fight) => [fight.id, fight]));
-  const source = Readable.from(bytesOf(await arena.get(path)));
+  const source = bytesOf(await arena.get(path));
   const columns = ['fight_id', 'edition_id', 'status', ...COMPARED] as const;
   for await (const row of csvRows(source, path, columns)) {
     const id = row.fight_id;

@@ -1,5 +1,3 @@
-import { createReadStream } from 'node:fs';
-import { Readable } from 'node:stream';
 import type { RulingBook } from '../../../shared/ballots/rulings.ts';
 import { voteRow, type PublishedBallot, type VoteRow } from '../../../shared/open-data/ballots.ts';
 import type { Audit } from '../../open-data/verify/audit.ts';
@@ -7,6 +5,7 @@ import type { Bundle } from '../../open-data/verify/chain.ts';
 import { ruledAgain } from '../../open-data/verify/recount.ts';
 import { bytesOf, type RemoteArena } from '../../open-data/verify/remote.ts';
 import { readVotePages } from '../../open-data/verify/votes-file.ts';
+import { piecesOf } from '../../platform/file-pieces.ts';
 
 /** A file that follows the record as it stands, and so can be newer than the bundles. */
 export interface ServedFile {
@@ -20,22 +19,27 @@ export interface ServedFile {
 
 async function* pagesIn(bundles: Bundle[]): AsyncGenerator<PublishedBallot[], undefined> {
   for (const bundle of bundles) {
-    yield* readVotePages(createReadStream(bundle.pathOf('votes.csv')), 'votes.csv');
+    yield* readVotePages(piecesOf(bundle.pathOf('votes.csv')), 'votes.csv');
   }
 }
 
 const nameOf = ({ position, contestId }: PublishedBallot) => `ballot ${position} of ${contestId}`;
+
+function differingColumn(found: VoteRow, meant: VoteRow) {
+  let column: keyof VoteRow;
+  for (column in found) if (found[column] !== meant[column]) return column;
+  for (column in meant) if (found[column] === undefined) return column;
+  return undefined;
+}
 
 function differenceOf(served: PublishedBallot, bundled: PublishedBallot, book: RulingBook) {
   if (served.position !== bundled.position || served.contestId !== bundled.contestId) {
     return `${nameOf(bundled)} was dropped or moved`;
   }
   const [found, meant] = [voteRow(served), voteRow(ruledAgain(bundled, book))];
-  const cells = Object.values(found);
-  const at = Object.values(meant).findIndex((cell, column) => cell !== cells[column]);
-  if (at < 0) return undefined;
-  const column = Object.keys(meant)[at] as keyof VoteRow;
-  const values = `"${found[column]}", but its bundle and the rulings give "${meant[column]}"`;
+  const column = differingColumn(found, meant);
+  if (!column) return undefined;
+  const values = `"${found[column]}", but its bundle and the rulings give "${meant[column] ?? ''}"`;
   return `${nameOf(served)} has ${column} ${values}`;
 }
 
@@ -51,7 +55,7 @@ export async function servedVotesDifference(
     ahead = (await expected.next()).value?.reverse() ?? [];
     return ahead.pop();
   }
-  const pages = readVotePages(Readable.from(bytesOf(await arena.get(path))), path);
+  const pages = readVotePages(bytesOf(await arena.get(path)), path);
   try {
     for await (const page of pages) {
       for (const ballot of page) {

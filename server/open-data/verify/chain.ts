@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import {
@@ -11,7 +10,9 @@ import {
   type Manifest,
 } from '../../../shared/open-data/bundles.ts';
 import { redactedName } from '../../../shared/open-data/redaction.ts';
+import type { Pieces } from '../../../shared/platform/decoding.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
+import { piecesOf } from '../../platform/file-pieces.ts';
 import type { Audit } from './audit.ts';
 import { parseJson, readManifest } from './folder.ts';
 
@@ -38,7 +39,7 @@ export interface Bundle {
  */
 export type ChainCheck = (bundles: Bundle[], audit: Audit) => Promise<void>;
 
-export async function hashOfStream(pieces: AsyncIterable<Uint8Array>): Promise<string> {
+export async function hashOfStream(pieces: Pieces): Promise<string> {
   const hash = createHash('sha256');
   for await (const piece of pieces) hash.update(piece);
   return hash.digest('hex');
@@ -63,7 +64,8 @@ async function openBundle(folder: string, chain: string, listed: ListedBundle): 
     withheld,
     redacted,
     pathOf,
-    json: async (name, schema) => parseJson(await readFile(pathOf(name)), schema, name),
+    json: (name, schema) =>
+      Promise.resolve().then(() => parseJson(readFileSync(pathOf(name)), schema, name)),
   };
 }
 
@@ -72,8 +74,7 @@ async function checkFiles(bundle: Bundle, audit: Audit): Promise<void> {
     // A contest's check finds a withheld file missing, unless it can do without that file.
     if (bundle.withheld.includes(name)) continue;
     await audit.within(bundle.label, async () => {
-      const file = createReadStream(bundle.pathOf(name), { highWaterMark: 2 ** 20 });
-      if ((await hashOfStream(file)) === sha256) return;
+      if ((await hashOfStream(piecesOf(bundle.pathOf(name)))) === sha256) return;
       audit.fault('file', bundle.label, `${name} was changed: its hash is not the manifest's`);
     });
   }
@@ -82,6 +83,7 @@ async function checkFiles(bundle: Bundle, audit: Audit): Promise<void> {
 /** Opens a chain's bundles, and checks every file's hash and every link between manifests. */
 export async function openChain(folder: string, listed: ListedChain, audit: Audit) {
   const bundles: Bundle[] = [];
+  const subjects = new Set<string>();
   for (const [index, entry] of listed.bundles.entries()) {
     const where = `${listed.chain}/${entry.number}`;
     const bundle = await audit.within(where, () => openBundle(folder, listed.chain, entry));
@@ -101,9 +103,8 @@ export async function openChain(folder: string, listed: ListedChain, audit: Audi
     if (bundle.hash !== entry.hash || subject !== entry.subject) {
       fault('its manifest is not the one that the index lists');
     }
-    if (bundles.some(({ manifest }) => manifest.subject === subject)) {
-      fault(`${subject} was published before`);
-    }
+    if (subjects.has(subject)) fault(`${subject} was published before`);
+    subjects.add(subject);
     await checkFiles(bundle, audit);
     bundles.push(bundle);
   }

@@ -1,7 +1,6 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { closeSync, existsSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import {
   bundlePath,
   INDEX_FILE,
@@ -18,8 +17,6 @@ import { bytesOf, MAX_JSON_BYTES, type RemoteArena } from './remote.ts';
 
 /** A file may be a little longer than its manifest says, so that `verify` can tell what changed. */
 const SLACK_BYTES = 1024 * 1024;
-/** A response comes in small pieces, which are cheaper to write many at a time. */
-const WRITE_BYTES = 1024 * 1024;
 
 async function fetchBundle(
   arena: RemoteArena,
@@ -31,21 +28,24 @@ async function fetchBundle(
     const path = bundlePath(chain, bundle.number, name);
     const target = join(folder, path);
     if (existsSync(target)) return target;
-    await mkdir(dirname(target), { recursive: true });
-    const response = await arena.get(`/data/bundles/${path}`);
     // Renamed once whole, so that an interrupted download can be taken up again.
-    await pipeline(
-      bytesOf(response, maxBytes),
-      createWriteStream(`${target}~`, { highWaterMark: WRITE_BYTES }),
-    );
-    await rename(`${target}~`, target);
+    const unfinished = openSync(`${target}~`, 'w');
+    try {
+      const response = await arena.get(`/data/bundles/${path}`);
+      for await (const piece of bytesOf(response, maxBytes)) writeFileSync(unfinished, piece);
+    } finally {
+      closeSync(unfinished);
+    }
+    renameSync(`${target}~`, target);
     return target;
   }
+  await mkdir(join(folder, bundlePath(chain, bundle.number, '')), { recursive: true });
   const { manifest } = await readManifest(await fetchFile(MANIFEST_FILE, MAX_JSON_BYTES));
   for (const { name, bytes } of manifest.files) {
     if (!bundle.withheld.includes(name)) await fetchFile(name, bytes + SLACK_BYTES);
     // A redacted copy changes with each takedown, so an earlier one is never kept.
-    await rm(join(folder, bundlePath(chain, bundle.number, redactedName(name))), { force: true });
+    const earlier = join(folder, bundlePath(chain, bundle.number, redactedName(name)));
+    if (existsSync(earlier)) rmSync(earlier);
     if (bundle.redacted.includes(name)) await fetchFile(redactedName(name), bytes + SLACK_BYTES);
   }
 }

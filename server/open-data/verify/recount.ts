@@ -1,12 +1,12 @@
-import { createReadStream } from 'node:fs';
 import { z } from 'zod';
 import { FirstBallotRule } from '../../../shared/ballots/counting.ts';
 import { rulingSchema } from '../../../shared/ballots/protocol.ts';
 import { RulingBook, type Ruling } from '../../../shared/ballots/rulings.ts';
 import { asShown, type Pairing, type PublishedBallot } from '../../../shared/open-data/ballots.ts';
+import { Numbering } from '../../../shared/platform/numbering.ts';
+import { piecesOf } from '../../platform/file-pieces.ts';
 import type { Audit } from './audit.ts';
 import type { Bundle } from './chain.ts';
-import { Numbering } from './numbering.ts';
 import { readVotePages } from './votes-file.ts';
 
 export const rulingsFileSchema = z.object({ rulings: z.array(rulingSchema) });
@@ -35,20 +35,21 @@ function fits(ballot: PublishedBallot, pairing: Pairing, eitherWayRound: boolean
 }
 
 /**
- * A bundle's ballots in order, each with the `reason` that the counting rules and the bundle's
+ * Hands over a bundle's ballots in order, each with the `reason` that the counting rules and the bundle's
  * rulings give it afresh. Gaps, wrong names and wrong verdicts go to the audit on the way.
  */
-export async function* recountBallots(
+export async function recountBallots(
   bundle: Bundle,
   pairings: ReadonlyMap<string, Pairing>,
   audit: Audit,
+  take: (ballot: PublishedBallot) => void,
   cameLate: (ballot: PublishedBallot) => boolean = () => false,
-): AsyncGenerator<PublishedBallot> {
+): Promise<void> {
   const { kind, subject } = bundle.manifest;
   const book = new RulingBook(await rulingsIn(bundle));
   const rule = new FirstBallotRule(new Numbering());
   const ballotIds = new Numbering();
-  const file = createReadStream(bundle.pathOf('votes.csv'));
+  const file = piecesOf(bundle.pathOf('votes.csv'));
   const fault = (message: string) => audit.fault('ballot', bundle.label, message);
   let last = 0;
 
@@ -95,7 +96,7 @@ export async function* recountBallots(
       ballot.reason = reason;
       const receipt = audit.receipts.size > 0 && audit.receipts.get(ballotId);
       if (receipt) receipt.ballot = ballot;
-      yield ballot;
+      take(ballot);
     }
   }
 }

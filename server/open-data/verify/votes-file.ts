@@ -1,102 +1,97 @@
-import type { Readable } from 'node:stream';
-import { bySide, CHOICES } from '../../../shared/ballots/choices.ts';
+import { CHOICES } from '../../../shared/ballots/choices.ts';
+import { PRESENT_REASONS } from '../../../shared/ballots/counting.ts';
 import {
   VOTE_COLUMNS,
   type PublishedBallot,
   type VoteRow,
 } from '../../../shared/open-data/ballots.ts';
-import { reasonsSchema } from '../../../shared/open-data/protocol.ts';
 import { CsvReader } from '../../../shared/platform/csv.ts';
-import { decodePieces } from '../../../shared/platform/decoding.ts';
+import { decodePieces, type Pieces } from '../../../shared/platform/decoding.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { unescapeCell } from '../../../shared/ratings/cells.ts';
 
 /** Gives a page of rows for each piece of the file, since waiting for each row would take longer than reading it. */
-async function* csvPages<Column extends string>(
-  source: Readable,
+async function* csvPages<Row>(
+  source: Pieces,
   name: string,
-  needed: readonly Column[],
-): AsyncGenerator<Record<Column, string>[]> {
-  let header: string[] | undefined;
-  let page: Record<string, string>[] = [];
+  needed: readonly string[],
+  readerFor: (header: string[]) => (cells: string[]) => Row,
+): AsyncGenerator<Row[]> {
+  let table: { width: number; read: (cells: string[]) => Row } | undefined;
+  let page: Row[] = [];
   const csv = new CsvReader((cells) => {
-    if (!header) {
+    if (!table) {
       const missing = needed.find((column) => !cells.includes(column));
-      if (missing) throw new Refusal('invalid', `the column ${missing} is missing`);
-      return void (header = cells);
+      if (missing) refuse(`the column ${missing} is missing`);
+      return void (table = { width: cells.length, read: readerFor(cells) });
     }
-    if (cells.length !== header.length) {
-      throw new Refusal('invalid', `it has ${cells.length} cells, and the header ${header.length}`);
-    }
-    const row: Record<string, string> = {};
-    for (let at = 0; at < cells.length; at++) row[header[at] ?? ''] = cells[at] ?? '';
-    page.push(row);
+    const { width, read } = table;
+    if (cells.length !== width) refuse(`it has ${cells.length} cells, and the header ${width}`);
+    page.push(read(cells));
   });
-  function pageAfter(step: () => void) {
+  function pagesAfter(step: () => void) {
     page = [];
     try {
       step();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      throw new Refusal('invalid', `${name}: line ${csv.line}: ${error.message}`);
+      refuse(`${name}: line ${csv.line}: ${error.message}`);
     }
-    return page as Record<Column, string>[];
+    return page.length > 0 ? [page] : [];
   }
-  for await (const piece of decodePieces(source)) yield pageAfter(() => csv.write(piece));
-  yield pageAfter(() => csv.end());
+  for await (const piece of decodePieces(source)) yield* pagesAfter(() => csv.write(piece));
+  yield* pagesAfter(() => csv.end());
+}
+
+function refuse(cause: string): never {
+  throw new Refusal('invalid', cause);
 }
 
 /** The rows of a CSV file exactly as an arena writes it. `name` is for its refusals. */
 export async function* csvRows<Column extends string>(
-  source: Readable,
+  source: Pieces,
   name: string,
   needed: readonly Column[],
 ) {
-  for await (const page of csvPages(source, name, needed)) yield* page;
+  const readerFor = (header: string[]) => (cells: string[]) =>
+    Object.fromEntries(header.map((column, at) => [column, cells[at]])) as Record<Column, string>;
+  for await (const page of csvPages(source, name, needed, readerFor)) yield* page;
 }
 
-/** Files of earlier formats lack these keys. In the first, each voter key is a browser key. */
-type Row = Omit<VoteRow, 'browser_key' | 'network_key'> & Partial<VoteRow>;
-const NEEDED = Object.keys(VOTE_COLUMNS).filter((name) => name !== 'browser_key') as (keyof Row)[];
+/** Files of earlier formats lack the browser and network keys. In the first, each voter key is a browser key. */
+const NEEDED = Object.keys(VOTE_COLUMNS).filter((name) => name !== 'browser_key');
 
-function ballotOf(row: Row, refuse: (cause: string) => never): PublishedBallot {
-  const choice = CHOICES.find((each) => each === row.choice);
-  const reason = reasonsSchema.options.find((each) => each === row.reason) ?? null;
-  if (row.reason !== (reason ?? '') || row.counted !== String(reason === null)) {
-    refuse(`counted is "${row.counted}" but the reason is "${row.reason}"`);
-  }
-  return {
-    timestamp: row.timestamp,
-    fightId: row.fight_id,
-    promptId: unescapeCell(row.prompt_id),
-    competitors: { a: unescapeCell(row.competitor_a), b: unescapeCell(row.competitor_b) },
-    choice: choice ?? refuse(`"${row.choice}" is not a choice`),
-    voterKey: row.voter_key || null,
-    reason,
-    ballotId: row.ballot_id,
-    contestId: unescapeCell(row.contest_id),
-    position: Number(row.position),
-    browserKey: (row.browser_key ?? row.voter_key) || null,
-    networkKey: row.network_key || null,
-    names:
-      row.name_a === undefined
-        ? undefined
-        : bySide((side) => unescapeCell(row[`name_${side}`] ?? '')),
-    category: row.category && unescapeCell(row.category),
+function ballotReader(header: string[]) {
+  const at: Partial<Record<keyof VoteRow, number>> = Object.fromEntries(
+    header.map((column, place) => [column, place]),
+  );
+  return (cells: string[]): PublishedBallot => {
+    const cell = (place?: number) => (place === undefined ? '' : (cells[place] ?? ''));
+    const text = (place?: number) => unescapeCell(cell(place));
+    const [chosen, counted, stated] = [cell(at.choice), cell(at.counted), cell(at.reason)];
+    const reason = stated ? PRESENT_REASONS.find((each) => each === stated) : null;
+    if (reason === undefined || counted !== (reason ? 'false' : 'true')) {
+      refuse(`counted is "${counted}" but the reason is "${stated}"`);
+    }
+    return {
+      timestamp: cell(at.timestamp),
+      fightId: cell(at.fight_id),
+      promptId: text(at.prompt_id),
+      competitors: { a: text(at.competitor_a), b: text(at.competitor_b) },
+      choice: CHOICES.find((each) => each === chosen) ?? refuse(`"${chosen}" is not a choice`),
+      voterKey: cell(at.voter_key) || null,
+      reason,
+      ballotId: cell(at.ballot_id),
+      contestId: text(at.contest_id),
+      position: Number(cell(at.position)),
+      browserKey: cell(at.browser_key ?? at.voter_key) || null,
+      networkKey: cell(at.network_key) || null,
+      names: at.name_a === undefined ? undefined : { a: text(at.name_a), b: text(at.name_b) },
+      category: at.category === undefined ? undefined : text(at.category),
+    };
   };
 }
 
-/** Reads back a `votes.csv` exactly as an arena writes it, in pages. `name` is for its refusals. */
-export async function* readVotePages(source: Readable, name: string) {
-  let number = 1;
-  const refuse = (cause: string): never => {
-    throw new Refusal('invalid', `${name}: row ${number}: ${cause}`);
-  };
-  for await (const page of csvPages(source, name, NEEDED)) {
-    if (page.length === 0) continue;
-    yield page.map((row) => {
-      number++;
-      return ballotOf(row, refuse);
-    });
-  }
-}
+/** Reads back a `votes.csv` exactly as an arena writes it, in pages that are never empty. */
+export const readVotePages = (source: Pieces, name: string) =>
+  csvPages(source, name, NEEDED, ballotReader);

@@ -16,10 +16,6 @@ const SHAPES_KEPT = 1000;
 /** Python writes these, though JSON has no such values. */
 const NOT_A_NUMBER = /([:,[]\s*)(?:NaN|-?Infinity)(?=\s*[,}\]])/g;
 
-/** A comment or a code fence may stand above the first record. */
-export const isJson = (head: string) =>
-  /^\s*(?:(?:\/\/|```)[^\n]*\n\s*)?(\{\s*["}]|\[\s*(\{|\]\s*$))/.test(head);
-
 const notJson = (error: unknown) =>
   refuse(`this is not valid JSON, or is cut short (${(error as Error).message})`);
 

@@ -38,7 +38,7 @@ export async function peek(source: BallotSource): Promise<Peeked> {
 export const startsWith = ({ head }: Peeked, mark: string) =>
   head.toString('latin1', 0, mark.length) === mark;
 
-export async function* gunzipped({ whole }: Peeked): AsyncGenerator<Buffer> {
+export async function* gunzipped(whole: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   try {
     // A failure of either stream is thrown here.
     yield* pipeline(Readable.from(whole), createGunzip({ chunkSize: HEAD_LENGTH }), () => {});

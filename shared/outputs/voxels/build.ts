@@ -72,8 +72,16 @@ export function replayBuild(calls: readonly Call[]): ReplayedBuild {
   }
 }
 
-/** Identifies what stands, whichever operations put it there. */
-export function gridDigest(grid: Grid): string {
-  const lines = blocksOf(grid).map(({ at, color }) => `${at.join(',')},${colorText(color)}\n`);
-  return sha256Hex(lines.join(''));
+/** A line for each block that stands, whichever operations put it there. */
+export function gridText(grid: Grid): string {
+  const endings = new Map<number, string>();
+  let text = '';
+  for (const { at, color } of blocksOf(grid)) {
+    let ending = endings.get(color);
+    if (!ending) endings.set(color, (ending = `,${colorText(color)}\n`));
+    text += `${at[0]},${at[1]},${at[2]}${ending}`;
+  }
+  return text;
 }
+
+export const gridDigest = (grid: Grid): string => sha256Hex(gridText(grid));

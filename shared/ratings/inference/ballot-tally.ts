@@ -1,4 +1,4 @@
-import { Fingerprint, KeyIndex } from '../../platform/key-index.ts';
+import { Fingerprint, KeyIndex, numberIn } from '../../platform/key-index.ts';
 import { SCORE_OF_A, type RatedBallot } from '../ballot.ts';
 import { featureOf, type Game } from './games.ts';
 import type { Clustering } from './scatter.ts';
@@ -32,12 +32,6 @@ export interface TallyOptions {
   mayPool: boolean;
 }
 
-function numberIn(numbers: Map<string, number>, name: string): number {
-  let number = numbers.get(name);
-  if (number === undefined) numbers.set(name, (number = numbers.size));
-  return number;
-}
-
 /** Sums ballots into games, and remembers how much of each game each voter cast. */
 export class BallotTally {
   readonly games: TalliedGame[] = [];
@@ -46,7 +40,7 @@ export class BallotTally {
   private readonly fingerprint = new Fingerprint();
   private readonly fights = new Map<string, number>();
   private readonly gameKeys = new KeyIndex();
-  /** Keyed by a game's number and 32 bits for the voter: two voters who share them are a small pool. */
+  /** Keyed by a game's number and the voter's. */
   private cells = new KeyIndex();
   private cellWeights: number[] = [];
   private readonly byFight: boolean;
@@ -62,13 +56,13 @@ export class BallotTally {
     return [...this.numbers.keys()];
   }
 
-  add(ballot: RatedBallot, weight = 1): void {
-    const { choice, fightId, voterKey } = ballot;
+  add(ballot: RatedBallot, weight: number, voter?: number): void {
+    const { choice, fightId } = ballot;
     if (choice === 'both_bad') return;
     const first = numberIn(this.numbers, ballot.a);
     const second = numberIn(this.numbers, ballot.b);
     const score = ballot.share ?? SCORE_OF_A[choice];
-    const hasVoters = this.byVoter && Boolean(voterKey);
+    const hasVoters = this.byVoter && voter !== undefined;
     const features = this.featuresOf(ballot);
 
     const fight = this.byFight && fightId ? numberIn(this.fights, fightId) : -1;
@@ -92,7 +86,7 @@ export class BallotTally {
     game.squares += weight * weight;
 
     if (!hasVoters) return;
-    this.addCell(number, key.reset().text(voterKey ?? '').low, weight);
+    this.addCell(number, voter, weight);
     if (this.cells.size > MOST_VOTER_CELLS && this.options.mayPool && !this.pooled) this.pool();
   }
 
