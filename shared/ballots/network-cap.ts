@@ -65,6 +65,9 @@ type Caps = Pick<Network, 'total' | 'focus'>;
 const weightUnder = (caps: Caps, { isCapped, total, focus }: Network) =>
   isCapped ? Math.min(1, caps.total / total, caps.focus / focus) : 1;
 
+const countOn = (counts: Int32Array, competitor: number) =>
+  (counts[competitor] = (counts[competitor] ?? 0) + 1);
+
 /** A ballot's row has its competitors' numbers, and the row of its network's ballot before it. */
 const [FIRST, SECOND, EARLIER] = [0, 1, 2] as const;
 const NO_ROW = -1;
@@ -127,8 +130,11 @@ export class NetworkCap {
       total: 0,
       focus: 0,
     });
-    const [first, second] = [numberIn(competitors, a), numberIn(competitors, b)];
-    network.latest = this.ballots.push(first, second, network.latest);
+    network.latest = this.ballots.push(
+      numberIn(competitors, a),
+      numberIn(competitors, b),
+      network.latest,
+    );
     if (!network.hasGrown) this.grown.push(network);
     network.hasGrown = true;
     return number;
@@ -137,10 +143,11 @@ export class NetworkCap {
   /** `counts` has a 0 for each competitor, and is left so. */
   private measure(network: Network, counts: Int32Array): void {
     const { ballots, sizes } = this;
-    const countOn = (competitor: number) => (counts[competitor] = (counts[competitor] ?? 0) + 1);
-    let [total, focus] = [0, 0];
+    let total = 0;
+    let focus = 0;
     for (let row = network.latest; row !== NO_ROW; row = ballots.at(row, EARLIER), total++) {
-      focus = Math.max(focus, countOn(ballots.at(row, FIRST)), countOn(ballots.at(row, SECOND)));
+      const first = countOn(counts, ballots.at(row, FIRST));
+      focus = Math.max(focus, first, countOn(counts, ballots.at(row, SECOND)));
     }
     for (let row = network.latest; row !== NO_ROW; row = ballots.at(row, EARLIER)) {
       counts[ballots.at(row, FIRST)] = counts[ballots.at(row, SECOND)] = 0;

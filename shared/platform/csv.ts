@@ -128,7 +128,11 @@ export class CsvReader {
 
   private isPassedOver(cells: string[]): boolean {
     if (!this.header) return false;
-    const isHeader = this.header.names.every((name, at) => name.trim() === cells[at]?.trim());
+    const { names } = this.header;
+    // The first cell settles nearly every row.
+    const first = cells[0]?.trim();
+    if (first && first !== names[0]?.trim()) return false;
+    const isHeader = names.every((name, at) => name.trim() === cells[at]?.trim());
     return isHeader || !cells.some(filled);
   }
 }

@@ -12,7 +12,7 @@ export class IntegerRows {
   /** Gives the new row's number. */
   push(first: number, second: number, third: number): number {
     const block = (this.blocks[this.length >> BLOCK_BITS] ??= new Int32Array(3 * BLOCK_ROWS));
-    const start = 3 * (this.length % BLOCK_ROWS);
+    const start = 3 * (this.length & (BLOCK_ROWS - 1));
     block[start] = first;
     block[start + 1] = second;
     block[start + 2] = third;
@@ -20,6 +20,6 @@ export class IntegerRows {
   }
 
   at(row: number, column: 0 | 1 | 2): number {
-    return this.blocks[row >> BLOCK_BITS]?.[3 * (row % BLOCK_ROWS) + column] ?? 0;
+    return this.blocks[row >> BLOCK_BITS]?.[3 * (row & (BLOCK_ROWS - 1)) + column] ?? 0;
   }
 }

@@ -17,9 +17,9 @@ export class Fingerprint {
   high = 0;
   low = 0;
 
-  reset(): this {
-    this.high = 0x2545f491;
-    this.low = 0x1b873593;
+  reset(high = 0x2545f491, low = 0x1b873593): this {
+    this.high = high;
+    this.low = low;
     return this;
   }
 

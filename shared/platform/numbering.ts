@@ -1,3 +1,4 @@
+import { randomBytes, u32 } from '@noble/hashes/utils.js';
 import { Fingerprint, KeyIndex } from './key-index.ts';
 
 /**
@@ -5,12 +6,12 @@ import { Fingerprint, KeyIndex } from './key-index.ts';
  * so that no file can be written to make two of its texts pass for one.
  */
 export class Numbering {
-  private readonly seed = crypto.getRandomValues(new Int32Array(1))[0] ?? 0;
+  private readonly seed = Int32Array.from(u32(randomBytes(8)));
   private readonly fingerprint = new Fingerprint();
   private readonly keys = new KeyIndex();
 
   numberOf(text: string, within?: string): number {
-    const key = this.fingerprint.reset().integer(this.seed);
+    const key = this.fingerprint.reset(this.seed[0], this.seed[1]);
     if (within) key.text(within);
     const { high, low } = key.text(text);
     return this.keys.numberOf(high, low) + 1;

@@ -70,7 +70,8 @@ export class FightTallies {
     const { keyed } = this;
     const scales = new Scales({ a: forA, b: forB });
     for (let row = latest; row !== NO_ROW; row = keyed.at(row, EARLIER)) {
-      const [side, key] = [keyed.at(row, IS_FOR_A) ? 'a' : 'b', keyed.at(row, KEY)] as const;
+      const side = keyed.at(row, IS_FOR_A) ? 'a' : 'b';
+      const key = keyed.at(row, KEY);
       // The scales began with every pick as if it had no key.
       scales.add({ side }, -1);
       scales.add(key > 0 ? { side, networkKey: key } : { side, browserKey: -key });

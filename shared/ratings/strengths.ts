@@ -39,7 +39,7 @@ function centred(values: Float64Array): Float64Array {
   return values.map((value) => value - mean);
 }
 
-export function dot(left: Float64Array, right: Float64Array): number {
+function dot(left: Float64Array, right: Float64Array): number {
   let sum = 0;
   for (let at = 0; at < left.length; at++) sum += (left[at] ?? 0) * (right[at] ?? 0);
   return sum;

@@ -68,7 +68,9 @@ function ballotReader(header: string[]) {
   return (cells: string[]): PublishedBallot => {
     const cell = (place?: number) => (place === undefined ? '' : (cells[place] ?? ''));
     const text = (place?: number) => unescapeCell(cell(place));
-    const [chosen, counted, stated] = [cell(at.choice), cell(at.counted), cell(at.reason)];
+    const chosen = cell(at.choice);
+    const counted = cell(at.counted);
+    const stated = cell(at.reason);
     const reason = stated ? PRESENT_REASONS.find((each) => each === stated) : null;
     if (reason === undefined || counted !== (reason ? 'false' : 'true')) {
       refuse(`counted is "${counted}" but the reason is "${stated}"`);

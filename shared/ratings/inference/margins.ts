@@ -37,6 +37,9 @@ export function varianceIn(covariance: Matrix, one: number, other?: number): num
 
 /** Half the width of 95% intervals, in log-strength. */
 export class Margins {
+  /** By degrees of freedom, of which all the pairs have few between them. */
+  private readonly criticals = new Map<number, number>();
+
   /** `overlap` is for two ways of clustering: it has the ballots that share both clusters. */
   constructor(
     readonly fit: Fit,
@@ -45,15 +48,19 @@ export class Margins {
   ) {}
 
   of(one: number, other?: number): { variance: number; critical: number; margin: number } {
-    let [largest, sum, freedom] = [0, 0, 1];
+    let largest = 0;
+    let sum = 0;
+    let freedom = 1;
     for (const way of this.ways) {
       const own = this.blended(way, one, other);
       sum += own.variance;
-      if (own.variance > largest) [largest, freedom] = [own.variance, own.freedom];
+      if (own.variance > largest) ({ variance: largest, freedom } = own);
     }
     // The two-way estimate is a difference, and by chance can fall below either way's own.
     const both = this.overlap ? sum - this.blended(this.overlap, one, other).variance : 0;
-    const [variance, critical] = [Math.max(largest, both), criticalValue(freedom)];
+    const variance = Math.max(largest, both);
+    let critical = this.criticals.get(freedom);
+    if (!critical) this.criticals.set(freedom, (critical = criticalValue(freedom)));
     return { variance, critical, margin: critical * Math.sqrt(variance) };
   }
 

@@ -1,5 +1,3 @@
-import { dot } from '../strengths.ts';
-
 /** A pivot this small beside its first value belongs to a column that the earlier ones explain. */
 const EXPLAINED = 1e-9;
 
@@ -23,21 +21,33 @@ export class Matrix {
     return this.values.subarray(row * this.size, (row + 1) * this.size);
   }
 
-  times(vector: Float64Array): Float64Array {
-    return vector.map((_value, row) => dot(this.row(row), vector));
+  /** Two rows at a time, since each addition to one row's sum must wait for the last. */
+  times(vector: Float64Array, rows = this.size): Float64Array {
+    const { values, size } = this;
+    const product = new Float64Array(rows);
+    for (let row = 0; row < rows; row += 2) {
+      const [start, next] = [row * size, Math.min(row + 1, rows - 1)];
+      let one = 0;
+      let other = 0;
+      for (let at = 0; at < size; at++) {
+        const factor = vector[at] ?? 0;
+        one += (values[start + at] ?? 0) * factor;
+        other += (values[next * size + at] ?? 0) * factor;
+      }
+      product[row] = one;
+      product[next] = other;
+    }
+    return product;
   }
 
   /** This, times `filling`, times this. */
   around(filling: Matrix): Matrix {
     const product = new Matrix(this.size);
-    const rows = Array.from({ length: this.size }, (_, row) => this.row(row));
-    rows.forEach((own, row) => {
-      const half = filling.times(own);
-      for (let column = 0; column <= row; column++) {
-        const value = dot(half, rows[column] ?? own);
+    for (let row = 0; row < this.size; row++) {
+      this.times(filling.times(this.row(row)), row + 1).forEach((value, column) => {
         product.values[row * this.size + column] = product.values[column * this.size + row] = value;
-      }
-    });
+      });
+    }
     return product;
   }
 

@@ -53,8 +53,12 @@ class Sums {
   private readonly squaredInformations: Float64Array;
   private readonly isTouched: Uint8Array;
   private readonly leadVariances: Float64Array;
-  private touched: number[] = [];
-  private parts: { game: number; variance: number }[] = [];
+  /** The open cluster's parameters and members. These lists serve every cluster, and only their starts count. */
+  private readonly touched: number[] = [];
+  private readonly partGames: number[] = [];
+  private readonly partVariances: number[] = [];
+  private touchedCount = 0;
+  private parts = 0;
   private clusters = 0;
   private freedom = 0;
   private found = 0;
@@ -78,11 +82,12 @@ class Sums {
     if (!game) return;
     const chance = chances[number] ?? 0;
     const variance = weight * chance * (1 - chance);
-    this.parts.push({ game: number, variance });
+    this.partGames[this.parts] = number;
+    this.partVariances[this.parts++] = variance;
     for (let place = 0; place < terms + 2; place++) {
       const at = parameterAt(place, game, competitors);
       const factor = factorAt(place, game);
-      if (!this.isTouched[at]) this.touched.push(at);
+      if (!this.isTouched[at]) this.touched[this.touchedCount++] = at;
       this.isTouched[at] = 1;
       this.slope[at] = (this.slope[at] ?? 0) + factor * weight * (game.score - chance);
       this.information[at] = (this.information[at] ?? 0) + factor * factor * variance;
@@ -91,15 +96,20 @@ class Sums {
 
   /** Ends a cluster, of which there are `copies` alike. */
   close(copies: number): void {
-    const { touched, slope, information, informations, squaredInformations } = this;
+    const { touched, touchedCount, slope, information, informations, squaredInformations } = this;
     const { stray, leverage, trace } = this.influence();
     // A fit bends towards each cluster, which hides that much of its straying (Bell and McCaffrey).
     const scale = copies / (1 - leverage);
-    for (const row of touched) {
+    for (let place = 0; place < touchedCount; place++) {
+      const row = touched[place] ?? 0;
       const own = scale * (slope[row] ?? 0);
-      for (const column of touched) this.outer.add(row, column, own * (slope[column] ?? 0));
+      for (let other = 0; other < touchedCount; other++) {
+        const column = touched[other] ?? 0;
+        this.outer.add(row, column, own * (slope[column] ?? 0));
+      }
     }
-    for (const at of touched) {
+    for (let place = 0; place < touchedCount; place++) {
+      const at = touched[place] ?? 0;
       const own = information[at] ?? 0;
       informations[at] = (informations[at] ?? 0) + copies * own;
       squaredInformations[at] = (squaredInformations[at] ?? 0) + copies * own * own;
@@ -109,8 +119,7 @@ class Sums {
     this.freedom += copies * (1 - leverage);
     this.found += copies * stray;
     this.expected += copies * trace * (1 - leverage);
-    this.touched = [];
-    this.parts = [];
+    this.touchedCount = this.parts = 0;
   }
 
   scatter(): Scatter {
@@ -129,18 +138,24 @@ class Sums {
 
   /** `leverage` is the cluster's share of the information in the direction in which it pulls. */
   private influence() {
-    const { touched, slope, pull } = this;
+    const { touched, touchedCount, slope, pull } = this;
     const { inverse, games } = this.fit;
     let stray = 0;
-    for (const row of touched) {
+    for (let place = 0; place < touchedCount; place++) {
+      const row = touched[place] ?? 0;
       let sum = 0;
-      for (const column of touched) sum += inverse.at(row, column) * (slope[column] ?? 0);
+      for (let other = 0; other < touchedCount; other++) {
+        const column = touched[other] ?? 0;
+        sum += inverse.at(row, column) * (slope[column] ?? 0);
+      }
       pull[row] = sum;
       stray += sum * (slope[row] ?? 0);
     }
     let held = 0;
     let trace = 0;
-    for (const { game: number, variance } of this.parts) {
+    for (let part = 0; part < this.parts; part++) {
+      const number = this.partGames[part] ?? 0;
+      const variance = this.partVariances[part] ?? 0;
       const game = games[number];
       const moved = game ? leadIn(game, pull, this.fit) : 0;
       held += variance * moved * moved;
