@@ -2,7 +2,7 @@
 import { mulberry32 } from '../../shared/platform/random.ts';
 import { Glicko2Table } from '../../shared/ratings/glicko2.ts';
 import { groupBy } from '../../shared/platform/grouping.ts';
-import { rate } from '../../shared/ratings/methods.ts';
+import { rate } from '../../shared/ratings/rate.ts';
 import {
   honestBallot,
   honestVoters,

@@ -5,7 +5,6 @@ import { Refusal } from '../../shared/platform/errors.ts';
 import { plainLine } from '../../shared/platform/text.ts';
 import { NoFiniteRatings } from '../../shared/ratings/connection.ts';
 import type { Prior } from '../../shared/ratings/fights.ts';
-import { pValues } from '../../shared/ratings/glicko2-places.ts';
 import { CLUSTERINGS } from '../../shared/ratings/inference/ballot-tally.ts';
 import type { Method } from '../../shared/ratings/methods.ts';
 import { piecesOf } from '../platform/file-pieces.ts';
@@ -110,7 +109,8 @@ export async function runRate(file: string, flags: RateFlags): Promise<void> {
     const most = MAX_COMPETITORS_FOR_P_VALUES.toLocaleString('en');
     throw new Refusal('too-large', `--p-values takes at most ${most} competitors.`);
   }
-  const pairs = flags.pValues ? pValues(standings.filter((own) => 'rd' in own)) : undefined;
+  const places = flags.pValues ? await import('../../shared/ratings/glicko2-places.ts') : undefined;
+  const pairs = places?.pValues(standings.filter((own) => 'rd' in own));
   if (report && study) {
     const { reportPage } = await import('../ratings/report/page.ts');
     const name = file === '-' ? 'standard input' : basename(file);

@@ -22,12 +22,12 @@ export type { Bias } from '../../shared/ratings/inference/margins.ts';
 export type { Neighbours } from '../../shared/ratings/inference/neighbours.ts';
 export {
   METHODS,
-  rate,
   type Method,
   type RatingOptions,
   type StandingOf,
 } from '../../shared/ratings/methods.ts';
 export type { PairResult } from '../../shared/ratings/pairs.ts';
+export { rate } from '../../shared/ratings/rate.ts';
 export {
   rateReferenceField,
   type ReferenceFieldStanding,

@@ -1,4 +1,3 @@
-import { CHOICES } from '../ballots/choices.ts';
 import { NetworkCap } from '../ballots/network-cap.ts';
 import { Refusal } from '../platform/errors.ts';
 import { plainLine } from '../platform/text.ts';
@@ -6,7 +5,7 @@ import type { RatedBallot } from './ballot.ts';
 import { FightTallies } from './fight-tallies.ts';
 import { isSettled, rateFights, type FightStanding, type Prior } from './fights.ts';
 import type { Glicko2Standing } from './glicko2-places.ts';
-import { Glicko2Table, type Glicko2Options } from './glicko2.ts';
+import type { Glicko2Options } from './glicko2.ts';
 import { HeldBallots } from './held-ballots.ts';
 import { competitorsIn, PairTally } from './pairs.ts';
 import { rateReferenceField, type ReferenceFieldStanding } from './reference-field.ts';
@@ -19,6 +18,7 @@ export interface StandingOf {
   'reference-field': ReferenceFieldStanding;
 }
 export type Method = keyof StandingOf;
+export const METHODS: Method[] = ['fights', 'glicko2', 'bradley-terry', 'reference-field'];
 
 export interface RatingOptions extends Glicko2Options, StudyOptions {
   /** With 'tie', a `both_bad` counts as one. Otherwise it moves nothing. */
@@ -48,8 +48,8 @@ export interface Rater<Standing> {
 }
 
 /** Only the last ballot settles the cap, so ballots are held from the first network key on. */
-function capped<Standing>(
-  count: Glicko2Table | PairTally | Study,
+export function capped<Standing>(
+  count: Pick<Study, 'add'>,
   results: () => Rated<Standing>,
 ): Rater<Standing> {
   const cap = new NetworkCap();
@@ -69,7 +69,10 @@ function capped<Standing>(
   };
 }
 
-const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[Name]> } = {
+export type Raters = { [Name in Method]?: (options: RatingOptions) => Rater<StandingOf[Name]> };
+
+/** `EVERY_RATER` adds `glicko2`. */
+export const RATERS: Raters = {
   fights({ prior, resample }) {
     const tallies = new FightTallies();
     return {
@@ -81,10 +84,6 @@ const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[N
         return { standings: rateFights(fights, prior, { resample }), unsettled };
       },
     };
-  },
-  glicko2(options) {
-    const table = new Glicko2Table(options);
-    return capped(table, () => ({ standings: table.standings(options) }));
   },
   'bradley-terry'(options) {
     const study = new Study(options);
@@ -102,39 +101,17 @@ const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[N
   },
 };
 
-export const METHODS = Object.keys(RATERS) as Method[];
-
 export function createRater<Name extends Method>(
+  raters: Raters,
   method: Name,
   options: RatingOptions = {},
 ): Rater<StandingOf[Name]> {
-  if (!METHODS.includes(method)) {
-    throw new Refusal('invalid', `The method must be one of ${METHODS.join(', ')}.`);
-  }
-  const rater = RATERS[method](options);
+  const rater = METHODS.includes(method) && raters[method]?.(options);
+  if (!rater) throw new Refusal('invalid', `The method must be one of ${METHODS.join(', ')}.`);
   if (options.bothBad !== 'tie') return rater;
   return {
     ...rater,
     add: (ballot) =>
       rater.add(ballot.choice === 'both_bad' ? { ...ballot, choice: 'tie' } : ballot),
   };
-}
-
-/** Standings, best first, from counted ballots in the order in which they were cast. */
-export function rate<Name extends Method>(
-  ballots: Iterable<RatedBallot>,
-  method: Name,
-  options?: RatingOptions,
-): StandingOf[Name][] {
-  const rater = createRater(method, options);
-  for (const ballot of ballots) rater.add(checked(ballot));
-  return rater.results().standings;
-}
-
-/** Callers in plain JavaScript have no types to catch a choice such as "model_a". */
-function checked(ballot: RatedBallot): RatedBallot {
-  const { a, b, choice } = ballot;
-  if (a && b && a !== b && CHOICES.includes(choice)) return ballot;
-  const needs = `two different competitors, a and b, and a choice of ${CHOICES.join(', ')}`;
-  throw new Refusal('invalid', `A ballot needs ${needs}: ${JSON.stringify(ballot)}`);
 }

@@ -2,7 +2,10 @@ import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { bytesOf, RemoteArena } from '../../server/open-data/verify/remote.ts';
 import { verify } from '../../server/wiring/verify.ts';
 import { BUNDLE_FORMAT } from '../../shared/open-data/bundles.ts';
 import { sha256Hex } from '../../shared/platform/digest.ts';
@@ -34,6 +37,23 @@ async function lyingAt(hub, path, change) {
   onTestFinished(() => void server.close());
   return `http://127.0.0.1:${server.address().port}`;
 }
+
+test('an arena is read through a redirect, packed or not, and never past a limit', async () => {
+  const text = 'ballot\n'.repeat(50_000);
+  const server = createServer(({ url }, response) => {
+    if (url === '/moved') return response.writeHead(308, { location: '/packed' }).end();
+    if (url === '/plain') return response.end(text);
+    response.setHeader('content-encoding', 'gzip');
+    response.end(gzipSync(text).subarray(0, url === '/cut' ? 100 : undefined));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const arena = new RemoteArena(`http://127.0.0.1:${server.address().port}`);
+  const read = async (path, most) => String(await buffer(bytesOf(await arena.get(path), most)));
+  expect([await read('/moved'), await read('/plain')]).toEqual([text, text]);
+  await expect(read('/packed', 1000)).rejects.toThrow('runs past 1000 bytes');
+  await expect(read('/cut')).rejects.toThrow('damaged or cut short');
+});
 
 const pickB = (line) => line.replace(',a,', ',b,');
 

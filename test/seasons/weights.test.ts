@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { NetworkCap } from '../../shared/ballots/network-cap.ts';
 import { vouchedKey } from '../../shared/ballots/networks.ts';
 import { mulberry32 } from '../../shared/platform/random.ts';
-import { rate } from '../../shared/ratings/methods.ts';
+import { rate } from '../../shared/ratings/rate.ts';
 import { MatchupChooser } from '../../shared/seasons/chooser.ts';
 import { Scoreboard } from '../../shared/seasons/scoreboard.ts';
 import { planOf } from './seasons.ts';
