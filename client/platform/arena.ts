@@ -67,7 +67,7 @@ class ArenaConnection {
   }
 
   connect(handshake: Handshake = {}): void {
-    this.socket.auth = handshake;
+    this.socket.auth = { ratingChanges: true, ...handshake };
     this.socket.connect();
     // After a new network or a locked screen, the old socket can look open and be dead.
     addEventListener('online', () => this.reconnect());

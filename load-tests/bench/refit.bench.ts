@@ -1,51 +1,49 @@
-// A hub that shares its process and its embedded database with the ratings worker: the worst case.
+// A trickle of picks under a long leaderboard, in one process that serves and rates.
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
-import { sql } from 'kysely';
 import { io } from 'socket.io-client';
-import { startArena } from '../../server/app.ts';
-import { fightTallies } from '../../server/duels/leaderboard/store.ts';
-import { readSettings } from '../../server/wiring/settings.ts';
-import { fightRatings, rateFights } from '../../shared/ratings/fights.ts';
+import { SECOND } from '../../shared/platform/time.ts';
+import { fightRatings } from '../../shared/ratings/fights.ts';
 import { smallFight } from '../../test/support/builds.ts';
-import { startRefitting } from '../../workers/duels/leaderboard/refit.ts';
-import { inRuns, median, printTable } from './report.ts';
+import { ADMIN_TOKEN, DATABASES, openMeteredArena, releaseRoots } from './background/arenas.ts';
+import { inTurns, ratios } from './hub/meters.ts';
+import { openRig } from './hub/rig.ts';
+import { median, printTable, spreadOf, target } from './report.ts';
 
-const SETTINGS = { PORT: '0', ADMIN_TOKEN: 'a-benchmark-token' };
-const PICK_EVERY_MS = 50;
+const MODELS = Number(process.env.MODELS ?? 100);
+const FIGHTS = Number(process.env.FIGHTS ?? 1000);
+const PICKS_PER_SECOND = 3;
+/** Every other one asks for changes as the site does, and the rest for whole tables. */
+const VIEWERS = 20;
 
 /** Closed editions of three fights, written directly: playing them would take hours. */
-async function fillRecord(database, fights, models) {
-  const statements = `
-    insert into editions (id, origin, status, key, created_at, reveal_at, live_at, live_order, revision)
-    select 'e' || n, 'import', 'closed', '', now(), now(), now(), -1 - n, 1
-    from generate_series(0, ${fights} / 3) n;
-    insert into fights (id, edition_id, slot, prompt_id, prompt, status, nonce)
-    select 'f' || n, 'e' || n / 3, n % 3, '', '', 'ready', '' from generate_series(1, ${fights}) n;
-    insert into builds (fight_id, side, model, status)
-    select 'f' || n, side, 'lab/model-' || (n + gap) % ${models}, 'done'
-    from generate_series(1, ${fights}) n,
-      lateral (values ('a', 0), ('b', 1 + abs(hashint4(n)) % (${models} - 1))) sides (side, gap);
-    insert into tallies
-    select 'f' || n, 10 + n % ${models} + abs(hashint4(-n)) % 50, 10 + abs(hashint4(n)) % 150
-    from generate_series(1, ${fights}) n`;
-  for (const statement of statements.split(';')) await sql.raw(statement).execute(database);
-}
+const RECORD = `
+  insert into editions (id, origin, status, key, created_at, reveal_at, live_at, live_order, revision)
+  select 'e' || n, 'import', 'closed', '', now(), now(), now(), -1 - n, 1
+  from generate_series(0, ${FIGHTS} / 3) n;
+  insert into fights (id, edition_id, slot, prompt_id, prompt, status, nonce)
+  select 'f' || n, 'e' || n / 3, n % 3, '', '', 'ready', '' from generate_series(1, ${FIGHTS}) n;
+  insert into builds (fight_id, side, model, status)
+  select 'f' || n, side, 'lab/model-' || (n + gap) % ${MODELS}, 'done'
+  from generate_series(1, ${FIGHTS}) n,
+    lateral (values ('a', 0), ('b', 1 + abs(hashint4(n)) % (${MODELS} - 1))) sides (side, gap);
+  insert into tallies
+  select 'f' || n, 10 + n % ${MODELS} + abs(hashint4(-n)) % 50, 10 + abs(hashint4(n)) % 150
+  from generate_series(1, ${FIGHTS}) n;
+  update editions set revision = 2 where origin = 'import';
+  analyze`;
 
-function post(url, body, headers) {
+async function post(url, body, headers) {
   const request = { method: 'POST', headers: { 'content-type': 'application/json', ...headers } };
-  return fetch(url, { ...request, body: JSON.stringify(body) }).then((answer) => answer.json());
+  const answer = await fetch(url, { ...request, body: JSON.stringify(body) });
+  if (!answer.ok) throw new Error(await answer.text());
+  return answer.json();
 }
 
 /** Gives the function that casts one more counted pick on a live, settled fight. */
 async function goLive(url) {
   const edition = { revealAt: '2000-01-01T00:00:00Z', fights: [smallFight()] };
-  const authorization = `Bearer ${SETTINGS.ADMIN_TOKEN}`;
-  await post(`${url}/api/v1/admin/editions`, edition, { authorization });
+  await post(`${url}/api/v1/admin/editions`, edition, { authorization: `Bearer ${ADMIN_TOKEN}` });
   const [{ id: fightId }] = (await (await fetch(`${url}/api/v1/edition`)).json()).fights;
   let voters = 0;
   const pick = async (choice = 'a') => {
@@ -55,90 +53,108 @@ async function goLive(url) {
     if (!answer.counted) throw new Error(JSON.stringify(answer));
     return answer.result.picks;
   };
-  for (let count = 0; count < 10; count++) await pick(count < 4 ? 'b' : 'a');
+  // Picks that come at once after a reveal would be a signal of stuffing.
+  await delay(2 * SECOND);
+  for (let count = 0; count < 60; count++) await pick(count % 5 < 2 ? 'b' : 'a');
   return pick;
-}
-
-async function whilePicking(pick, count) {
-  const stalls = monitorEventLoopDelay({ resolution: 1 });
-  stalls.enable();
-  const picks = [];
-  while (picks.length < count) {
-    const sentAt = performance.now();
-    const tally = await pick();
-    picks.push({ sentAt, ackMs: performance.now() - sentAt, tally });
-    await delay(PICK_EVERY_MS);
-  }
-  stalls.disable();
-  return { picks, stallMs: stalls.max / 1e6, ackMs: Math.max(...picks.map(({ ackMs }) => ackMs)) };
 }
 
 /** The live fight's models have met nobody else, so each pick for A widens the gap between them. */
 function gapIn(standings) {
   const [one, other] = standings.filter(({ competitor }) => !competitor.includes('model-'));
-  return one.rating - other.rating;
+  return other ? one.rating - other.rating : 0;
 }
 
-async function measure(arena, { fights, models, count }) {
-  const { database } = arena.platform;
-  await fillRecord(database, fights, models);
-  const pick = await goLive(arena.url);
-  const idle = await whilePicking(pick, count);
-
-  await startRefitting(arena.platform).run();
-  const heard = [];
-  const socket = io(arena.url, { transports: ['websocket'] });
-  socket.on('ratings', ({ standings }) =>
-    heard.push({ at: performance.now(), gap: gapIn(standings) }),
-  );
-  const busy = await whilePicking(pick, count);
-  await delay(3000);
-  socket.close();
-
-  const tallies = await fightTallies(database, 'crowd');
-  const live = tallies.find(({ competitors }) => !competitors.a.includes('model-'));
-  const waits = busy.picks.map(({ sentAt, tally }) => {
-    live.picks = tally;
-    const gap = gapIn(fightRatings(tallies));
-    return (heard.find((event) => event.gap >= gap - 1e-7)?.at ?? Infinity) - sentAt;
+function watch(rig, url, ratingChanges) {
+  const socket = io(url, { transports: ['websocket'], forceNew: true, auth: { ratingChanges } });
+  rig.onClose(() => socket.close());
+  const viewer = { bytes: 0, heard: [] };
+  socket.onAny((name, payload) => {
+    if (name.startsWith('rating')) viewer.bytes += JSON.stringify(payload).length;
   });
-  const started = performance.now();
-  rateFights(tallies);
-  return {
-    Fights: fights,
-    Models: models,
-    'One refit': performance.now() - started,
-    'Longest stall, no refits': idle.stallMs,
-    'Longest stall': busy.stallMs,
-    'Slowest ack, no refits': idle.ackMs,
-    'Slowest ack': busy.ackMs,
-    'Pick to ratings, median': median(waits),
-    'Pick to ratings, slowest': Math.max(...waits),
-  };
+  socket.on('ratings', ({ standings }) =>
+    viewer.heard.push({ at: performance.now(), gap: gapIn(standings) }),
+  );
+  return viewer;
 }
 
-async function runOnce({ quick }) {
-  const count = quick ? 10 : 60;
-  const sizes = quick
-    ? [[300, 12]]
-    : [
-        [1000, 30],
-        [10_000, 200],
-      ];
-  const rows = [];
-  for (const [fights, models] of sizes) {
-    const DATA_DIR = await mkdtemp(join(tmpdir(), 'blindpick-refit-'));
-    const settings = readSettings({ ...SETTINGS, DATA_DIR });
-    const arena = await startArena({ settings, hub: true, workers: false, logTo: { write() {} } });
-    try {
-      rows.push(await measure(arena, { fights, models, count }));
-    } finally {
-      await arena.stop();
-      await rm(DATA_DIR, { recursive: true });
-    }
+/** Picks at an even pace, and gives each one's tally and the time at which it was sent. */
+async function trickle(pick, seconds) {
+  const [picks, began] = [[], performance.now()];
+  while (picks.length < seconds * PICKS_PER_SECOND) {
+    const sentAt = performance.now();
+    picks.push({ sentAt, tally: await pick() });
+    await delay(began + (picks.length * SECOND) / PICKS_PER_SECOND - performance.now());
   }
-  console.log(`Milliseconds, over ${count} picks, ${PICK_EVERY_MS} ms apart.\n`);
-  printTable(rows);
+  return picks;
 }
 
-export default ({ quick }) => inRuns(quick ? 1 : 3, () => runOnce({ quick }));
+async function measure(root, database, seconds) {
+  const rig = openRig({ pinned: false });
+  try {
+    const { RATING_PRIOR = 'light' } = process.env;
+    const arena = await openMeteredArena(rig, root, database, { RATING_PRIOR, SAMPLES: 'false' });
+    for (const statement of RECORD.split(';')) await arena.query(statement);
+    const pick = await goLive(arena.url);
+    const viewers = Array.from({ length: VIEWERS }, (_, at) => watch(rig, arena.url, at % 2 > 0));
+    const [program, page] = viewers;
+    // The first fit of the whole record, and the compiler's warming up, are not part of the trickle.
+    while (!program.heard.some(({ gap }) => gap > 0)) await trickle(pick, 1);
+    await trickle(pick, seconds);
+
+    const [meter, bytesBefore] = [await arena.meter(), page.bytes];
+    const picks = await trickle(pick, seconds);
+    const load = await meter();
+    const bytesPerSecond = (page.bytes - bytesBefore) / seconds;
+    await delay(2 * SECOND);
+    const waits = waitsOf(picks, program.heard, await recordOf(arena), RATING_PRIOR);
+    return { ...load, bytesPerSecond, medianMs: median(waits), slowestMs: Math.max(...waits) };
+  } finally {
+    await rig.close();
+  }
+}
+
+function recordOf(arena) {
+  const side = (name) => `(select model from builds where fight_id = id and side = '${name}')`;
+  return arena.query(`
+    select id, json_build_object('a', ${side('a')}, 'b', ${side('b')}) as competitors,
+      json_build_object('a', a, 'b', b) as picks
+    from fights join tallies on fight_id = id`);
+}
+
+/** How long after each pick a viewer had ratings that include it, by a fit of our own. */
+function waitsOf(picks, heard, record, prior) {
+  const live = record.find(({ competitors }) => !competitors.a.includes('model-'));
+  return picks.map(({ sentAt, tally }) => {
+    live.picks = tally;
+    const gap = gapIn(fightRatings(record, prior));
+    return (heard.find((event) => event.gap >= gap - 1e-5)?.at ?? Infinity) - sentAt;
+  });
+}
+
+export default async function ({ quick }) {
+  const [rows, targets, roots] = [[], [], releaseRoots()];
+  for (const database of DATABASES) {
+    const contenders = roots.map((root) => () => measure(root, database, quick ? 3 : 15));
+    const [own, release] = await inTurns(1, contenders);
+    for (const [name, { spread }] of Object.entries({ Blindpick: own, 'The release': release })) {
+      rows.push({
+        Arena: `${name}, ${database}`,
+        '% of a core': spread('corePercent'),
+        'Queries a second': spread('queriesPerSecond'),
+        'Pick to ratings, median ms': spread('medianMs'),
+        'Slowest, ms': spread('slowestMs'),
+        "A page's ratings, bytes a second": spread('bytesPerSecond'),
+        "CPU ÷ the release's":
+          name === 'Blindpick' ? spreadOf(ratios('corePercent', own, release)) : '',
+      });
+    }
+    targets.push(
+      target.atMost(10, `% of a core, ${database}`, own.all('corePercent')),
+      target.atMost(SECOND, `Slowest pick to ratings, ms, ${database}`, own.all('slowestMs')),
+    );
+  }
+  console.log(`${PICKS_PER_SECOND} picks a second, ${MODELS} models and ${FIGHTS} fights.\n`);
+  printTable(rows);
+  printTable(targets);
+}

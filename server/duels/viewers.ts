@@ -12,7 +12,7 @@ export class Viewers extends Room {
   private readonly takingPart = new WeakSet<Connection>();
 
   constructor(log: Logger) {
-    super(log, { latestOnly: ['tick', 'ratings'] });
+    super(log, { latestOnly: ['tick', 'ratings', 'rating-changes'] });
   }
 
   /** A connection that picks, resumes or reacts is a viewer from then on, whatever else it does. */

@@ -52,7 +52,11 @@ export class Loop {
     if (this.queued) return this.queued;
     const pass = this.current.then(() => this.pass());
     const { restMs } = this.options;
-    const rest = () => delay(typeof restMs === 'function' ? restMs(this.tookMs) : restMs);
+    const { signal } = this.platform.lifetime;
+    const rest = () => {
+      const milliseconds = typeof restMs === 'function' ? restMs(this.tookMs) : restMs;
+      return delay(milliseconds, undefined, { signal }).catch(() => undefined);
+    };
     this.current = restMs ? pass.then(rest) : pass;
     return (this.queued = pass);
   }

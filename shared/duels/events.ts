@@ -1,5 +1,6 @@
 import type { Tally } from '../ballots/split.ts';
 import type { Schedule } from './editions/protocol.ts';
+import type { RatingChange } from './leaderboard/changes.ts';
 import type { Leaderboard } from './leaderboard/protocol.ts';
 import type {
   PickAnswer,
@@ -31,6 +32,8 @@ declare module '../platform/protocol.ts' {
   interface Handshake {
     /** If false, the snapshot is only a greeting, and none of the daily duel's events follow. */
     duel?: boolean;
+    /** If true, `rating-changes` comes in place of `ratings` wherever it can. */
+    ratingChanges?: boolean;
   }
   interface Snapshot extends Schedule, Crowd {
     leaderboard: Leaderboard;
@@ -40,6 +43,7 @@ declare module '../platform/protocol.ts' {
     schedule: Schedule;
     tick: Tick;
     ratings: Leaderboard;
+    'rating-changes': RatingChange[];
     prompts: Board;
   }
   interface Requests {

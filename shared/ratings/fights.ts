@@ -138,31 +138,71 @@ function recordsIn(settled: readonly FightTally[]) {
   return records;
 }
 
+type Records = ReturnType<typeof recordsIn>;
+
+/** Each competitor's bar and range of ranks, by its number. */
+interface Doubts {
+  bars: { low: number; high: number }[];
+  ranks(number: number): { bestRank?: number; worstRank?: number } | undefined;
+}
+
+function fittedDoubts(
+  prepared: ReturnType<typeof prepareFit>,
+  logs: Float64Array,
+  kind: Bars,
+): Doubts {
+  const isResampled = kind === 'resampled';
+  const isTooLarge = isResampled && prepared.names.length > MAX_COMPETITORS_FOR_INTERVALS;
+  const margins = isTooLarge ? undefined : lightMargins(prepared.settled);
+  const bars = margins && !isResampled ? fightIntervals(margins) : resampledBars(prepared, logs);
+  return { bars, ranks: (number) => margins?.ranks(number) };
+}
+
+/** Earlier bars, moved along with the ratings. Undefined if other fights have settled since. */
+function carriedDoubts(
+  earlier: readonly FightStanding[],
+  names: string[],
+  logs: Float64Array,
+  records: Records,
+): Doubts | undefined {
+  const byName = new Map(earlier.map((standing) => [standing.competitor, standing]));
+  const kept = names.flatMap((name) => {
+    const [standing, { wins = 0, losses = 0 } = {}] = [byName.get(name), records.get(name)];
+    return standing?.fights === wins + losses ? standing : [];
+  });
+  if (kept.length !== names.length || kept.length !== earlier.length) return undefined;
+  const bars = kept.map(({ rating, low, high }, number) => {
+    const moved = ratingOf(logs[number] ?? NaN) - rating;
+    return { low: low + moved, high: high + moved };
+  });
+  return { bars, ranks: (number) => kept[number] };
+}
+
 /**
  * Best first. Each settled fight is one comparison, in which a side wins its share of the weight.
- * `resample` gives the bars that older bundles have under either prior.
+ * `resample` gives the bars that older bundles have under either prior. `barsFrom` spares most of the
+ * work by taking the bars from slightly earlier standings, and so is only for the live view.
  */
 export function rateFights(
   tallies: readonly FightTally[],
   prior: Prior = DEFAULT_PRIOR,
-  { resample = false } = {},
+  { resample = false, barsFrom }: { resample?: boolean; barsFrom?: readonly FightStanding[] } = {},
 ): FightStanding[] {
   const prepared = prepareFit(tallies, prior);
   const { settled, names, fit } = prepared;
   if (names.length === 0) return [];
   const logs = fit();
-  const isResampled = barsUnder(prior, resample) === 'resampled';
-  const margins =
-    isResampled && names.length > MAX_COMPETITORS_FOR_INTERVALS ? undefined : lightMargins(settled);
-  const bars = margins && !isResampled ? fightIntervals(margins) : resampledBars(prepared, logs);
   const records = recordsIn(settled);
+  const doubts =
+    (barsFrom && carriedDoubts(barsFrom, names, logs, records)) ??
+    fittedDoubts(prepared, logs, barsUnder(prior, resample));
   return names
     .map((competitor, number) => ({ competitor, number, rating: ratingOf(logs[number] ?? NaN) }))
     .sort((first, second) => second.rating - first.rating)
     .map(({ competitor, number, rating }, above) => {
-      const { low = NaN, high = NaN } = bars[number] ?? {};
+      const { low = NaN, high = NaN } = doubts.bars[number] ?? {};
       const { wins = 0, losses = 0 } = records.get(competitor) ?? {};
-      const range = margins?.ranks(number);
+      const { bestRank, worstRank } = doubts.ranks(number) ?? {};
       return {
         competitor,
         rating,
@@ -172,10 +212,11 @@ export function rateFights(
         wins,
         losses,
         provisional: wins + losses < FIGHTS_TO_RANK,
-        ...(range && {
-          bestRank: Math.min(range.bestRank, above + 1),
-          worstRank: Math.max(range.worstRank, above + 1),
-        }),
+        ...(bestRank &&
+          worstRank && {
+            bestRank: Math.min(bestRank, above + 1),
+            worstRank: Math.max(worstRank, above + 1),
+          }),
       };
     });
 }

@@ -4,6 +4,7 @@ import { writeValue } from '../../server/platform/arena-values.ts';
 import { CATCH_UP_MS } from '../../server/platform/changes.ts';
 import { quietly } from '../../server/platform/database/writes.ts';
 import { Jobs } from '../../server/platform/jobs.ts';
+import { BriefLease } from '../../server/platform/lease.ts';
 import { Loop } from '../../server/platform/loop.ts';
 import { openPlatform } from '../../server/platform/platform.ts';
 import { readSettings } from '../../server/wiring/settings.ts';
@@ -106,6 +107,24 @@ it('lets every frequent loop of an arena that nobody uses fall asleep', async ()
     return queries.mock.calls.map(([{ sql }]) => sql);
   };
   await expect.poll(queriesInOneRound).toEqual([]);
+});
+
+describeWith(['initdb', 'redis-server'], 'a brief lease', () => {
+  it('stays with a busy holder, and passes on when that one falls silent or ends', async () => {
+    let now = Date.now();
+    const [storage, clock] = [
+      await serverStorage(),
+      Object.assign(new TestClock(), { now: () => now }),
+    ];
+    const platforms = await Promise.all([open(storage, clock), open(storage, clock)]);
+    const [first, second] = platforms.map((platform) => new BriefLease(platform, 'work'));
+    for (let burst = 0; burst < 5; burst++, now += SECOND)
+      expect([await first.keep(), await second.keep()]).toEqual([true, false]);
+    now += 3 * SECOND;
+    expect([await second.keep(), await first.keep()]).toEqual([true, false]);
+    await platforms[1].lifetime.end();
+    expect(await first.keep()).toBe(true);
+  });
 });
 
 describeWith(['initdb', 'redis-server'], 'a change in another process', () => {

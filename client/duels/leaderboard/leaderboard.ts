@@ -1,3 +1,4 @@
+import { withChanges } from '../../../shared/duels/leaderboard/changes.ts';
 import type { Leaderboard } from '../../../shared/duels/leaderboard/protocol.ts';
 import { DEFAULT_KIND, type Kind } from '../../../shared/outputs/kinds.ts';
 import { withPlaces, type PlacedStanding } from '../../../shared/ratings/fight-places.ts';
@@ -67,3 +68,4 @@ export function chooseKind(kind: Kind): void {
 
 arena.on('snapshot', (snapshot) => show(snapshot.leaderboard));
 arena.on('ratings', show);
+arena.on('rating-changes', (changes) => show(latest && withChanges(latest, changes)));

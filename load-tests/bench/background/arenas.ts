@@ -15,7 +15,14 @@ export async function openMeteredArena(rig, root, database, settings = {}) {
   if (postgres) rig.onClose(postgres.remove);
   const { pid, api } = await rig.start('../background/arena-process', 'all');
   const storage = { DATA_DIR: rig.folder(), DATABASE_URL: postgres?.url };
-  const environment = { PORT: '0', ADMIN_TOKEN, LOG_LEVEL: 'warn', ...storage, ...settings };
+  const environment = {
+    PORT: '0',
+    ADMIN_TOKEN,
+    TRUST_PROXY: 'loopback',
+    LOG_LEVEL: 'warn',
+    ...storage,
+    ...settings,
+  };
   return {
     url: await api.start(root, environment),
     query: api.query,

@@ -5,7 +5,7 @@ import { Frame } from '../../platform/hub/frame.ts';
 import type { Hub } from '../../platform/hub/hub.ts';
 import { Loop } from '../../platform/loop.ts';
 import type { Platform } from '../../platform/platform.ts';
-import { ratingsSender } from './ratings-sender.ts';
+import { RatingsSender } from './ratings-sender.ts';
 import { serveRulings } from './rulings.ts';
 import { Ticker, type TickerParts } from './ticker.ts';
 import { wantsDuel } from '../viewers.ts';
@@ -36,7 +36,7 @@ export async function broadcastToViewers(
 ): Promise<void> {
   const { viewers, schedule, leaderboard } = parts;
   const ticker = new Ticker(platform, hub, parts, await serveRulings(platform, hub));
-  const sendRatings = ratingsSender(platform, viewers, leaderboard);
+  const ratings = new RatingsSender(platform, viewers, leaderboard);
   let scheduleOwed = false;
   const sendSchedule = () => {
     scheduleOwed = false;
@@ -48,7 +48,7 @@ export async function broadcastToViewers(
     if (viewers.size > 0) alarm.stayAwake();
     // The schedule, the tick and the ratings are queued in one turn, so that they share a write.
     await ticker.count().finally(() => scheduleOwed && sendSchedule());
-    await Promise.all([ticker.send(), sendRatings()]);
+    await Promise.all([ticker.send(), ratings.send()]);
     if (ticker.crowd.viewers > 0) alarm.stayAwake();
   });
   for (const topic of ['ballots', 'ratings'] as const)
@@ -64,12 +64,16 @@ export async function broadcastToViewers(
     viewers.join(connection);
     ticking.wake();
   });
-  hub.fullSnapshot = (connection, greeting) =>
-    wantsDuel(connection) ? snapshotWith({ ...greeting, ...ticker.crowd }) : undefined;
+  hub.fullSnapshot = (connection, greeting) => {
+    if (!wantsDuel(connection)) return undefined;
+    ratings.noteGiven(connection);
+    return snapshotWith({ ...greeting, ...ticker.crowd });
+  };
   viewers.onLateJoin = (connection) => {
     ticking.wake();
     connection.write(Frame.of('schedule', schedule.value));
     connection.write(Frame.of('ratings', leaderboard.value));
+    ratings.noteGiven(connection);
   };
 
   schedule.onChange((latest, earlier) => {

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { ClosedKinds } from '../../../shared/duels/leaderboard/comparison.ts';
 import type { Leaderboard, Source } from '../../../shared/duels/leaderboard/protocol.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
@@ -28,6 +29,13 @@ const DUELS = 'duels';
 export function storedLeaderboard(database: Database) {
   const query = database.selectFrom('leaderboards').select(['revision', 'body']);
   return query.where('name', '=', DUELS).executeTakeFirst();
+}
+
+export async function shownSource(database: Database): Promise<Source | undefined> {
+  const query = database
+    .selectFrom('leaderboards')
+    .select(sql<Source>`body ->> 'source'`.as('source'));
+  return (await query.where('name', '=', DUELS).executeTakeFirst())?.source;
 }
 
 /** A slow worker's older fit never replaces a newer one. */

@@ -9,7 +9,10 @@ import type { FightTally } from '../../../shared/ratings/fights.ts';
 import type { Database } from '../../platform/database/database.ts';
 import { talliesOf } from '../contest.ts';
 
-/** Each revision grows whenever a rating could move, so an unchanged one needs no refit. */
+/**
+ * Each revision grows whenever a rating could move, so an unchanged one needs no refit. With them
+ * come the revisions that the stored fits cover.
+ */
 export function recordRevisions(database: Database) {
   return database
     .selectFrom('editions')
@@ -17,6 +20,10 @@ export function recordRevisions(database: Database) {
       sql<number>`coalesce(sum(revision), 0)`.as('all'),
       sql<number>`coalesce(sum(revision + 1) filter (where status = 'closed'), 0)`.as('closed'),
       sql<string | null>`max(id) filter (where status = 'live')`.as('liveId'),
+      sql<number | null>`(select revision from leaderboards)`.as('fitted'),
+      sql<number[]>`(select coalesce(json_agg(revision), '[]') from closed_ratings)`.as(
+        'fittedClosed',
+      ),
     ])
     .executeTakeFirstOrThrow();
 }

@@ -27,9 +27,13 @@ export const fightsOfKind = <Fight extends OfKind>(fights: readonly Fight[], kin
 export function rateKinds(
   fights: readonly (FightTally & OfKind)[],
   prior: Prior,
-  { resample = false } = {},
+  { resample = false, barsFrom }: { resample?: boolean; barsFrom?: Leaderboard } = {},
 ): Pick<Leaderboard, 'bars' | 'standings' | 'kinds'> {
-  const rate = (kind: Kind) => rateFights(fightsOfKind(fights, kind), prior, { resample });
+  const rate = (kind: Kind) =>
+    rateFights(fightsOfKind(fights, kind), prior, {
+      resample,
+      barsFrom: kind === DEFAULT_KIND ? barsFrom?.standings : barsFrom?.kinds?.[kind],
+    });
   const kinds = byOtherKind(fights, rate);
   const standings = rate(DEFAULT_KIND);
   return { bars: barsUnder(prior, resample), standings, ...(kinds && { kinds }) };

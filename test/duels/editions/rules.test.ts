@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { nameMasker, shownCaption } from '../../../shared/outputs/masking.ts';
 import { drawCard } from '../../../shared/fights/draw.ts';
-import { dueDay, whatIsNext } from '../../../shared/duels/editions/outlook.ts';
+import { dueDay, turningPoints, whatIsNext } from '../../../shared/duels/editions/outlook.ts';
 import { mayGoLive, WEEKDAYS } from '../../../shared/duels/editions/schedule.ts';
 import { mulberry32 } from '../../../shared/platform/random.ts';
 import { MINUTE } from '../../../shared/platform/time.ts';
@@ -19,6 +19,20 @@ const dueCardDay = (now, timetable) => dueDay(agendaAt(now, timetable))?.day;
 
 describe('the timetable', () => {
   const newYork = { timeZone: 'America/New_York', cardTime: '12:00', revealTime: '18:00' };
+
+  it('names every instant at which a sleeping loop has something to do', () => {
+    const start = Date.parse('2031-03-08T12:00:00Z');
+    const revealAt = start + 600 * MINUTE;
+    const readiness = { revealAt, firstReadyAt: revealAt + 30 * MINUTE, stillBuilding: true };
+    const late = { ...readiness, status: 'scheduled', origin: 'import', day: null, held: false };
+    const agenda = (now) => ({ ...agendaAt(now, newYork), editions: [late] });
+    const stateAt = (now) =>
+      JSON.stringify([whatIsNext(agenda(now)), dueDay(agenda(now)), mayGoLive(late, now)]);
+    const instants = Array.from({ length: 200 }, (_, at) => start + at * 15 * MINUTE);
+    const changes = instants.filter((now) => stateAt(now - 1) !== stateAt(now));
+    expect(changes.length).toBeGreaterThan(4);
+    for (const now of changes) expect(turningPoints(agenda(now - 1))).toContain(now);
+  });
 
   it.each([
     ['into summer time', '2031-03-08T23:00:00Z', '18:00', '2031-03-09T22:00:00.000Z'],

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { Room } from '../../../server/audience/room.ts';
-import { ratingsSender } from '../../../server/duels/broadcast/ratings-sender.ts';
+import { RatingsSender } from '../../../server/duels/broadcast/ratings-sender.ts';
 import { Frame } from '../../../server/platform/hub/frame.ts';
 import { MINUTE } from '../../../shared/platform/time.ts';
 import { openArena } from '../../support/arena.ts';
@@ -103,11 +103,11 @@ it('holds back ratings that would exceed their share of the link', async () => {
   });
   const viewer = await connect();
   const leaderboard = { value: 'in the snapshot' };
-  const send = ratingsSender(platform, everyone, leaderboard);
+  const sender = new RatingsSender(platform, everyone, leaderboard);
   // The last but one takes over a minute of a 1 Mbit/s link.
   for (const value of ['in the snapshot', 'x'.repeat(8e6), 'held back']) {
     leaderboard.value = value;
-    await send();
+    await sender.send();
   }
   await viewer.ask('echo', '');
   expect(viewer.all('ratings').map(({ length }) => length)).toEqual([8e6]);

@@ -17,6 +17,7 @@ interface HeldEdition extends RatedEdition {
 }
 
 const editions = new Map<string, HeldEdition>();
+let latest: Leaderboard | undefined;
 
 function editionsFrom(source: Source): HeldEdition[] {
   return [...editions.values()]
@@ -32,18 +33,20 @@ const api = {
   },
 
   /** Once it has left the sample editions, the leaderboard never goes back. */
-  leaderboard(prior: Prior, shown: Source): Leaderboard {
+  leaderboard(prior: Prior, shown: Source, { freshBars }: { freshBars: boolean }): Leaderboard {
     const settledCrowdFights = fightsFrom('crowd').filter(isSettled).length;
     const source = settledCrowdFights >= FIGHTS_TO_LEAVE_SAMPLE ? 'crowd' : shown;
     // Only the default kind has samples, so every other kind shows its real fights at once.
     const others =
       source === 'sample' ? fightsFrom('crowd').filter(({ kind }) => kind !== DEFAULT_KIND) : [];
-    return {
+    const barsFrom = freshBars || latest?.source !== source ? undefined : latest;
+    latest = {
       source,
       prior,
       settledCrowdFights,
-      ...rateKinds([...fightsFrom(source), ...others], prior),
+      ...rateKinds([...fightsFrom(source), ...others], prior, { barsFrom }),
     };
+    return latest;
   },
 
   /** Returns JSON text, since that is how a fit is stored. */

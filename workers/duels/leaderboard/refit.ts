@@ -1,7 +1,7 @@
 import {
   saveClosedRatings,
   saveLeaderboard,
-  storedLeaderboard,
+  shownSource,
 } from '../../../server/duels/leaderboard/fit-store.ts';
 import {
   fightsOfEditions,
@@ -12,15 +12,23 @@ import { storeWeights } from '../../../server/duels/picks/weighing.ts';
 import { readValue, writeValue } from '../../../server/platform/arena-values.ts';
 import type { Topic } from '../../../server/platform/changes.ts';
 import { quietly } from '../../../server/platform/database/writes.ts';
-import { Loop, type LoopOptions } from '../../../server/platform/loop.ts';
+import { BriefLease } from '../../../server/platform/lease.ts';
+import { Loop, type Alarm, type LoopOptions } from '../../../server/platform/loop.ts';
 import type { Platform } from '../../../server/platform/platform.ts';
 import { Thread } from '../../../server/platform/thread.ts';
-import { sourceSchema } from '../../../shared/duels/leaderboard/protocol.ts';
-import { SECOND } from '../../../shared/platform/time.ts';
+import { sourceSchema, type Source } from '../../../shared/duels/leaderboard/protocol.ts';
+import { MINUTE, SECOND } from '../../../shared/platform/time.ts';
 import type { RecordApi } from './record-thread.ts';
 
 /** Short queries let picks in between, on the embedded database's one connection. */
 const EDITIONS_PER_READ = 100;
+
+/** Bars are most of a long table's cost, so between their fits it rests this many times as long. */
+const BAR_RESTS = 100;
+const LONG_FROM_MODELS = 20;
+
+/** With a hub's tick, this brings a pick to the viewers' ratings within a second. */
+const REST_MS = 400;
 
 /** SAMPLES as it was at the last fit, since hiding the samples is not leaving them for good. */
 const FITTED_WITH_SAMPLES = 'fitted-with-samples';
@@ -34,50 +42,84 @@ class Refitter {
     urgent: true,
     onMemoryLost: () => {
       this.held.clear();
-      this.closedRevision = undefined;
+      this.heldClosed = undefined;
     },
   });
   /** The state in which the thread has each edition. */
   private readonly held = new Map<string, string>();
-  /** Unset at first, so the first pass always fits: the prior may be new with this start. */
-  private closedRevision: number | undefined;
+  /** The revision of the closed editions that the thread has. */
+  private heldClosed: number | undefined;
+  private readonly lease: BriefLease;
+  /** A process fits once whatever is stored, since the prior may be new with its start. */
+  private hasFitted = false;
   private withSamples: string | undefined;
+  private shown: Source | undefined;
+  private lastRevision: number | undefined;
+  private bars = { fittedAt: 0, restMs: 0 };
 
   constructor(private readonly platform: Platform) {
+    this.lease = new BriefLease(platform, 'ratings');
     platform.lifetime.onEnd(() => this.thread.stop());
   }
 
-  async pass(): Promise<void> {
-    const { database, settings, changes } = this.platform;
-    const prior = settings.RATING_PRIOR;
+  async pass(alarm: Alarm): Promise<void> {
+    const { database, settings, clock } = this.platform;
     // Read before the tallies, so that a pick in between leads to another pass.
-    const [{ all, closed, liveId }, stored] = await Promise.all([
-      recordRevisions(database),
-      storedLeaderboard(database),
-    ]);
-    const closedChanged = closed !== this.closedRevision;
-    const { SAMPLES } = settings;
-    this.withSamples ??= (await readValue(database, FITTED_WITH_SAMPLES)) ?? 'true';
-    const switched = String(SAMPLES) !== this.withSamples;
-    if (!closedChanged && !switched && stored?.revision === all) return;
+    const { all, closed, liveId, fitted, fittedClosed } = await recordRevisions(database);
+    const withSamples = String(settings.SAMPLES);
+    if (withSamples !== this.withSamples)
+      this.withSamples = (await readValue(database, FITTED_WITH_SAMPLES)) ?? 'true';
+    const switched = withSamples !== this.withSamples;
+    const closedFits = fittedClosed.filter((revision) => revision >= closed).length;
+    const closedIsOwed = !this.hasFitted || closedFits < sourceSchema.options.length;
+    if (!closedIsOwed && !switched && (fitted ?? -1) >= all) return;
 
-    await this.catchUp(closedChanged ? undefined : liveId ? [liveId] : []);
-    const shown = (switched ? undefined : stored?.body.source) ?? 'sample';
-    const leaderboard = await this.thread.call('leaderboard', prior, SAMPLES ? shown : 'crowd');
-    await saveLeaderboard(quietly(database), all, leaderboard);
-    if (switched) await writeValue(database, FITTED_WITH_SAMPLES, String(SAMPLES));
-    this.withSamples = String(SAMPLES);
-    changes.announce('ratings');
-    if (!closedChanged) return;
+    // Until a pass finds nothing owed, since the lease's holder may die and the bars may be old.
+    alarm.stayAwake();
+    const isSameHistory = closed === this.heldClosed && !closedIsOwed && !switched;
+    const freshBars =
+      !isSameHistory || Math.abs(clock.now() - this.bars.fittedAt) >= this.bars.restMs;
+    if (!freshBars && all === this.lastRevision) return;
+    if (!(await this.lease.keep()) && this.hasFitted) return;
 
-    for (const source of sourceSchema.options) {
-      const body = await this.thread.call('closedRatings', prior, source);
-      await saveClosedRatings(database, source, { revision: closed, prior, body });
-    }
-    this.closedRevision = closed;
+    await this.catchUp(closed !== this.heldClosed ? undefined : liveId ? [liveId] : [], freshBars);
+    this.heldClosed = closed;
+    if (freshBars) this.shown = switched ? undefined : await shownSource(database);
+    const source = settings.SAMPLES ? (this.shown ?? 'sample') : 'crowd';
+    await this.fitLeaderboard(all, source, freshBars);
+    if (switched) await writeValue(database, FITTED_WITH_SAMPLES, withSamples);
+    this.withSamples = withSamples;
+    if (closedIsOwed) await this.fitClosed(closed);
+    this.hasFitted = true;
   }
 
-  private async catchUp(onlyIds?: string[]): Promise<void> {
+  private async fitLeaderboard(revision: number, shown: Source, freshBars: boolean): Promise<void> {
+    const { database, settings, changes, clock } = this.platform;
+    const began = performance.now();
+    const leaderboard = await this.thread.call('leaderboard', settings.RATING_PRIOR, shown, {
+      freshBars,
+    });
+    const tables = [leaderboard.standings, ...Object.values(leaderboard.kinds ?? {})];
+    const isLong = tables.some(({ length }) => length >= LONG_FROM_MODELS);
+    const restMs = isLong ? Math.min(BAR_RESTS * (performance.now() - began), MINUTE) : 0;
+    if (freshBars) this.bars = { fittedAt: clock.now(), restMs };
+    // With older bars a fit does not cover its revision, so any worker can see that one is owed.
+    await saveLeaderboard(quietly(database), freshBars ? revision : revision - 1, leaderboard);
+    this.lastRevision = revision;
+    this.shown = leaderboard.source;
+    changes.announce('ratings');
+  }
+
+  private async fitClosed(revision: number): Promise<void> {
+    const { database, settings } = this.platform;
+    const prior = settings.RATING_PRIOR;
+    for (const source of sourceSchema.options) {
+      const body = await this.thread.call('closedRatings', prior, source);
+      await saveClosedRatings(database, source, { revision, prior, body });
+    }
+  }
+
+  private async catchUp(onlyIds: string[] | undefined, storing: boolean): Promise<void> {
     const { database } = this.platform;
     const stateOf = (edition: { status: string; revision: number }) =>
       `${edition.status} ${edition.revision}`;
@@ -87,7 +129,7 @@ class Refitter {
     while (changed.length > 0) {
       const editions = changed.splice(0, EDITIONS_PER_READ);
       const ids = editions.map(({ id }) => id);
-      await storeWeights(database, ids);
+      if (storing) await storeWeights(database, ids);
       const fights = await fightsOfEditions(database, ids);
       await this.thread.call(
         'hold',
@@ -113,8 +155,8 @@ export function startRefitting(platform: Platform): Loop {
     name: 'ratings',
     everyMs: SECOND / 2,
     topics,
-    restMs: 100,
+    restMs: REST_MS,
     sleeps: true,
   };
-  return new Loop(platform, options, () => refitter.pass());
+  return new Loop(platform, options, (alarm) => refitter.pass(alarm));
 }

@@ -20,8 +20,12 @@ import type { DetectorApi } from './detector-thread.ts';
 const PAGE = 2000;
 /** Only an examination drops a season's old ballots, so a quiet one's are let go after this. */
 const QUIET_MS = 10 * MINUTE;
+/** An examination costs much the same for three new ballots as for 300, so a trickle gets fewer. */
+const TRICKLE = { ballots: 15, restMs: 4 * SECOND };
 
 class Watcher {
+  restMs = SECOND;
+  private wasTrickle = false;
   private readonly detector = new Thread<DetectorApi>(
     'workers/moderation/signals/detector-thread',
     {
@@ -40,6 +44,14 @@ class Watcher {
 
   async pass(): Promise<void> {
     const contests = await watchedContests(this.platform.database);
+    const waiting = contests.reduce(
+      (sum, { lastPosition, examined }) => sum + Math.max(0, lastPosition - examined),
+      0,
+    );
+    const isTrickle = waiting > 0 && waiting < TRICKLE.ballots;
+    // One small batch may be the start of a rush.
+    this.restMs = isTrickle && this.wasTrickle ? TRICKLE.restMs : SECOND;
+    this.wasTrickle = isTrickle;
     for (const contest of contests) {
       if (contest.lastPosition > contest.examined) await this.examine(contest);
     }
@@ -88,7 +100,7 @@ class Watcher {
 /** Keeps signals current. The detector has its own thread, since a hub may share this process. */
 export function startWatching(platform: Platform): Loop {
   const watcher = new Watcher(platform);
-  const options = { name: 'signals', everyMs: SECOND, restMs: SECOND, sleeps: true };
+  const options = { name: 'signals', everyMs: SECOND, restMs: () => watcher.restMs, sleeps: true };
   const loop = new Loop(platform, options, () => watcher.pass());
   platform.changes.listen('ballots', () => loop.wake());
   return loop;
