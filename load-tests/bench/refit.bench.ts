@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { io } from 'socket.io-client';
+import { DUEL_CHAINS } from '../../shared/duels/bundles/places.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 import { fightRatings } from '../../shared/ratings/fights.ts';
 import { smallFight } from '../../test/support/builds.ts';
@@ -30,6 +31,8 @@ const RECORD = `
   insert into tallies
   select 'f' || n, 10 + n % ${MODELS} + abs(hashint4(-n)) % 50, 10 + abs(hashint4(n)) % 150
   from generate_series(1, ${FIGHTS}) n;
+  insert into bundles
+  select '${DUEL_CHAINS.crowd}', n + 1, 'e' || n, '', '{}' from generate_series(0, ${FIGHTS} / 3) n;
   update editions set revision = 2 where origin = 'import';
   analyze`;
 

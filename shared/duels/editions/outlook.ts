@@ -1,6 +1,6 @@
 // When the next card and the next reveal are. Every screen, command and feed asks here, and so
 // does the scheduler, so that nothing counts down to what will not happen.
-import { addDays, dayOf } from '../../platform/days.ts';
+import { addDays, dayOf, instantOf } from '../../platform/days.ts';
 import type { ComingDay, EditionProgress } from './admin-protocol.ts';
 import {
   cardFor,
@@ -170,7 +170,10 @@ export function whatIsNext<Edition extends KnownEdition>(agenda: Agenda<Edition>
 /** The instants at which the clock alone can change what is due or next, in no order. */
 export function turningPoints(agenda: Agenda): number[] {
   const days = [-1, 0, 1, 2].map((ahead) => plannedDay(agenda, addDays(todayIn(agenda), ahead)));
+  const tomorrow = addDays(todayIn(agenda), 1);
+  const midnight = instantOf(tomorrow, '00:00', agenda.timetable.timeZone);
   return [
+    midnight,
     ...days.flatMap(({ cardAt, revealAt }) => [cardAt, revealAt]),
     ...agenda.editions.flatMap(({ revealAt, firstReadyAt }) =>
       firstReadyAt === null ? revealAt : [revealAt, firstReadyAt + LATE_GRACE_MS],
