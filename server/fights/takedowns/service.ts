@@ -17,7 +17,7 @@ import {
   idsTakenDown,
   saveTakedown,
   takedownStamp,
-  type ExhibitRow,
+  type FoundExhibit,
   type Exhibits,
 } from './store.ts';
 
@@ -53,7 +53,7 @@ async function decide(
   platform: Platform,
   exhibitors: Exhibitor[],
   { id, reason, author }: Decision,
-  store: (transaction: Transaction, exhibit: ExhibitRow) => Promise<void>,
+  store: (transaction: Transaction, exhibit: FoundExhibit) => Promise<void>,
 ): Promise<TakedownAnswer> {
   const answer: TakedownAnswer = { ids: [], rulings: [] };
   const topics = new Set<Topic>(['takedowns']);

@@ -28,7 +28,7 @@ declare module '../../platform/changes.ts' {
 }
 
 /** The columns that every contest's query of exhibits has, in this order. */
-export interface ExhibitRow {
+interface ExhibitRow {
   id: string;
   /** The id under which its own takedown is stored. Copies of one output share it. */
   subject: string;
@@ -44,6 +44,7 @@ export interface ExhibitRow {
   isPublic: boolean;
 }
 export type Exhibits = RawBuilder<ExhibitRow>;
+export type FoundExhibit = Pick<ExhibitRow, 'subject' | 'takedownId'>;
 
 /** The first of these ids that has a takedown, or null. */
 export const firstTakedown = (own: RawBuilder<unknown>, inherited = own) =>
@@ -76,7 +77,8 @@ export async function takedownStamp(database: Database) {
 }
 
 export async function findExhibit(database: Database, exhibits: Exhibits[], id: string) {
-  const query = sql<ExhibitRow>`select * from ${tableOf(exhibits)} where id = ${id}`;
+  const query = sql<FoundExhibit>`
+    select subject, takedown_id from ${tableOf(exhibits)} where id = ${id}`;
   return (await query.execute(database)).rows[0];
 }
 
@@ -102,7 +104,7 @@ export async function searchExhibits(
   exhibits: Exhibits[],
   { search, only }: ExhibitQuery,
 ): Promise<Exhibit[]> {
-  const words = search.replaceAll('\0', '').toLowerCase().split(/\s+/);
+  const words = search.replaceAll('\0', '').toLowerCase().match(/\S+/g) ?? [];
   const { rows } = await sql<Exhibit>`
     select id, contest, label, (
       select json_build_object('note', note, 'author', author, 'madeAt', made_at)
