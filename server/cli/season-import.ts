@@ -1,6 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { Option } from 'commander';
+import { asFault } from '../../shared/outputs/batches.ts';
+import type { Kind } from '../../shared/outputs/kinds.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { plainLine } from '../../shared/platform/text.ts';
 import {
@@ -40,16 +42,19 @@ export async function submitFolder(
   options: SubmitOptions,
 ) {
   const preparer = new Preparer();
+  async function check(kind: Kind, file: Uint8Array) {
+    const [findings, sha256] = await Promise.all([
+      preparer.call('check', kind, file),
+      contentHash(file),
+    ]);
+    return { ...findings, sha256 };
+  }
   const courier: Courier = {
     send: (path, body) => client.send(body ? 'POST' : 'GET', path, body),
-    async check(kind, file) {
-      const [findings, sha256] = await Promise.all([
-        preparer.call('check', kind, file),
-        contentHash(file),
-      ]);
-      return { ...findings, sha256 };
-    },
-    // Twice as many files as can be worked on, so that no process waits for the disk.
+    check: async (kind, files) => ({
+      files: await Promise.all(files.map((file) => check(kind, file).catch(asFault))),
+    }),
+    // Twice as many batches as can be worked on, so that no process waits for the disk.
     atOnce: 2 * PREPARED_AT_ONCE,
     onStep: showStep,
   };

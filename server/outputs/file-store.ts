@@ -36,14 +36,23 @@ const rowOf = (file: OutputFile) => ({
   slips: JSON.stringify(file.slips),
 });
 
-/** Takes the place of any row that the original has. Contests may still show that row's copy. */
-export async function saveFile(database: Database, file: OutputFile): Promise<void> {
-  const [before] = await filesByHash(database, file.kind, [file.hash]);
-  if (before && before.copyHash !== file.copyHash) await saveCopy(database, before);
+/** Each takes the place of any row that its original has. Contests may still show that row's copy. */
+export async function saveFiles(database: Database, kind: Kind, files: OutputFile[]) {
+  const byHash = new Map(files.map((file) => [file.hash, file]));
+  // Rows are locked in one order, so that two batches never wait for each other.
+  const rows = [...byHash.values()]
+    .sort((one, other) => (one.hash < other.hash ? -1 : 1))
+    .map(rowOf);
+  if (!rows[0]) return;
+  for (const before of await filesByHash(database, kind, [...byHash.keys()]))
+    if (before.copyHash !== byHash.get(before.hash)?.copyHash) await saveCopy(database, before);
+  const anew = Object.keys(rows[0]).map((name) => [name, sql.ref(`excluded.${name}`)] as const);
   await database
     .insertInto('outputFiles')
-    .values(rowOf(file))
-    .onConflict((conflict) => conflict.columns(['hash', 'kind']).doUpdateSet(rowOf(file)))
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.columns(['hash', 'kind']).doUpdateSet(Object.fromEntries(anew)),
+    )
     .execute();
 }
 

@@ -1,20 +1,21 @@
 import type { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { asFault, type BatchAnswer } from '../../shared/outputs/batches.ts';
 import { KINDS, type Kind } from '../../shared/outputs/kinds.ts';
 import type { Names } from '../../shared/outputs/masking.ts';
 import type { CheckedFile } from '../../shared/outputs/protocol.ts';
 import { checkFileSize } from '../../shared/outputs/size.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
+import { mapInTurns } from '../../shared/platform/turns.ts';
 import { openBlobs } from '../platform/blobs/blobs.ts';
 import { contentHash } from '../platform/blobs/store.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Settings } from '../platform/settings.ts';
 import { wordRules } from '../platform/words/store.ts';
-import { findBlob, saveCopy, saveFile, type OutputFile } from './file-store.ts';
+import { findBlob, saveCopy, saveFiles, type OutputFile } from './file-store.ts';
 import { findingsOf, type Findings, type Size } from './kind.ts';
 import { link } from './libraries/linking.ts';
 import { LibraryStore } from './libraries/store.ts';
-import { Preparer } from './preparer.ts';
+import { PREPARED_AT_ONCE, Preparer } from './preparer.ts';
 
 export interface Download {
   open: () => Promise<Readable>;
@@ -39,7 +40,12 @@ async function openBlob(settings: Settings, hash: string): Promise<Readable> {
 }
 
 export const readBlob = async (settings: Settings, hash: string) =>
-  buffer(await openBlob(settings, hash));
+  Buffer.concat((await (await openBlob(settings, hash)).toArray()) as Buffer[]);
+
+const eachOrFault = (
+  originals: Uint8Array[],
+  work: (original: Uint8Array) => Promise<CheckedFile>,
+) => mapInTurns(originals, PREPARED_AT_ONCE, (original) => work(original).catch(asFault));
 
 /** Takes outputs of every kind in, and hands them out. A refusal reads on from the file's name. */
 export class OutputFiles {
@@ -59,9 +65,31 @@ export class OutputFiles {
     return { sha256: await contentHash(original), ...findings };
   }
 
+  async checkBatch(kind: Kind, originals: Uint8Array[]): Promise<BatchAnswer> {
+    return { files: await eachOrFault(originals, (original) => this.check(kind, original)) };
+  }
+
   /** Keeps an original, and a copy in which only the names that it claims are masked so far. */
   async store(kind: Kind, original: Uint8Array): Promise<{ file: OutputFile } & Findings> {
-    const { settings, database } = this.platform;
+    const stored = await this.storeBlobs(kind, original);
+    await saveFiles(this.platform.database, kind, [stored.file]);
+    return stored;
+  }
+
+  /** As `store` for each, with one commit for them all. */
+  async storeBatch(kind: Kind, originals: Uint8Array[]): Promise<BatchAnswer> {
+    const stored: OutputFile[] = [];
+    const files = await eachOrFault(originals, async (original) => {
+      const { file, ...findings } = await this.storeBlobs(kind, original);
+      stored.push(file);
+      return { sha256: file.hash, ...findings };
+    });
+    await saveFiles(this.platform.database, kind, stored);
+    return { files };
+  }
+
+  private async storeBlobs(kind: Kind, original: Uint8Array) {
+    const { settings } = this.platform;
     checkFileSize(kind, original.length, settings.SEASON_GLB_MB);
     const linked = await this.linked(kind, original, { asksAgain: true });
     const prepared = await this.preparer.call('prepare', kind, original, undefined, [], linked);
@@ -85,7 +113,6 @@ export class OutputFiles {
       unshowable: prepared.unshowable ?? null,
       copyVersion: COPY_VERSION,
     };
-    await saveFile(database, file);
     return { file, ...findingsOf(prepared) };
   }
 

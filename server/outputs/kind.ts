@@ -49,7 +49,7 @@ export interface OutputKind {
   /** What it loads from CDNs, if anything. The arena fetches that, and hands `prepare` the result. */
   needs?(original: Uint8Array): Needs | undefined;
   /** Refuses all that `prepare` would, where that can be done in much less time. */
-  check?(original: Uint8Array): Promise<void>;
+  check?(original: Uint8Array): void | Promise<void>;
   /** A PNG of at most this size, for a link's preview. */
   preview(copy: Uint8Array, size: Size): Uint8Array | Promise<Uint8Array>;
 }

@@ -42,8 +42,9 @@ const api = {
 
   async check(kind: Kind, original: Uint8Array): Promise<Findings> {
     const rules = await load(kind);
-    if (rules.check) return rules.check(original).then(() => ({ warnings: [] }));
-    return findingsOf(await rules.prepare(original, maskOf()));
+    if (!rules.check) return findingsOf(await rules.prepare(original, maskOf()));
+    await rules.check(original);
+    return { warnings: [] };
   },
 
   mayMask: (copy: Uint8Array, names: Names) =>

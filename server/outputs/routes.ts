@@ -1,12 +1,13 @@
 import { promisify } from 'node:util';
-import express, { type Request, type Response } from 'express';
+import express, { type Response } from 'express';
 import { z } from 'zod';
+import { batchAnswerSchema, longestBatch, unpackBatch } from '../../shared/outputs/batches.ts';
 import type { Kind } from '../../shared/outputs/kinds.ts';
 import { checkedFileSchema, hashSchema, kindSchema } from '../../shared/outputs/protocol.ts';
 import { largestMb, MEGABYTE } from '../../shared/outputs/size.ts';
 import { Refusal } from '../../shared/platform/errors.ts';
 import { endTurn, sendInTurns } from '../platform/http/pacing.ts';
-import { route, type Route } from '../platform/http/route.ts';
+import { route, type Exchange, type Route } from '../platform/http/route.ts';
 import type { Platform } from '../platform/platform.ts';
 import { noSuchFile, type Download, type OutputFiles } from './files.ts';
 import { libraryRoute } from './libraries/route.ts';
@@ -37,16 +38,22 @@ export async function sendOutput(
   await sendInTurns(response, content);
 }
 
+const largestBytes = ({ settings }: Platform, kind: Kind) =>
+  largestMb(kind, settings.SEASON_GLB_MB) * MEGABYTE;
+
+async function readUpload({ request, response }: Exchange, limit: number): Promise<Uint8Array> {
+  await promisify(express.raw({ type: () => true, limit }))(request, response);
+  return (request.body as Buffer | undefined) ?? Buffer.alloc(0);
+}
+
 /** Reads a request's body as a file of this kind, and gives it to `take`. */
 async function takeUpload<Result>(
-  { settings }: Platform,
+  platform: Platform,
   kind: Kind,
-  { request, response }: { request: Request; response: Response },
+  exchange: Exchange,
   take: (original: Uint8Array) => Promise<Result>,
 ): Promise<Result> {
-  const limit = largestMb(kind, settings.SEASON_GLB_MB) * MEGABYTE;
-  await promisify(express.raw({ type: () => true, limit }))(request, response);
-  return take((request.body as Buffer | undefined) ?? Buffer.alloc(0)).catch((error: unknown) => {
+  return take(await readUpload(exchange, largestBytes(platform, kind))).catch((error: unknown) => {
     if (!(error instanceof Refusal) || error.code === 'unavailable') throw error;
     throw new Refusal(error.code, `This file ${error.message}.`);
   });
@@ -64,6 +71,18 @@ export function outputRoutes(
     answer: checkedFileSchema,
   } as const;
   const params = z.object({ kind: kindSchema });
+  const batchRoute = (ending: string, method: 'storeBatch' | 'checkBatch', summary: string) =>
+    route({
+      ...upload,
+      path: `/api/v1/admin/outputs/{kind}/${ending}`,
+      summary,
+      params,
+      answer: batchAnswerSchema,
+      async handle({ params: { kind }, ...exchange }) {
+        const body = await readUpload(exchange, longestBatch(largestBytes(platform, kind)));
+        return files[method](kind, unpackBatch(body));
+      },
+    });
   return [
     route({
       ...upload,
@@ -85,6 +104,12 @@ export function outputRoutes(
       handle: ({ params: { kind }, ...exchange }) =>
         takeUpload(platform, kind, exchange, (original) => files.check(kind, original)),
     }),
+    batchRoute('batch', 'storeBatch', 'Check and keep several outputs, sent as the body'),
+    batchRoute(
+      'batch/check',
+      'checkBatch',
+      'Check several outputs, sent as the body, and keep nothing',
+    ),
     route({
       method: 'get',
       path: '/data/outputs/{sha256}.{extension}',

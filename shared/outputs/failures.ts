@@ -8,7 +8,7 @@ export const ARENA_FAILURE = 'The arena could not show it';
 export const arenaFailure = (reason: string) => `${ARENA_FAILURE}: it ${reason}.`;
 
 /** What is recorded of a file that was refused. A limit is the arena's own, so it is no model's fault. */
-export const failureOf = ({ code, message }: Refusal, noun: string) =>
+export const failureOf = ({ code, message }: Pick<Refusal, 'code' | 'message'>, noun: string) =>
   code === 'too-large' ? arenaFailure(message) : `Its ${noun} ${message}.`;
 
 /** An import's warning of the arena's failure. */

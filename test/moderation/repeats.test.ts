@@ -47,7 +47,13 @@ it('knows a key on every staff route that changes anything, but for those that t
       if (!isGuarded) unguarded.push(address);
     }
   }
-  expect(unguarded.sort()).toEqual(['/outputs/{kind}', '/outputs/{kind}/check', '/settings/logo']);
+  expect(unguarded.sort()).toEqual([
+    '/outputs/{kind}',
+    '/outputs/{kind}/batch',
+    '/outputs/{kind}/batch/check',
+    '/outputs/{kind}/check',
+    '/settings/logo',
+  ]);
 });
 
 it('gives a repeat its first answer after a restart, keeps no password readable, and forgets', async () => {

@@ -2,8 +2,7 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { KINDS } from '../../../shared/outputs/kinds.ts';
-import type { CheckedFile } from '../../../shared/outputs/protocol.ts';
-import { Refusal } from '../../../shared/platform/errors.ts';
+import { packBatch } from '../../../shared/outputs/batches.ts';
 import { counted } from '../../../shared/platform/text.ts';
 import { readFolder } from '../../../shared/seasons/folder/drafts.ts';
 import type { Layout } from '../../../shared/seasons/folder/folder.ts';
@@ -36,11 +35,7 @@ export class SeasonsDesk extends PageElement {
 
   private readonly courier: Courier = {
     send: admin,
-    check: (kind, file) =>
-      admin<CheckedFile>(`/outputs/${kind}/check`, file).catch((error: unknown) => {
-        if (!(error instanceof Refusal)) throw error;
-        throw new Refusal(error.code, error.message.replace(/^This file (.*)\.$/, '$1'));
-      }),
+    check: (kind, files) => admin(`/outputs/${kind}/batch/check`, packBatch(files)),
     atOnce: 3,
     onStep: (doing, done, total) =>
       (upload.value = { step: `${doing} ${done} of ${total}. Keep the console open.` }),

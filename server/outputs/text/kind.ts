@@ -23,20 +23,28 @@ function withoutNotes(text: string): string {
 const shownHead = (head: string) =>
   WRITTEN_HEAD.test(head) && !OTHER_FIELD.test(head) ? `\`\`\`yaml\n${head}\`\`\`\n` : '';
 
+/** What voters get of it, before its names are masked. */
+function answerIn(original: Uint8Array): string {
+  const reply = textOf(original)
+    .replace(/\r\n?/g, '\n')
+    .replace(UNSEEN, '')
+    .replace(FRONT_MATTER, shownHead);
+  const answer = withoutReasoning(reply);
+  if (!answer && reply) throw badFile('has reasoning and no answer: record it as a failure');
+  const text = withoutNotes(answer)
+    .replace(/^\s*\n/, '')
+    .trimEnd();
+  if (!text) throw badFile('has no text: record it as a failure');
+  return text;
+}
+
 export default {
   prepare(original, mask) {
-    const reply = textOf(original)
-      .replace(/\r\n?/g, '\n')
-      .replace(UNSEEN, '')
-      .replace(FRONT_MATTER, shownHead);
-    const answer = withoutReasoning(reply);
-    if (!answer && reply) throw badFile('has reasoning and no answer: record it as a failure');
-    const text = withoutNotes(answer)
-      .replace(/^\s*\n/, '')
-      .trimEnd();
-    if (!text) throw badFile('has no text: record it as a failure');
+    const text = answerIn(original);
     return { copy: Buffer.from(mask.inProse(text)), measures: { length: lengthOf(text) } };
   },
+
+  check: (original) => void answerIn(original),
 
   preview: (copy, size) => sheetOf(linesOf(textOf(copy), typed), size),
 } satisfies OutputKind;

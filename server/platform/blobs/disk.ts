@@ -17,8 +17,9 @@ export class DiskBlobs implements BlobStore {
     try {
       await writeFile(partial, bytes, { flush: true });
       await renameForGood(partial, file);
-    } finally {
+    } catch (error) {
       await rm(partial, { force: true });
+      throw error;
     }
     return hash;
   }

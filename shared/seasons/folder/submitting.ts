@@ -1,11 +1,10 @@
 // Takes what was read of a folder to an arena. Nothing is sent to be kept until all of it is good.
 import type { z } from 'zod';
+import { asFault, BATCH, packBatch, type BatchAnswer, type Fault } from '../../outputs/batches.ts';
 import { lackBeside } from '../../outputs/beside.ts';
 import { arenaFailure, failureOf, isArenaFailure, leftOut } from '../../outputs/failures.ts';
 import { KINDS, type Kind } from '../../outputs/kinds.ts';
-import type { CheckedFile } from '../../outputs/protocol.ts';
 import { checkFileSize } from '../../outputs/size.ts';
-import { Refusal } from '../../platform/errors.ts';
 import { shortened } from '../../platform/text.ts';
 import { mapInTurns } from '../../platform/turns.ts';
 import { slotOfEntry, type Problem, type Submission } from '../manifest.ts';
@@ -17,8 +16,8 @@ import { quotedList, refusalOf, type Folder } from './folder.ts';
 export interface Courier {
   /** A request to the admin API: a GET if there is no body. */
   send: <Answer>(path: string, body?: object) => Promise<Answer>;
-  /** A refusal reads on from the file's name. */
-  check(kind: Kind, file: Uint8Array): Promise<CheckedFile>;
+  check(kind: Kind, files: Uint8Array[]): Promise<BatchAnswer>;
+  /** How many batches may be under way. */
   atOnce: number;
   onStep(doing: string, done: number, total: number, file: string): void;
 }
@@ -35,7 +34,11 @@ export interface SubmitOptions {
 const UNMASK_ADVICE =
   'To leave a word as it is written, import again with --unmask WORD, or list it as "unmasked" in manifest.json.';
 
+/** A folder goes in at least so many batches, so that progress moves and every process has work. */
+const LEAST_BATCHES = 40;
+
 type Job = { kind: Kind; file: string };
+type Batch = { kind: Kind; files: string[]; bytes: number };
 
 export class Submitter {
   readonly warnings: Problem[] = [];
@@ -60,7 +63,7 @@ export class Submitter {
     );
     const jobs =
       unclaimed?.files.map((file) => ({ kind: unclaimed.kind, file })) ?? drafts.flatMap(jobsOf);
-    await this.each('Checking', jobs, (job) => this.check(job, maxGlbMb));
+    await this.each('Checking', jobs, (batch) => this.check(batch, maxGlbMb));
     const faults = [...this.faults].map(([file = '', message]) => ({ file, message }));
     const problems = [...found, ...(this.options.keepGoing ? [] : faults)];
     const kept = faults.map(({ file, message }) => ({
@@ -84,7 +87,7 @@ export class Submitter {
     const distinct = new Map(
       wanted.map((job) => [`${job.kind} ${this.hashes.get(job.file)}`, job]),
     );
-    await this.each('Uploading', [...distinct.values()], (job) => this.upload(job));
+    await this.each('Uploading', [...distinct.values()], (batch) => this.upload(batch));
     const states: SeasonState[] = [];
     for (const each of plans) states.push('plan' in each ? await send('/seasons', each) : each);
     for (const each of plans) if ('plan' in each) await this.warnOfMasks(each);
@@ -105,34 +108,58 @@ export class Submitter {
     }
   }
 
-  private async check({ kind, file }: Job, maxGlbMb: number): Promise<void> {
-    const found = this.folder.files.get(file);
-    if (!found) return;
-    try {
-      checkFileSize(kind, found.size, maxGlbMb);
-      const checked = await this.courier.check(kind, await found.read());
+  private async check({ kind, files }: Batch, maxGlbMb: number): Promise<void> {
+    const contents = new Map<string, Uint8Array>();
+    for (const file of files) {
+      const found = this.folder.files.get(file);
+      if (!found) continue;
+      try {
+        checkFileSize(kind, found.size, maxGlbMb);
+        contents.set(file, await found.read());
+      } catch (error) {
+        this.noteFault(file, asFault(error));
+      }
+    }
+    if (contents.size === 0) return;
+    const answer = await this.courier.check(kind, [...contents.values()]);
+    for (const [file, checked] of paired([...contents.keys()], answer)) {
+      if ('fault' in checked) {
+        this.noteFault(file, checked);
+        continue;
+      }
       const lack = await lackBeside(file, checked, (path) => this.folder.files.has(path));
       if (lack) this.failures.set(file, arenaFailure(lack));
       else this.hashes.set(file, checked.sha256);
       const warnings = lack ? [leftOut(lack)] : checked.warnings;
       this.warnings.push(...warnings.map((message) => ({ file, message })));
-    } catch (error) {
-      if (!(error instanceof Refusal) || !['invalid', 'too-large'].includes(error.code))
-        throw error;
-      this.faults.set(file, error.message);
-      if (this.options.keepGoing) this.failures.set(file, failureOf(error, 'file'));
     }
   }
 
-  /** The arena may find more than the check did, since only it fetches what a page needs. */
-  private async upload({ kind, file }: Job): Promise<CheckedFile> {
-    const bytes = await this.folder.files.get(file)?.read();
-    const kept = await this.courier.send<CheckedFile>(`/outputs/${kind}`, bytes);
-    for (const message of kept.warnings) {
-      if (!this.warnings.some((said) => said.file === file && said.message === message))
-        this.warnings.push({ file, message });
+  private noteFault(file: string, { code, fault }: Fault): void {
+    this.faults.set(file, fault);
+    if (this.options.keepGoing)
+      this.failures.set(file, failureOf({ code, message: fault }, 'file'));
+  }
+
+  /**
+   * The arena may find more than the check did, since only it fetches what a page needs.
+   * Says whether voters can be shown any of the files.
+   */
+  private async upload({ kind, files }: Batch): Promise<boolean> {
+    const read = async (file: string) =>
+      (await this.folder.files.get(file)?.read()) ?? new Uint8Array();
+    const body = packBatch(await Promise.all(files.map(read)));
+    const answer = await this.courier.send<BatchAnswer>(`/outputs/${kind}/batch`, body);
+    let isAnyShown = false;
+    for (const [file, kept] of paired(files, answer)) {
+      if ('fault' in kept) throw refusalOf([{ file, message: kept.fault }]);
+      isAnyShown ||= !kept.unshowable;
+      for (const message of kept.warnings) {
+        if (!this.warnings.some((said) => said.file === file && said.message === message))
+          this.warnings.push({ file, message });
+      }
     }
-    return kept;
+    return isAnyShown;
   }
 
   /** The submission to send, or the season that it would repeat. */
@@ -173,24 +200,42 @@ export class Submitter {
     // A library that could not be fetched last time may be there now. A draft then takes it in.
     const notShown = held.outputs.filter(({ failure }) => isArenaFailure(failure)).map(slotOf);
     const retried = outputs.filter((entry) => notShown.includes(slotOfEntry(entry)));
-    const kept = await mapInTurns(jobsOf({ plan, outputs: retried }), this.courier.atOnce, (job) =>
-      this.upload(job),
-    );
-    return held.status === 'draft' || kept.every(({ unshowable }) => unshowable);
+    const batches = this.batchesOf(jobsOf({ plan, outputs: retried }));
+    const shown = await mapInTurns(batches, this.courier.atOnce, (batch) => this.upload(batch));
+    return held.status === 'draft' || !shown.includes(true);
   }
 
-  /** A few at a time, so that memory does not grow with the folder. */
+  private batchesOf(jobs: Job[]): Batch[] {
+    const most = Math.min(BATCH.files, jobs.length / LEAST_BATCHES);
+    const batches: Batch[] = [];
+    for (const { kind, file } of jobs) {
+      const bytes = this.folder.files.get(file)?.size ?? 0;
+      const last = batches.at(-1);
+      if (last?.kind === kind && last.files.length < most && last.bytes + bytes <= BATCH.bytes) {
+        last.files.push(file);
+        last.bytes += bytes;
+      } else batches.push({ kind, files: [file], bytes });
+    }
+    return batches;
+  }
+
+  /** A few batches at a time, so that memory does not grow with the folder. */
   private async each(
     doing: string,
     jobs: Job[],
-    work: (job: Job) => Promise<unknown>,
+    work: (batch: Batch) => Promise<unknown>,
   ): Promise<void> {
-    await mapInTurns(jobs, this.courier.atOnce, (job, index) => {
-      this.courier.onStep(doing, index + 1, jobs.length, job.file);
-      return work(job);
+    let begun = 0;
+    await mapInTurns(this.batchesOf(jobs), this.courier.atOnce, (batch) => {
+      for (const file of batch.files) this.courier.onStep(doing, ++begun, jobs.length, file);
+      return work(batch);
     });
   }
 }
+
+/** Each file's name with what was said of it. */
+const paired = (names: string[], { files }: BatchAnswer) =>
+  files.map((said, at) => [names[at] ?? '', said] as const);
 
 const WHY_NOT = {
   draft: 'is a draft with other outputs or prompts',
