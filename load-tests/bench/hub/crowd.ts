@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { chanceOfSending, MOST_TAPS } from '../../../shared/audience/reactions.ts';
 import { cpuMeter, now, percentile } from './meters.ts';
 import { offer } from './rig.ts';
-import { clientFrame, Viewer } from './viewer.ts';
+import { clientFrame, startsWith, Viewer } from './viewer.ts';
 
 const CONNECTING_AT_ONCE = 200;
 const DEADLINE_MS = 120_000;
@@ -15,13 +15,8 @@ const viewers = [];
 const listeners = new Set();
 let port;
 
-const startsWith = (bytes, text) => bytes?.toString('latin1', 0, text.length) === text;
-
 function onMessage(viewer, bytes) {
-  // engine.io's open packet and its ping.
-  if (bytes?.[0] === 0x30) viewer.send('40');
-  else if (bytes?.[0] === 0x32) viewer.send('3');
-  else for (const listener of listeners) listener(viewer, bytes);
+  for (const listener of listeners) listener(viewer, bytes);
 }
 
 /** Resolves once `counts` has been true of so many messages. */

@@ -55,7 +55,7 @@ async function startUsualStack(rig) {
 }
 
 /** Arrivals, the reveal, and three picks each. CPU is all that the server and its database use. */
-export async function evening(rig, { usual, viewers, arrivingMs, ...arena }) {
+export async function evening(rig, { usual, viewers, arrivingMs, bare, ...arena }) {
   const server = await (usual ? startUsualStack(rig) : startArena(rig, arena));
   const { url, visit, postgres } = server;
   const crowds = [];
@@ -72,7 +72,7 @@ export async function evening(rig, { usual, viewers, arrivingMs, ...arena }) {
   const meters = [server.pid, ...(postgres ? [postgres.pid()] : [])].map(cpuMeter);
   const cpuMsEach = () => meters.reduce((sum, read) => sum + read(), 0) / viewers / 1000;
   const arrivalMs = delay(arrivingMs, undefined).then(cpuMsEach);
-  const plan = { url, visit, editionId, opensAt, revealAt, viewers: viewers / crowds.length };
+  const plan = { url, visit, editionId, bare, opensAt, revealAt, viewers: viewers / crowds.length };
   const parts = await Promise.all(
     crowds.map(({ api }, at) => api.spendEvening({ ...plan, first: at * STRANGERS_PER_PROCESS })),
   );
@@ -142,8 +142,8 @@ export async function measureEvening(rig, size) {
 /** The same evening with a much larger crowd, on the embedded database. */
 export async function measureSurge(rig, size) {
   const [own, released] = await compare(rig, size, {
-    Blindpick: { embedded: true },
-    'The last release': { embedded: true, root: lastRelease() },
+    Blindpick: { embedded: true, bare: true },
+    'The last release': { embedded: true, bare: true, root: lastRelease() },
   });
   printTable([
     target.atMost(1000, "A pick's p99, ms", own.all('slowPickMs')),

@@ -1,11 +1,13 @@
 // A process of first-time visitors. Each has its own loopback address and an empty cache, fetches
 // what Chromium fetched, and runs the site's own code to connect, take replays and pick.
+import { randomUUID } from 'node:crypto';
 import { Agent, get } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { io } from 'socket.io-client';
 import { loadSiteClient } from '../../../test/support/site-client.ts';
 import { now } from './meters.ts';
 import { offer } from './rig.ts';
+import { startsWith, Viewer } from './viewer.ts';
 
 const CONNECTIONS_PER_HOST = 6;
 /** A person takes this long over each fight, or up to twice as long. */
@@ -21,7 +23,7 @@ class Browser {
 
   constructor(url, visit) {
     Object.assign(this, { url, visit });
-    const number = people++ % 60_000;
+    const number = (this.number = people++ % 60_000);
     this.localAddress = `127.${1 + (number >> 8)}.${number & 255}.1`;
     const { localAddress } = this;
     this.agent = new Agent({ keepAlive: true, maxSockets: CONNECTIONS_PER_HOST, localAddress });
@@ -67,34 +69,70 @@ const when = (store, isReady) =>
     check();
   });
 
-/** One person's evening. What they have got to is noted in `progress` as it happens. */
-async function attend(openTab, { url, visit, editionId }, progress) {
-  const browser = new Browser(url, visit);
-  const { localAddress } = browser;
-  const extraHeaders = { 'User-Agent': visit.page.headers['User-Agent'] };
-  let tab;
-  await browser.open(() => {
-    tab = openTab({
-      io: (own) => io(url, { ...own, forceNew: true, localAddress, extraHeaders }),
-      // Unsealing is the phone's own work, so the bytes are counted and not kept.
-      fetch: (path) => browser.fetch({ path }).then(() => new Response()),
-    });
-    tab.arena.connect();
-  });
+let openTab;
 
-  const { edition } = await when(tab.schedule, (value) => value?.edition?.id === editionId);
-  for (const [slot, { id, replay }] of edition.fights.entries()) {
+/** `revealed` gives the edition's fights once it is live, and `pick` says whether a pick counted. */
+function openSite(browser, editionId) {
+  const { url, visit, localAddress } = browser;
+  const extraHeaders = { 'User-Agent': visit.page.headers['User-Agent'] };
+  const { arena, schedule, pickBook } = openTab({
+    io: (own) => io(url, { ...own, forceNew: true, localAddress, extraHeaders }),
+    // Unsealing is the phone's own work, so the bytes are counted and not kept.
+    fetch: (path) => browser.fetch({ path }).then(() => new Response()),
+  });
+  arena.connect();
+  const live = when(schedule, (value) => value?.edition?.id === editionId);
+  return {
+    revealed: live.then(({ edition }) => edition.fights),
+    async pick(id, choice) {
+      pickBook.pick(id, choice);
+      return (await when(pickBook, (own) => own.get(id)?.answer)).get(id).answer.counted;
+    },
+  };
+}
+
+/**
+ * The same traffic from a socket that reads only what it needs. The site's code for a very large
+ * crowd would fill the server's cores, and its own delay would be taken for the server's.
+ */
+function openBareSocket(browser, editionId) {
+  let reveal, answer, fights;
+  const revealed = new Promise((resolve) => (reveal = resolve));
+  function onMessage(_viewer, bytes) {
+    if (startsWith(bytes, '43')) answer(bytes.includes('"counted":true'));
+    else if (startsWith(bytes, '42["reveal"')) reveal(fights);
+    else if (startsWith(bytes, '42["snapshot"')) {
+      const { edition, next } = JSON.parse(bytes.subarray(2))[1];
+      if (edition.id === editionId) return reveal(edition.fights);
+      ({ fights } = next);
+      for (const { replay } of fights) browser.fetch({ path: replay }).catch(() => undefined);
+    }
+  }
+  const { url, number, localAddress } = browser;
+  const viewer = new Viewer(new URL(url).port, number, onMessage, localAddress);
+  return {
+    revealed,
+    pick(fightId, choice) {
+      const request = { fightId, choice, pickId: randomUUID(), device: viewer.device };
+      viewer.send(`421${JSON.stringify(['pick', request])}`);
+      return new Promise((resolve) => (answer = resolve));
+    },
+  };
+}
+
+/** One person's evening. What they have got to is noted in `progress` as it happens. */
+async function attend({ url, visit, editionId, bare }, progress) {
+  const browser = new Browser(url, visit);
+  let tab;
+  await browser.open(() => (tab = (bare ? openBareSocket : openSite)(browser, editionId)));
+  for (const [slot, { id, replay }] of (await tab.revealed).entries()) {
     await browser.fetch({ path: replay });
     if (slot === 0) progress.watchingAt.push(now());
     await delay(LOOKING_MS * (1 + Math.random()));
     const pickedAt = now();
-    tab.pickBook.pick(id, Math.random() < 0.6 ? 'a' : 'b');
-    const picks = await when(tab.pickBook, (own) => own.get(id)?.answer);
-    if (picks.get(id).answer.counted) progress.pickMs.push(now() - pickedAt);
+    if (await tab.pick(id, Math.random() < 0.6 ? 'a' : 'b')) progress.pickMs.push(now() - pickedAt);
   }
 }
-
-let openTab;
 
 offer({
   async load(root) {
@@ -122,9 +160,7 @@ offer({
     const progress = { watchingAt: [], pickMs: [], failures: [] };
     const evenings = Array.from({ length: viewers }, async (_, at) => {
       await delay(opensAt + ((revealAt - opensAt) * at) / viewers - now());
-      await attend(openTab, place, progress).catch(({ message }) =>
-        progress.failures.push(message),
-      );
+      await attend(place, progress).catch(({ message }) => progress.failures.push(message));
     });
     await Promise.race([Promise.all(evenings), delay(revealAt + LONGEST_PICKING_MS - now())]);
     return progress;

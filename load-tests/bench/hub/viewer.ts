@@ -14,6 +14,8 @@ export function clientFrame(text) {
   return Buffer.concat([Buffer.from([...header, 0, 0, 0, 0]), Buffer.from(text)]);
 }
 
+export const startsWith = (bytes, text) => bytes?.toString('latin1', 0, text.length) === text;
+
 export class Viewer {
   device = randomUUID();
   upgraded = false;
@@ -21,10 +23,10 @@ export class Viewer {
   bytesToSkip = 0;
 
   /** `onMessage` gets the text's bytes, valid only during the call, or null for a binary message. */
-  constructor(port, number, onMessage) {
+  constructor(port, number, onMessage, localAddress) {
     this.onMessage = onMessage;
     const onread = { buffer: readBuffer, callback: (length) => void this.read(length) };
-    this.socket = connect({ host: '127.0.0.1', port, noDelay: true, onread });
+    this.socket = connect({ host: '127.0.0.1', port, localAddress, noDelay: true, onread });
     const request = [
       'GET /socket.io/?EIO=4&transport=websocket HTTP/1.1',
       'Host: 127.0.0.1',
@@ -79,7 +81,14 @@ export class Viewer {
       return start - at;
     }
     if (start + length > bytes.length) return 0;
-    if (bytes[at] === TEXT) this.onMessage(this, bytes.subarray(start, start + length));
+    if (bytes[at] === TEXT) this.hear(bytes.subarray(start, start + length));
     return start + length - at;
+  }
+
+  /** It answers engine.io's open packet and its ping by itself. */
+  hear(text) {
+    if (text[0] === 0x30) this.send('40');
+    else if (text[0] === 0x32) this.send('3');
+    else this.onMessage(this, text);
   }
 }
