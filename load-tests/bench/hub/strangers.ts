@@ -97,13 +97,12 @@ function openSite(browser, editionId) {
  */
 function openBareSocket(browser, editionId) {
   let reveal, answer, fights;
-  const revealed = new Promise((resolve) => (reveal = resolve));
   function onMessage(_viewer, bytes) {
     if (startsWith(bytes, '43')) answer(bytes.includes('"counted":true'));
     else if (startsWith(bytes, '42["reveal"')) reveal(fights);
     else if (startsWith(bytes, '42["snapshot"')) {
       const { edition, next } = JSON.parse(bytes.subarray(2))[1];
-      if (edition.id === editionId) return reveal(edition.fights);
+      if (edition?.id === editionId) return reveal(edition.fights);
       ({ fights } = next);
       for (const { replay } of fights) browser.fetch({ path: replay }).catch(() => undefined);
     }
@@ -111,7 +110,10 @@ function openBareSocket(browser, editionId) {
   const { url, number, localAddress } = browser;
   const viewer = new Viewer(new URL(url).port, number, onMessage, localAddress);
   return {
-    revealed,
+    revealed: new Promise((resolve, reject) => {
+      reveal = resolve;
+      viewer.socket.on('error', reject);
+    }),
     pick(fightId, choice) {
       const request = { fightId, choice, pickId: randomUUID(), device: viewer.device };
       viewer.send(`421${JSON.stringify(['pick', request])}`);
