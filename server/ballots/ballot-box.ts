@@ -7,7 +7,7 @@ import type { ContestKind } from './contest.ts';
 import { recallBallots, type Recalled } from './recall.ts';
 
 /** Every other query waits for a batch on the embedded database, so batches are kept short there. */
-const MAX_BATCH = { server: 2000, embedded: 250 };
+const MAX_BATCH = { server: 2000, embedded: 1000 };
 
 /** One write per contest is in flight. Picks that arrive meanwhile share the next commit. */
 export class BallotBox {

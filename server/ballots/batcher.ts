@@ -5,15 +5,13 @@ import { SECOND } from '../../shared/platform/time.ts';
 import { asRefusal } from '../platform/refusals.ts';
 
 const MAX_WAITING = 50_000;
-/** A batch has a fixed cost, so under load one starts at most this often. */
-const GATHER_MS = 15;
 /**
- * A crowd's batches gather for longer, which nobody notices beside a phone's own round trip. It
- * takes 200 items a second to stay above `GATHER_MS`.
+ * A batch has a fixed cost, so the next gathers for longer the more items the last had. From 250
+ * items a second that is the longest, which is little beside a phone's own round trip.
  */
-const CROWDED = { msPerItem: 5, longestMs: 100 };
-/** Keys that are busy together share that rate, until each waits this long. */
-const LONGEST_GATHER_MS = 1500;
+const GATHER_MS = { base: 4, perItem: 4, longest: 100 };
+/** Keys that are busy together share one rate of batches. */
+const SHARING_MS = { perKey: 15, longest: 1500 };
 /** Answers between turns of the event loop, so that the next batch runs while these go out. */
 const ANSWERS_PER_TURN = 100;
 
@@ -76,9 +74,9 @@ export class Batcher<Item, Result> {
 
   /** Batches that are nearly full gain nothing by waiting, and a backlog would grow. */
   private gatherMsAfter(size: number): number {
-    const shared = Math.min(GATHER_MS * this.queues.size, LONGEST_GATHER_MS);
-    if (size > this.maxBatch / 2) return shared;
-    return Math.max(shared, Math.min(CROWDED.msPerItem * size, CROWDED.longestMs));
+    const { base, perItem, longest } = GATHER_MS;
+    const own = size > this.maxBatch / 2 ? 0 : Math.min(base + perItem * size, longest);
+    return Math.max(own, Math.min(SHARING_MS.perKey * (this.queues.size - 1), SHARING_MS.longest));
   }
 
   private async answer(batch: Waiting<Item, Result>[], outcomes: Outcomes<Result>) {
