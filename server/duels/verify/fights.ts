@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { SIDES } from '../../../shared/ballots/choices.ts';
 import {
   fightFileName,
@@ -12,13 +12,16 @@ import { commitmentOf, fileDigest } from '../../../shared/fights/seal.ts';
 import { KINDS } from '../../../shared/outputs/kinds.ts';
 import { notedSchema, redactedName } from '../../../shared/open-data/redaction.ts';
 import { HIDDEN_CAPTION } from '../../../shared/outputs/masking.ts';
-import { gridText } from '../../../shared/outputs/voxels/build.ts';
+import { gridListing } from '../../../shared/outputs/voxels/build.ts';
+import { operationSchema } from '../../../shared/outputs/voxels/operations.ts';
 import { Scene } from '../../../shared/outputs/voxels/scene.ts';
 import { checkCommitment } from '../../fights/verify.ts';
 import type { Audit } from '../../open-data/verify/audit.ts';
 import type { Bundle } from '../../open-data/verify/chain.ts';
 import type { RemoteArena } from '../../open-data/verify/remote.ts';
 import { checkServedFiles } from '../../open-data/verify/served-files.ts';
+
+const compiledOperations = z.compile(operationSchema);
 
 const opens = (fight: OpenedFight) => commitmentOf({ ...fight, fightId: fight.id });
 
@@ -83,9 +86,9 @@ async function checkBuilds(
       await checkServedFiles(audit, label, `${model} in fight ${fight.id}`, { original, copy });
     } else {
       // `replayBuild` would also work out the stages, and hash in JavaScript as a browser must.
-      const scene = new Scene();
+      const scene = new Scene(compiledOperations);
       for (const { ops } of calls) scene.apply(ops);
-      const sha256 = createHash('sha256').update(gridText(scene.grid)).digest('hex');
+      const sha256 = createHash('sha256').update(gridListing(scene.grid)).digest('hex');
       if (sha256 === replayHash && scene.blocks === blocks) continue;
       fault(`replaying ${model} does not give the build that is stated`);
     }

@@ -4,7 +4,7 @@ import { unwrapJson } from '../../platform/json.ts';
 import { isBlockList, readBlockList } from './block-list.ts';
 import { Scene } from './scene.ts';
 import { stageBetween, type Stage } from './stages.ts';
-import { blocksOf, colorText, type Grid } from './world.ts';
+import { blocksOf, colorText, HEIGHT, REACH, type Grid } from './world.ts';
 
 /** Far above what fits in one turn's output, and enough to place every block singly. */
 export const MAX_OPERATIONS_PER_CALL = 10_000;
@@ -72,16 +72,24 @@ export function replayBuild(calls: readonly Call[]): ReplayedBuild {
   }
 }
 
+const LONGEST_LINE = '-24,48,-24,#ff8800\n'.length;
+const COORDINATES = Array.from({ length: REACH + HEIGHT + 1 }, (_, at) => `${at - REACH},`);
+
 /** A line for each block that stands, whichever operations put it there. */
-export function gridText(grid: Grid): string {
+export function gridListing(grid: Grid): Uint8Array {
+  const blocks = blocksOf(grid);
+  const bytes = new Uint8Array(blocks.length * LONGEST_LINE);
   const endings = new Map<number, string>();
-  let text = '';
-  for (const { at, color } of blocksOf(grid)) {
-    let ending = endings.get(color);
-    if (!ending) endings.set(color, (ending = `,${colorText(color)}\n`));
-    text += `${at[0]},${at[1]},${at[2]}${ending}`;
+  let length = 0;
+  const write = (text = '') => {
+    for (let at = 0; at < text.length; at++) bytes[length++] = text.charCodeAt(at);
+  };
+  for (const { at, color } of blocks) {
+    for (const coordinate of at) write(COORDINATES[coordinate + REACH]);
+    if (!endings.has(color)) endings.set(color, `${colorText(color)}\n`);
+    write(endings.get(color));
   }
-  return text;
+  return bytes.subarray(0, length);
 }
 
-export const gridDigest = (grid: Grid): string => sha256Hex(gridText(grid));
+export const gridDigest = (grid: Grid): string => sha256Hex(gridListing(grid));

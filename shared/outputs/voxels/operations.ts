@@ -30,7 +30,7 @@ const color = z
   .transform(readColor)
   .pipe(z.number('must be a colour such as "#ff8800"'));
 
-const operationSchema = z.discriminatedUnion(
+export const operationSchema = z.discriminatedUnion(
   'op',
   [
     z.object({ op: z.literal('block'), at: point, color }),
@@ -53,9 +53,12 @@ const operationSchema = z.discriminatedUnion(
 
 export type Operation = z.output<typeof operationSchema>;
 
-export function readOperation(raw: unknown): { operation: Operation } | { problem: string } {
+export function readOperation(
+  raw: unknown,
+  schema = operationSchema,
+): { operation: Operation } | { problem: string } {
   if (!isRecord(raw)) return { problem: 'it must be an object with an "op"' };
-  const parsed = operationSchema.safeParse({ ...raw, op: lowered(raw.op) });
+  const parsed = schema.safeParse({ ...raw, op: lowered(raw.op) });
   if (parsed.success) return { operation: parsed.data };
   const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}`);
   return { problem: problems.join('; ') };

@@ -1,4 +1,4 @@
-import { readOperation } from './operations.ts';
+import { operationSchema, readOperation } from './operations.ts';
 import { visitCells } from './shapes.ts';
 import { EMPTY, emptyGrid, MAX_BLOCKS } from './world.ts';
 
@@ -15,6 +15,9 @@ export class Scene {
   blocks = 0;
   overCap = 0;
 
+  /** A caller with many builds may give the schema compiled, which a page's security policy forbids. */
+  constructor(private readonly schema = operationSchema) {}
+
   apply(rawOperations: readonly unknown[]): CallReport {
     const overCapBefore = this.overCap;
     const problems = rawOperations.flatMap((raw, index) => this.applyOne(raw, index) ?? []);
@@ -24,7 +27,7 @@ export class Scene {
 
   /** Says why, if it is skipped. */
   applyOne(raw: unknown, index: number): string | undefined {
-    const read = readOperation(raw);
+    const read = readOperation(raw, this.schema);
     if ('problem' in read) return `op ${index + 1} was skipped: ${read.problem}`;
     const color = read.operation.op === 'remove' ? EMPTY : read.operation.color;
     visitCells(read.operation, (cell) => this.paint(cell, color));
