@@ -1,4 +1,3 @@
-import { IntegerRows } from '../../platform/integer-rows.ts';
 import { Fingerprint, KeyIndex, numberIn } from '../../platform/key-index.ts';
 import { SCORE_OF_A, type RatedBallot } from '../ballot.ts';
 import { featureOf, type Game } from './games.ts';
@@ -33,42 +32,6 @@ export interface TallyOptions {
   mayPool: boolean;
 }
 
-/**
- * Numbers pairs of a game or a fight and a pool, as a `KeyIndex` would. A game's few pairs lie near each
- * other here, where a hash table would scatter them over megabytes.
- */
-class PoolIndex {
-  /** Each row is a pair, and the number of the pair before it that has the same first half. */
-  private readonly pairs = new IntegerRows();
-  private readonly latest: number[] = [];
-  /** A bit for each pool. */
-  private readonly seen: number[] = [];
-
-  get size(): number {
-    return this.pairs.length;
-  }
-
-  high(number: number): number {
-    return this.pairs.at(number, 0);
-  }
-
-  low(number: number): number {
-    return this.pairs.at(number, 1);
-  }
-
-  numberOf(high: number, voter: number): number {
-    const pool = voter & (VOTER_POOLS - 1);
-    const seen = this.seen[high] ?? 0;
-    let number = this.latest[high] ?? -1;
-    if (seen & (1 << pool)) {
-      while (this.low(number) !== pool) number = this.pairs.at(number, 2);
-      return number;
-    }
-    this.seen[high] = seen | (1 << pool);
-    return (this.latest[high] = this.pairs.push(high, pool, number));
-  }
-}
-
 /** Sums ballots into games, and remembers how much of each game each voter cast. */
 export class BallotTally {
   readonly games: TalliedGame[] = [];
@@ -78,7 +41,7 @@ export class BallotTally {
   private readonly fights = new Map<string, number>();
   private readonly gameKeys = new KeyIndex();
   /** Keyed by a game's number and the voter's. */
-  private cells: KeyIndex | PoolIndex = new KeyIndex();
+  private cells = new KeyIndex();
   private cellWeights: number[] = [];
   private readonly byFight: boolean;
   private readonly byVoter: boolean;
@@ -141,15 +104,14 @@ export class BallotTally {
     }
     if (cells.size === 0) return undefined;
     const anonymous = games.flatMap(({ hasVoters }, number) => (hasVoters ? [] : number));
-    const clusters = this.pooled && by === 'both' ? new PoolIndex() : new KeyIndex();
-    const fights = this.fights.size;
+    const clusters = new KeyIndex();
     return {
       members: cells.size + anonymous.length,
       clusterOf(member) {
         if (member >= cells.size) return -1;
         const game = cells.high(member);
         const fight = by === 'both' ? (games[game]?.fight ?? -1) : 0;
-        return clusters.numberOf(fight < 0 ? fights + game : fight, cells.low(member));
+        return clusters.numberOf(fight < 0 ? -1 - game : fight, cells.low(member));
       },
       gameOf: (member) =>
         member < cells.size ? cells.high(member) : (anonymous[member - cells.size] ?? 0),
@@ -164,13 +126,13 @@ export class BallotTally {
   }
 
   private addCell(game: number, voter: number, weight: number): void {
-    const cell = this.cells.numberOf(game, voter);
+    const cell = this.cells.numberOf(game, this.pooled ? voter & (VOTER_POOLS - 1) : voter);
     this.cellWeights[cell] = (this.cellWeights[cell] ?? 0) + weight;
   }
 
   private pool(): void {
     const { cells, cellWeights } = this;
-    [this.cells, this.cellWeights, this.pooled] = [new PoolIndex(), [], true];
+    [this.cells, this.cellWeights, this.pooled] = [new KeyIndex(), [], true];
     cellWeights.forEach((weight, cell) => this.addCell(cells.high(cell), cells.low(cell), weight));
   }
 }
