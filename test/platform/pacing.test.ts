@@ -1,8 +1,13 @@
+import { randomBytes } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
 import { sql } from 'kysely';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { appendBallots, simulatedBallot } from '../../server/ballots/store.ts';
 import { EDITIONS } from '../../server/duels/contest.ts';
+import { gzipInBlocks } from '../../server/platform/http/packing.ts';
 import { runningStopwatch } from '../../server/platform/stopwatch.ts';
 import { Turns } from '../../server/platform/turns.ts';
 import { openArena } from '../support/arena.ts';
@@ -63,6 +68,14 @@ it("charges a turn for its own queries, and not for another's that it waits behi
   expect(keptBack).toHaveBeenCalledOnce();
   turn.end();
   expect(runningStopwatch()).toBeUndefined();
+});
+
+it('packs downloads that share a piece into whole gzip files', async () => {
+  const shared = Buffer.from(randomBytes(100_000).toString('hex'));
+  for (const pieces of [[], ['', 'é😀', shared], [shared, Buffer.alloc(2 ** 16), shared, 'end']]) {
+    const unpacked = gunzipSync(await buffer(gzipInBlocks(Readable.from(pieces))));
+    expect(unpacked.equals(Buffer.concat(pieces.map((piece) => Buffer.from(piece))))).toBe(true);
+  }
 });
 
 it('answers picks and other visitors while one address piles up downloads', async () => {

@@ -8,7 +8,7 @@ import { isRecord } from '../../../shared/platform/json.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
 import { tooMany } from '../rate-limit.ts';
 import type { Turn, Turns } from '../turns.ts';
-import { packWholeTexts } from './packing.ts';
+import { gzipInBlocks, packWholeTexts } from './packing.ts';
 import { Repeatable } from './repeats.ts';
 import type { Route } from './route.ts';
 
@@ -17,15 +17,12 @@ export const MOST_OPEN = { address: 200, hub: 5000 };
 const RETRY_MS = 5 * SECOND;
 
 /** A stream's bytes are packed and sent after the turn that made them, so their cost is reckoned. */
-const BYTES_PER_MS = { packed: 30_000, plain: 500_000 };
+const BYTES_PER_MS = { packed: 60_000, plain: 500_000 };
 
-/** A stream takes this long to start and end, however short the answer. */
-const STREAM_MS = 1;
+/** A packer takes up to this long to start and end, however short the answer. */
+const PACKER_MS = 1;
 
 type Piece = string | Uint8Array;
-
-const sendingMs = (response: Response, { length }: Piece) =>
-  length / BYTES_PER_MS[response.hasHeader('Content-Encoding') ? 'packed' : 'plain'];
 
 const places = new WeakMap<Response, { turn: Turn; again(): Promise<Turn> }>();
 
@@ -43,14 +40,19 @@ export async function sendInTurns(response: Response, content: AsyncIterable<Pie
   // Brotli would hold megabytes for each open download.
   const { req: request } = response;
   request.headers['accept-encoding'] = request.acceptsEncodings('gzip') || 'identity';
-  response.flushHeaders();
-  places.get(response)?.turn.end(STREAM_MS);
   const awaited = content instanceof Readable;
+  const packsHere = !awaited && request.headers['accept-encoding'] === 'gzip';
+  if (packsHere) response.set('Content-Encoding', 'gzip').vary('Accept-Encoding');
+  response.flushHeaders();
+  const packsLater = !packsHere && response.hasHeader('Content-Encoding');
+  const bytesPerMs = BYTES_PER_MS[packsLater ? 'packed' : 'plain'];
+  places.get(response)?.turn.end(packsLater ? PACKER_MS : 0);
   if (awaited) finished(response, () => content.destroy());
 
   const again = () => places.get(response)?.again();
   async function* paced() {
-    const pieces = content[Symbol.asyncIterator]();
+    const sent: AsyncIterable<Piece> = packsHere ? gzipInBlocks(content) : content;
+    const pieces = sent[Symbol.asyncIterator]();
     const read = () => pieces.next();
     let turn: Turn | undefined;
     try {
@@ -60,7 +62,7 @@ export async function sendInTurns(response: Response, content: AsyncIterable<Pie
         const piece = await (turn ? turn.run(read) : read());
         if (piece.done) return;
         turn ??= await again();
-        turn?.end(sendingMs(response, piece.value));
+        turn?.end(piece.value.length / bytesPerMs);
         yield piece.value;
       }
     } finally {

@@ -1,22 +1,25 @@
-import { gzipSync } from 'node:zlib';
+// The `compression` middleware starts a stream for each answer, which costs more than all the rest
+// of most requests. Here a text is packed once for all who get it.
+import { constants, crc32, deflateRawSync, gzipSync } from 'node:zlib';
 import type { Response } from 'express';
 import { LRUCache } from 'lru-cache';
 
 /** A shorter text fits one packet as it is. */
 const LEAST_CHARACTERS = 1024;
+/** Records are mostly hashes, on which higher levels spend much time for little. */
+const level = 3;
+/** Takes about a millisecond to pack. */
+const BLOCK_BYTES = 64 * 1024;
 
 /** Found by the text itself, so what is kept is never stale, and never another visitor's. */
 const packed = new LRUCache<string, Buffer>({
   max: 200,
   maxSize: 8 * 2 ** 20,
   sizeCalculation: (bytes, text) => bytes.length + text.length,
-  memoMethod: (text) => gzipSync(text, { level: 4 }),
+  memoMethod: (text) => gzipSync(text, { level }),
 });
 
-/**
- * Has `send` and `json` pack a text once for all who get it. The `compression` middleware would
- * start a stream for each of them, which costs more than all the rest of most requests.
- */
+/** Changes this response's `send`, which `json` uses too. */
 export function packWholeTexts(response: Response): void {
   const send = response.send.bind(response);
   response.send = (body: unknown) => {
@@ -27,4 +30,35 @@ export function packWholeTexts(response: Response): void {
     response.vary('Accept-Encoding');
     return send(packed.memo(body));
   };
+}
+
+const [GZIP_HEADER, LAST_BLOCK] = [gzipSync('').subarray(0, 10), deflateRawSync('')];
+
+/** Lasts as long as whoever made the piece keeps it for other downloads. */
+const blocksOfPieces = new WeakMap<Uint8Array, Buffer[]>();
+
+/**
+ * One gzip file, of blocks that are packed apart and so can be shared between downloads. zlib's
+ * own streams cannot take a block that is packed already.
+ */
+export async function* gzipInBlocks(pieces: AsyncIterable<string | Uint8Array>) {
+  yield GZIP_HEADER;
+  let [checksum, length] = [0, 0];
+  for await (const piece of pieces) {
+    const bytes = typeof piece === 'string' ? Buffer.from(piece) : piece;
+    const blocks = blocksOfPieces.get(bytes) ?? [];
+    blocksOfPieces.set(bytes, blocks);
+    for (let index = 0; index * BLOCK_BYTES < bytes.length; index++) {
+      const part = bytes.subarray(index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES);
+      [checksum, length] = [crc32(part, checksum), length + part.length];
+      yield (blocks[index] ??= deflateRawSync(part, {
+        level,
+        finishFlush: constants.Z_SYNC_FLUSH,
+      }));
+    }
+  }
+  const trailer = Buffer.alloc(8);
+  trailer.writeUInt32LE(checksum);
+  trailer.writeUInt32LE(length % 2 ** 32, 4);
+  yield Buffer.concat([LAST_BLOCK, trailer]);
 }

@@ -18,9 +18,6 @@ import { Repeatable, Repeats } from './repeats.ts';
 import { MAX_BODY_BYTES, type Route } from './route.ts';
 import { siteRouter, type Site } from './site.ts';
 
-/** Long downloads are mostly hashes, on which higher levels spend twice the time for little. */
-const QUICK_GZIP = { level: 3 };
-
 interface WebAppParts {
   /** Asked again whenever the settings change. */
   offered(): { routes: Route[]; site: Site };
@@ -135,7 +132,7 @@ export function createWebApp(platform: Platform, parts: WebAppParts): RequestLis
   function assemble(): RequestListener {
     const { routes, site } = parts.offered();
     const repeats = new Repeats();
-    const app = express().use(securityHeaders(platform, site), compression(QUICK_GZIP));
+    const app = express().use(securityHeaders(platform, site), compression());
     for (const route of [...routes, openApiRoute(routes)]) {
       const path = route.path.replace(/\{(\w+)\}/g, ':$1');
       app[route.method](path, ...handlersFor(pacing.paced(route), parts, requests, repeats));
