@@ -53,7 +53,7 @@ export async function onNewArena(settings, use) {
   }
 }
 
-/** Gives what `measure` finds on each database, with its name. */
+/** Gives what `measure` finds on each database that `DATABASES` matches, with its name. */
 export async function onEachDatabase(measure) {
   const flooder = fork(new URL('flood.ts', import.meta.url));
   async function flood(...order) {
@@ -65,6 +65,7 @@ export async function onEachDatabase(measure) {
   try {
     const databases = { PostgreSQL: { DATABASE_URL: postgres.url }, Embedded: {} };
     for (const [name, storage] of Object.entries(databases)) {
+      if (!name.match(process.env.DATABASES)) continue;
       const run = (hub, settings) => measure(hub, flood, settings);
       runs.push({ name, ...(await onNewArena(storage, run)) });
     }

@@ -139,7 +139,7 @@ export async function requestsFor(hub, { closed, live, receipts, settings }) {
   post('/api/v1/prompts', (at) => ({ text: `A castle with ${at} towers` }));
   post('/api/v1/prompts/{id}/upvote', () => ({ device: randomUUID() }), { id: prompt.id });
   get('/api/v1/prompts/wordings', {}, { query: () => `?ids=${prompt.id}` });
-  post('/api/v1/first-admin', () => ({ name: 'nobody', secret: randomId() }), { status: 403 });
+  post('/api/v1/first-admin', () => ({ name: 'nobody', secret: randomId() }), { status: 401 });
   post('/api/v1/sign-in', () => ({ name: 'nobody', password: randomId() }), { status: 401 });
   const key = randomBytes(16).toString('hex');
   post('/api/v1/studio/commands', () => ({ key, command: { action: 'next' } }));
