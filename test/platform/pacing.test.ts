@@ -34,7 +34,9 @@ it('rests only after a turn that met a pick, and only while picks go on', async 
   const turns = new Turns();
   /** Whether the turn after a very costly one begins with no timer in between. */
   async function goesStraightOn() {
-    (await turns.take('reader')).end(60_000);
+    const costly = await turns.take('reader');
+    costly.run(runningStopwatch).ms += 60_000;
+    costly.end();
     let begun = false;
     const next = turns.take('reader').then((turn) => ((begun = true), turn.end()));
     for (let count = 0; count < 3; count++) await nextTurn();
