@@ -1,12 +1,12 @@
-import { readdirSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
 import { defineConfig, type Plugin } from 'vite';
 
-const SITE = 'index.html';
-const otherPages = readdirSync('client').filter((name) => name.endsWith('.html') && name !== SITE);
+/** The pages that a crowd opens, on phones. */
+const CROWD_PAGES = ['index', 'show', 'embed'];
+const OTHER_PAGES = ['console', 'overlay'];
 /** Other sites load this one, so its address never changes. */
 const SCRIPT_TAG = 'script-tag';
 
@@ -15,14 +15,16 @@ const precompress: Plugin = {
   name: 'precompress',
   async writeBundle({ dir = '' }, bundle) {
     const files = Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name));
-    // The two higher levels save a further twelfth, and take ten times as long.
-    const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
-    const pack = async (path: string) => {
+    const pack = async (name: string) => {
+      const path = join(dir, name);
       const bytes = await readFile(path);
+      // The two higher levels save a further twelfth, and take ten times as long.
+      const isForCrowd = CROWD_PAGES.some((page) => name.includes(`/${page}-`));
+      const params = { [constants.BROTLI_PARAM_QUALITY]: isForCrowd ? 11 : 9 };
       await writeFile(`${path}.br`, await promisify(brotliCompress)(bytes, { params }));
       await writeFile(`${path}.gz`, await promisify(gzip)(bytes, { level: 9 }));
     };
-    await Promise.all(files.map((name) => pack(join(dir, name))));
+    await Promise.all(files.map(pack));
   },
 };
 
@@ -30,18 +32,21 @@ const precompress: Plugin = {
 const ENCODERS_NOTICE =
   '/*! Holds Mediabunny (MPL-2.0, https://github.com/Vanilagy/mediabunny) and the AAC encoder of FFmpeg (LGPL-2.1-or-later, https://ffmpeg.org), unchanged. */';
 
-/** A first visit fetches two scripts: the page's and the renderer's. */
-const groups = [
-  { name: 'index', tags: ['$initial' as const], priority: 1 },
-  { name: 'webgl-painter', test: /webgl-painter/ },
-];
+/**
+ * A first visit fetches one script and one stylesheet. Built with other pages, a page
+ * would be cut into a file for each part that they share.
+ */
+function buildAlone(page: string) {
+  const groups = [{ name: page, tags: ['$initial' as const] }];
+  return { input: `client/${page}.html`, output: { codeSplitting: { groups } } };
+}
 
-/** Built with the other pages, the site would be cut into a file for each part that they share. */
 const builds = {
-  client: { input: `client/${SITE}`, output: { codeSplitting: { groups } } },
-  others: {
-    input: [...otherPages.map((page) => `client/${page}`), `client/entries/${SCRIPT_TAG}.ts`],
+  // Vite always has an environment of this name.
+  client: {
+    input: [...OTHER_PAGES.map((page) => `client/${page}.html`), `client/entries/${SCRIPT_TAG}.ts`],
   },
+  ...Object.fromEntries(CROWD_PAGES.map((page) => [page, buildAlone(page)])),
 };
 
 export default defineConfig({

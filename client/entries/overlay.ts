@@ -2,7 +2,6 @@ import '../design/design.ts';
 import { declareSafeZone } from '../design/safe-zone.ts';
 import '../streaming/overlay/stream-overlay.ts';
 import { arena } from '../platform/arena.ts';
-import { loadRenderer } from '../outputs/voxels/open-painter.ts';
 import { pageShown } from '../outputs/shown.ts';
 
 declare global {
@@ -18,4 +17,3 @@ addEventListener('obsSourceVisibleChanged', ({ detail }) => {
 
 declareSafeZone();
 arena.connect({ onStage: true });
-void loadRenderer();

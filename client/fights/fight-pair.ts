@@ -29,7 +29,8 @@ export interface OpenedPair {
 }
 
 async function openPair(source: PairSource): Promise<OpenedPair> {
-  const [viewer, copies] = await Promise.all([viewerOf(source.kind), source.open()]);
+  const loaded = viewerOf(source.kind).then((viewer) => (viewer.warmUp?.(), viewer));
+  const [viewer, copies] = await Promise.all([loaded, source.open()]);
   const captions = bySide((side) => viewer.captions?.(copies[side]) ?? []);
   const stages = Math.max(captions.a.length, captions.b.length) || FILE_STAGES;
   return { copies, captions, stages };

@@ -16,8 +16,8 @@ export interface Viewer {
   tools?(viewing: Viewing): unknown;
   /** The caption of each stage, for a kind that is made in stages. */
   captions?(copy: Uint8Array): string[];
-  /** Fetches any further script that drawing will need. */
-  preload?(): unknown;
+  /** Gets ready to draw a pair that is being fetched just now. */
+  warmUp?(): unknown;
   /** Fetches the other files that drawing this copy will need. */
   fetchNeeds?(copy: Uint8Array): Promise<unknown>;
   /** Tells a voter what they can do with the outputs. */

@@ -16,8 +16,5 @@ export const viewerOf = async (kind: Kind) => (await VIEWERS[kind]()).default;
 
 /** Fetches a kind's scripts early. A failure is left for the view that needs them to report. */
 export function preloadViewer(kind: Kind): void {
-  viewerOf(kind).then(
-    (viewer) => viewer.preload?.(),
-    () => undefined,
-  );
+  viewerOf(kind).catch(() => undefined);
 }

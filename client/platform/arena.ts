@@ -7,6 +7,7 @@ import type {
   Requests,
 } from '../../shared/platform/protocol.ts';
 import { SECOND } from '../../shared/platform/time.ts';
+import { earlyTransports } from './early-socket.ts';
 import { Store } from './store.ts';
 
 /** After this long without an answer, the hub is asked whether it can still hear. */
@@ -68,6 +69,8 @@ class ArenaConnection {
 
   connect(handshake: Handshake = {}): void {
     this.socket.auth = { ratingChanges: true, ...handshake };
+    const { opts } = this.socket.io;
+    opts.transports = earlyTransports() ?? opts.transports;
     this.socket.connect();
     // After a new network or a locked screen, the old socket can look open and be dead.
     addEventListener('online', () => this.reconnect());

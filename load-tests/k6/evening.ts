@@ -22,8 +22,7 @@ function findFiles() {
   const named = namesIn(textOf('/'), /\/assets\/[^"]+|\/icon\.svg/g);
   const code = named.map(textOf).join();
   const [font] = namesIn(code, /\/assets\/[\w-]+-latin-wght[\w-]+\.woff2/g);
-  const [renderer] = namesIn(code, /webgl-painter-[\w-]+\.js/g);
-  return { named, later: [font, `/assets/${renderer}`] };
+  return { named, later: [font] };
 }
 
 export function setup() {

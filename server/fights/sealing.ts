@@ -3,13 +3,8 @@ import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
 import { deflateRaw } from 'node:zlib';
 import { bySide, type BySide } from '../../shared/ballots/choices.ts';
-import {
-  commitmentOf,
-  fileDigest,
-  joinFiles,
-  NONCE_BYTES,
-  padded,
-} from '../../shared/fights/seal.ts';
+import { commitmentOf, fileDigest } from '../../shared/fights/commitment.ts';
+import { joinFiles, NONCE_BYTES, padded } from '../../shared/fights/seal.ts';
 import type { OutputFile } from '../outputs/file-store.ts';
 import { readBlob } from '../outputs/files.ts';
 import { openBlobs } from '../platform/blobs/blobs.ts';

@@ -1,4 +1,4 @@
-import { commitmentOf, type Opening } from '../../shared/fights/seal.ts';
+import { commitmentOf, type Opening } from '../../shared/fights/commitment.ts';
 import type { Audit } from '../open-data/verify/audit.ts';
 
 /** Checks that a published fight opens its commitment, and notes the commitment for receipts. */

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { bySide, SIDES, type Side } from '../../shared/ballots/choices.ts';
 import { RulingBook } from '../../shared/ballots/rulings.ts';
-import { fileDigest } from '../../shared/fights/seal.ts';
+import { fileDigest } from '../../shared/fights/commitment.ts';
 import type { PublishedBallot } from '../../shared/open-data/ballots.ts';
 import { unescapeCell } from '../../shared/ratings/cells.ts';
 import { nameFromKey } from '../../shared/shows/names.ts';

@@ -4,7 +4,6 @@ import { concatBytes, hexToBytes } from '@noble/ciphers/utils.js';
 import { inflateSync, strFromU8, strToU8 } from 'fflate';
 import type { BySide } from '../ballots/choices.ts';
 import type { Stage } from '../outputs/voxels/stages.ts';
-import { sha256Hex } from '../platform/digest.ts';
 
 export type Replay = BySide<Stage[]>;
 
@@ -70,20 +69,4 @@ export function unsealPair(sealed: Uint8Array, fightId: string, key: string): By
   // Cutting spares a phone a second parse. No stage has a key "b", and captions' quotes are escaped.
   const [a = '', b = ''] = strFromU8(plain).slice(start.length, -end.length).split(middle);
   return { a: strToU8(a), b: strToU8(b) };
-}
-
-/** A file's `replayHash`. A duel's voxel build has the digest of its blocks instead. */
-export const fileDigest = (kind: string, originalHash: string, copyHash: string) =>
-  sha256Hex(JSON.stringify([kind, originalHash, copyHash]));
-
-export interface Opening {
-  fightId: string;
-  builds: BySide<{ model: string; replayHash: string }>;
-  /** Random, or the few possible pairs of names could simply be tried. */
-  nonce: string;
-}
-
-/** Published before any pick, to prove later that the names were not swapped. */
-export function commitmentOf({ fightId, builds: { a, b }, nonce }: Opening): string {
-  return sha256Hex(JSON.stringify([fightId, a.model, a.replayHash, b.model, b.replayHash, nonce]));
 }

@@ -15,7 +15,10 @@ export function formatCost(dollars: number | null): string {
 }
 
 export function formatCount(count: number | null): string {
-  return count === null ? UNKNOWN : count.toLocaleString('en');
+  if (count === null) return UNKNOWN;
+  // A page's first use of a locale takes a slow phone 50 ms, which whole numbers can do without.
+  if (Number.isSafeInteger(count)) return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  return count.toLocaleString('en');
 }
 
 /** A wait in days, once it is too long to picture in hours. */

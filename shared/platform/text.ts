@@ -1,3 +1,5 @@
+import { formatCount } from './format.ts';
+
 // Joiners (U+200C, U+200D) stay: Persian, Indic scripts and emoji need them.
 const INVISIBLE = /[\p{Cc}\p{Cs}\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/gu;
 
@@ -22,7 +24,7 @@ export function compareCodeUnits(first: string, second: string): number {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A copy to store. V8 keeps all of a long text in memory for as long as any slice of it. */

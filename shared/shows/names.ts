@@ -1,3 +1,5 @@
+export const LONGEST_NICKNAME = 20;
+
 const words = (text: string) => text.split(/\s+/);
 
 const MANNERS = words(`Amber Bold Brave Breezy Bright Brisk Calm Clever Cosmic Curious Dapper Daring

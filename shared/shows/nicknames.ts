@@ -1,9 +1,8 @@
 // What a nickname may be, and when two are alike.
 import { holdsLink } from '../audience/prompt-rules.ts';
 import { plainLineWithin } from '../platform/validate.ts';
-import { NAME_PARTS } from './names.ts';
+import { LONGEST_NICKNAME, NAME_PARTS } from './names.ts';
 
-export const LONGEST_NICKNAME = 20;
 /** Each change may go out to a whole audience. */
 export const MOST_NICKNAME_CHANGES = 10;
 

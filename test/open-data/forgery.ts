@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { commitmentOf } from '../../shared/fights/seal.ts';
+import { commitmentOf } from '../../shared/fights/commitment.ts';
 import { sha256Hex } from '../../shared/platform/digest.ts';
 import { rateFights } from '../../shared/ratings/fights.ts';
 import { scratchFolder } from '../support/storage.ts';

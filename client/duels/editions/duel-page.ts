@@ -18,7 +18,6 @@ import { PageElement } from '../../platform/element.ts';
 import { onShortcuts } from '../../platform/shortcuts.ts';
 import { Shelf } from '../../platform/storage.ts';
 import '../leaderboard/standings-table.ts';
-import { loadRenderer } from '../../outputs/voxels/open-painter.ts';
 import { cardTabs } from './card-tabs.ts';
 import './fight-view.ts';
 import { inLastMinutes } from './last-minutes.ts';
@@ -50,7 +49,6 @@ export class DuelPage extends PageElement {
 
   constructor() {
     super();
-    void loadRenderer();
     this.keepFocus('.card-tabs [aria-current=true]');
     this.whileConnected(() => onShortcuts({ n: () => this.moveOn() }));
   }

@@ -36,7 +36,7 @@ export class BuildView extends PageElement {
     this.whileConnected(() => {
       const sizes = new ResizeObserver(this.repaint);
       sizes.observe(this.surface);
-      void this.takePainter();
+      this.takePainter();
       return () => {
         sizes.disconnect();
         this.cancelPaint?.();
@@ -65,18 +65,17 @@ export class BuildView extends PageElement {
       </p>`;
   }
 
-  private async takePainter(): Promise<void> {
-    const painter = await openPainter({
+  private takePainter(): void {
+    this.painter = openPainter({
       repaint: this.repaint,
       lost: () => this.mount((this.standIn = new StillPainter(document.createElement('canvas')))),
       // The painter is replaced, since all that it had sent to the graphics card is gone.
       restored: () => {
         this.dropPainter();
-        void this.takePainter();
+        this.takePainter();
       },
     });
-    if (!this.isConnected || this.painter) return painter.dispose();
-    this.mount((this.painter = painter));
+    this.mount(this.painter);
   }
 
   private dropPainter(): void {

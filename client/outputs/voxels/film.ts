@@ -8,17 +8,17 @@ import { stagesOf } from './viewer.ts';
 
 const LOST = new Refusal('unavailable', 'The browser dropped the picture. Make the clip again.');
 
-export default (async (copy, size) => {
+export default ((copy, size) => {
   const stages = stagesOf(copy);
   const scene = new BuildScene(stages);
   let finished: Shot | undefined;
   let isLost = false;
   let wake: (() => void) | undefined;
-  const painter = await openPainter({
+  const painter = openPainter({
     repaint: () => wake?.(),
     lost: () => ((isLost = true), wake?.()),
   });
-  return {
+  return Promise.resolve({
     makingMs: stages.length * STAGE_MS,
     async shoot(position) {
       if (position === 1 && finished) return finished;
@@ -34,5 +34,5 @@ export default (async (copy, size) => {
       throw LOST;
     },
     close: () => painter.dispose(),
-  };
+  });
 }) satisfies OpenFilm;

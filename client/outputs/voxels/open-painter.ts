@@ -1,16 +1,33 @@
+import { SIDES } from '../../../shared/ballots/choices.ts';
 import type { Painter, PainterNews } from './painter.ts';
 import { StillPainter } from './still-painter.ts';
+import { WebGlPainter } from './webgl-painter.ts';
 
-/** Call early to have the renderer downloaded before it is needed. */
-export const loadRenderer = () => import('./webgl-painter.ts').catch(() => undefined);
+/** Painters that were started ahead, and that no view has taken yet. */
+const spares = new Set<WebGlPainter>();
+
+function startPainter(): WebGlPainter | undefined {
+  try {
+    return new WebGlPainter(document.createElement('canvas'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Starting WebGL takes a phone about as long as fetching a fight, so the two are done at once. */
+export function startPaintersAhead(): void {
+  while (spares.size < SIDES.length) {
+    const spare = startPainter();
+    if (!spare) return;
+    spare.news = { lost: () => spares.delete(spare) && spare.dispose() };
+    spares.add(spare);
+  }
+}
 
 /** A painter on a canvas of its own: WebGL where there is any, and still pictures elsewhere. */
-export async function openPainter(news: PainterNews): Promise<Painter> {
-  const renderer = await loadRenderer();
-  try {
-    if (renderer) return new renderer.WebGlPainter(document.createElement('canvas'), news);
-  } catch {
-    // A canvas keeps the first kind of context asked of it, so the next try gets another.
-  }
-  return new StillPainter(document.createElement('canvas'));
+export function openPainter(news: PainterNews): Painter {
+  const [painter = startPainter()] = spares;
+  if (!painter) return new StillPainter(document.createElement('canvas'));
+  spares.delete(painter);
+  return Object.assign(painter, { news });
 }

@@ -4,7 +4,7 @@ import type { Stage } from '../../../shared/outputs/voxels/stages.ts';
 import '../playback-controls.ts';
 import { textOf, type Viewer } from '../viewer.ts';
 import './build-view.ts';
-import { loadRenderer } from './open-painter.ts';
+import { startPaintersAhead } from './open-painter.ts';
 
 export const stagesOf = (copy: Uint8Array) => JSON.parse(textOf(copy)) as Stage[];
 
@@ -18,6 +18,6 @@ export default {
     ></build-view>`,
   tools: ({ playback }) => html`<playback-controls .playback=${playback}></playback-controls>`,
   captions: (copy) => stagesOf(copy).map(({ caption }) => caption),
-  preload: loadRenderer,
+  warmUp: startPaintersAhead,
   hint: 'Drag to turn both.',
 } satisfies Viewer;

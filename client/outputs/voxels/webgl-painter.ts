@@ -1,89 +1,91 @@
-import { TargetCamera } from '@babylonjs/core/Cameras/targetCamera.pure.js';
-import { Engine } from '@babylonjs/core/Engines/engine.pure.js';
-import { RegisterStandardEngineExtensions } from '@babylonjs/core/Engines/engineRegistration.pure.js';
-import { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.pure.js';
-import { Color4 } from '@babylonjs/core/Maths/math.color.pure.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.pure.js';
-import { Mesh } from '@babylonjs/core/Meshes/mesh.pure.js';
+// One mesh and one shader need only Babylon's thin engine, which is a sixth of its scene's size.
+import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
+import { ThinEngine } from '@babylonjs/core/Engines/thinEngine.pure.js';
+import type { Effect } from '@babylonjs/core/Materials/effect.pure.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
-import { Scene } from '@babylonjs/core/scene.pure.js';
 import { stageFaces } from '../../../shared/outputs/voxels/drawing/faces.ts';
 import { FIELD_OF_VIEW, frame, type View } from '../../../shared/outputs/voxels/drawing/framing.ts';
 import { prefersStillness } from '../../platform/motion.ts';
-import { ATTRIBUTES, geometryOf, type Attribute } from './geometry.ts';
+import { ATTRIBUTES, geometryOf, VERTEX_LENGTH } from './geometry.ts';
 import type { Moment, Painter, PainterNews, Size } from './painter.ts';
 import { fragmentSource, vertexSource } from './shaders.ts';
 
-RegisterStandardEngineExtensions();
 Logger.LogLevels = Logger.ErrorLogLevel;
+
+const CLEAR = { r: 0, g: 0, b: 0, a: 0 };
+const WHOLE_CANVAS = { x: 0, y: 0, width: 1, height: 1 };
+const VERTEX_BYTES = VERTEX_LENGTH * Float32Array.BYTES_PER_ELEMENT;
+const LENS = 1 / Math.tan(FIELD_OF_VIEW / 2);
+
+interface Mesh {
+  moment: Moment;
+  vertices: DataBuffer;
+  indices: DataBuffer;
+  indexCount: number;
+}
 
 /** Draws only when asked, so a finished build costs no battery. Throws where WebGL is missing. */
 export class WebGlPainter implements Painter {
   readonly kind = 'webgl';
   ready = false;
-  private readonly engine: Engine;
-  private readonly scene: Scene;
-  private readonly camera: TargetCamera;
-  private readonly material: ShaderMaterial;
+  /** Set by whoever holds the painter, which may have been started ahead of its view. */
+  news: PainterNews | undefined;
+  private readonly engine: ThinEngine;
+  private readonly effect: Effect;
   private mesh: Mesh | undefined;
-  private shown: Moment | undefined;
 
-  constructor(
-    readonly canvas: HTMLCanvasElement,
-    { repaint, lost, restored }: PainterNews,
-  ) {
-    // The page's own handlers orbit; Babylon's would take over touch scrolling.
-    const options = { alpha: true, doNotHandleTouchAction: true, loseContextOnDispose: true };
-    this.engine = new Engine(canvas, true, options);
-    this.engine.onContextLostObservable.add(lost);
-    this.engine.onContextRestoredObservable.add(restored);
-    this.scene = new Scene(this.engine);
-    this.scene.detachControl();
-    this.scene.useRightHandedSystem = true;
-    this.scene.clearColor = new Color4(0, 0, 0, 0);
-    this.camera = new TargetCamera('camera', Vector3.Zero(), this.scene);
-    Object.assign(this.camera, { fov: FIELD_OF_VIEW, minZ: 2, maxZ: 1200 });
-    this.material = new ShaderMaterial(
-      'voxels',
-      this.scene,
+  constructor(readonly canvas: HTMLCanvasElement) {
+    const options = { alpha: true, stencil: false, loseContextOnDispose: true };
+    this.engine = new ThinEngine(canvas, true, options);
+    this.engine.onContextLostObservable.add(() => this.news?.lost());
+    this.engine.onContextRestoredObservable.add(() => this.news?.restored?.());
+    this.effect = this.engine.createEffect(
       { vertexSource, fragmentSource },
-      { attributes: Object.keys(ATTRIBUTES), uniforms: ['viewProjection', 'progress', 'motion'] },
+      Object.keys(ATTRIBUTES),
+      ['eye', 'axes', 'lens', 'progress', 'motion'],
     );
-    this.material.sideOrientation = ShaderMaterial.CounterClockWiseSideOrientation;
-    this.material.onCompiled = repaint ?? null;
-    canvas.removeAttribute('tabindex');
+    this.effect.executeWhenCompiled(() => this.news?.repaint?.());
   }
 
   paint(moment: Moment, { width, height }: Size, progress: number, view: View): void {
-    if (moment !== this.shown) this.load(moment);
-    this.engine.setSize(width, height);
-    const { position, back } = frame(moment.footprint, view, width / height);
-    this.camera.position.set(...position);
-    this.camera.setTarget(this.camera.position.subtract(new Vector3(...back)));
-    this.material.setFloat('progress', progress).setFloat('motion', prefersStillness() ? 0 : 1);
-    this.ready = this.material.isReady(this.mesh);
-    this.engine.beginFrame();
-    this.scene.render();
-    this.engine.endFrame();
+    const { engine, effect } = this;
+    const mesh = this.mesh?.moment === moment ? this.mesh : this.load(moment);
+    engine.setSize(width, height);
+    this.ready = effect.isReady();
+    if (!this.ready) return;
+
+    const { position, right, up, back } = frame(moment.footprint, view, width / height);
+    engine.setViewport(WHOLE_CANVAS);
+    engine.setState(true);
+    engine.clear(CLEAR, true, true);
+    engine.enableEffect(effect);
+    effect
+      .setFloat3('eye', ...position)
+      .setMatrix3x3('axes', [...right, ...up, ...back])
+      .setFloat2('lens', (LENS * height) / width, LENS)
+      .setFloat('progress', progress)
+      .setFloat('motion', prefersStillness() ? 0 : 1);
+    const layout = Object.values(ATTRIBUTES);
+    engine.bindBuffersDirectly(mesh.vertices, mesh.indices, layout, VERTEX_BYTES, effect);
+    engine.draw(true, 0, mesh.indexCount);
+    engine.endFrame();
   }
 
   dispose(): void {
     this.engine.dispose();
   }
 
-  private load(moment: Moment): void {
+  private load(moment: Moment): Mesh {
+    const { engine, mesh } = this;
     const { vertices, indices } = geometryOf(
       stageFaces(moment.before, moment.after, moment.footprint),
     );
-    this.mesh?.dispose();
-    const mesh = new Mesh('build', this.scene);
-    for (const [name, size] of Object.entries(ATTRIBUTES)) {
-      mesh.setVerticesData(name, vertices[name as Attribute], false, size);
-    }
-    mesh.setIndices(indices);
-    mesh.material = this.material;
-    mesh.alwaysSelectAsActiveMesh = true;
-    this.mesh = mesh;
-    this.shown = moment;
+    if (mesh) for (const buffer of [mesh.vertices, mesh.indices]) engine._releaseBuffer(buffer);
+    return (this.mesh = {
+      moment,
+      vertices: engine.createVertexBuffer(vertices),
+      indices: engine.createIndexBuffer(indices),
+      indexCount: indices.length,
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { LONGEST_NICKNAME } from '../../../shared/shows/nicknames.ts';
+import { LONGEST_NICKNAME } from '../../../shared/shows/names.ts';
 import type { Player } from '../../../shared/shows/protocol.ts';
 import { PageElement } from '../../platform/element.ts';
 import type { Seat } from './seat.ts';

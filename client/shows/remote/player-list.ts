@@ -10,7 +10,7 @@ import type {
   PlayerList,
   PlayerQuery,
 } from '../../../shared/shows/hosting.ts';
-import { LONGEST_NICKNAME } from '../../../shared/shows/nicknames.ts';
+import { LONGEST_NICKNAME } from '../../../shared/shows/names.ts';
 import { arena } from '../../platform/arena.ts';
 import { PageElement } from '../../platform/element.ts';
 import type { Question } from './command-dialog.ts';

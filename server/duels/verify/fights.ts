@@ -8,7 +8,7 @@ import {
   type OpenedFight,
   type PublishedFight,
 } from '../../../shared/duels/bundles/duel-files.ts';
-import { commitmentOf, fileDigest } from '../../../shared/fights/seal.ts';
+import { commitmentOf, fileDigest } from '../../../shared/fights/commitment.ts';
 import { KINDS } from '../../../shared/outputs/kinds.ts';
 import { notedSchema, redactedName } from '../../../shared/open-data/redaction.ts';
 import { HIDDEN_CAPTION } from '../../../shared/outputs/masking.ts';

@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import cors from 'cors';
 import { Router, type RequestHandler } from 'express';
 import helmet from 'helmet';
+import { EARLY_SOCKET_SCRIPT } from '../../../shared/platform/early-socket.ts';
 import type { Platform } from '../platform.ts';
 import type { Settings } from '../settings.ts';
 import type { Site } from './site.ts';
@@ -11,6 +13,8 @@ export function hostOf({ headers }: IncomingMessage): string {
   const host = headers.host ?? '';
   return /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/i.test(host) ? host : 'localhost';
 }
+
+const EARLY_SOCKET_HASH = `'sha256-${createHash('sha256').update(EARLY_SOCKET_SCRIPT).digest('base64')}'`;
 
 type Source = string | ((request: IncomingMessage) => string);
 
@@ -33,7 +37,7 @@ function headersFor(settings: Settings, page: Page) {
         defaultSrc: own,
         connectSrc: [...own, ...page.connectsTo],
         // The GLB viewer's decoders are WebAssembly in workers, and its textures are inline.
-        scriptSrc: [...own, "'wasm-unsafe-eval'"],
+        scriptSrc: [...own, "'wasm-unsafe-eval'", EARLY_SOCKET_HASH],
         workerSrc: [...own, 'blob:'],
         imgSrc: [...own, 'blob:', 'data:'],
         ...(page.restylable && { styleSrc: [...own, "'unsafe-inline'"] }),

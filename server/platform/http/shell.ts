@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import escapeHtml from 'escape-html';
 import type { Request, Response } from 'express';
 import { BRAND_TAG, DEFAULT_BRAND } from '../../../shared/platform/brand.ts';
+import { EARLY_SOCKET_SCRIPT } from '../../../shared/platform/early-socket.ts';
 import { brandOf } from '../brand/settings.ts';
 import type { Settings } from '../settings.ts';
 import { appIconPath } from './brand-routes.ts';
@@ -11,6 +12,8 @@ import { builtFile } from './site.ts';
 
 const DESCRIPTION =
   'Two AI models build the same prompt. Pick the better one before you learn who built it.';
+
+const EARLY_SOCKET_MARK = '<!-- early socket -->';
 
 export type HeadTag = [name: 'meta' | 'link', attributes: Record<string, string>];
 
@@ -50,6 +53,7 @@ export function shellWith(settings: Settings, name: string, tags = arenaTags(set
   ];
   return String(builtFile(`/${name}.html`)?.bodies.identity)
     .replaceAll(DEFAULT_BRAND.name, () => escapeHtml(brand.name))
+    .replace(EARLY_SOCKET_MARK, () => `<script id="early-socket">${EARLY_SOCKET_SCRIPT}</script>`)
     .replace('</head>', (end) => [...head.map(writeTag), end].join('\n'));
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { bySide } from '../../../shared/ballots/choices.ts';
-import { commitmentOf, unsealReplay } from '../../../shared/fights/seal.ts';
+import { commitmentOf } from '../../../shared/fights/commitment.ts';
+import { unsealReplay } from '../../../shared/fights/seal.ts';
 import { HOUSE_PROMPTS } from '../../../shared/duels/prompts/house.ts';
 import { gridDigest } from '../../../shared/outputs/voxels/build.ts';
 import { gridAfter } from '../../../shared/outputs/voxels/stages.ts';

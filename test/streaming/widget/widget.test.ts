@@ -63,8 +63,8 @@ describeWith(['chromium'], 'the widget', () => {
     const scripts = [...new Set(requests.filter((url) => url.endsWith('.js')))];
     const sizes = scripts.map(async (url) => gzipSync(await (await fetch(url)).text()).length);
     const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
-    expect(total).toBeGreaterThan(100_000);
-    expect(total).toBeLessThanOrEqual(300_000);
+    expect(total).toBeGreaterThan(50_000);
+    expect(total).toBeLessThanOrEqual(120_000);
 
     await widget.getByRole('button', { name: 'Next fight' }).click();
     await widget.getByText('A regretted tower').waitFor();

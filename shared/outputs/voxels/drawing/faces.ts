@@ -1,16 +1,8 @@
-import {
-  blocksOf,
-  cellAt,
-  EMPTY,
-  inWorld,
-  isSolid,
-  mapPoint,
-  type Block,
-  type Grid,
-  type Point,
-} from '../world.ts';
+// A phone runs this before its first picture, so the inner loops spread and unpack no arrays.
+import { blocksOf, EMPTY, type Block, type Grid, type Point } from '../world.ts';
 import type { Footprint } from './framing.ts';
 import { Lighting, type Light } from './lighting.ts';
+import { placeOf, SIDES_OF_A_BLOCK, strideOf, type BlockSide } from './sides.ts';
 
 /** Moments within a stage run from 0 to 1. These two lie safely outside it. */
 const ALWAYS = -9;
@@ -18,101 +10,83 @@ export const NEVER = 9;
 /** The share of a stage that one block takes to land. */
 export const LANDING = 0.14;
 
-const PLINTH_COLORS = [0x41387d, 0x3a3172] as const;
+/** Every place before this one is below the ground. */
+const GROUND = placeOf([0, 0, 0]) - strideOf([0, 1, 0]) / 2;
 
-export interface Corner {
-  at: Point;
-  /** At the start of the stage, and at its end. */
-  before: Light;
-  after: Light;
-}
+const PLINTH_COLORS = [0x41387d, 0x3a3172] as const;
 
 export interface Face {
   block: Point;
-  normal: Point;
+  side: BlockSide;
   color: number;
   appears: number;
   vanishes: number;
-  /** Anticlockwise, seen from outside. */
-  corners: Corner[];
+  /** The light on each of the side's corners at the start of the stage, and at its end. */
+  before: Light[];
+  after: Light[];
 }
 
-const DIRECTIONS: { normal: Point; across: Point; up: Point }[] = [
-  { normal: [1, 0, 0], across: [0, 1, 0], up: [0, 0, 1] },
-  { normal: [-1, 0, 0], across: [0, 0, 1], up: [0, 1, 0] },
-  { normal: [0, 1, 0], across: [0, 0, 1], up: [1, 0, 0] },
-  { normal: [0, -1, 0], across: [1, 0, 0], up: [0, 0, 1] },
-  { normal: [0, 0, 1], across: [1, 0, 0], up: [0, 1, 0] },
-  { normal: [0, 0, -1], across: [0, 1, 0], up: [1, 0, 0] },
-];
-
-export const SIDES_OF_A_BLOCK = DIRECTIONS.map(({ normal, across, up }) => ({
-  normal,
-  corners: [0, 1, 3, 2].map((corner) => ({
-    across: mapPoint((axis) => across[axis] * (corner & 1 ? 1 : -1)),
-    up: mapPoint((axis) => up[axis] * (corner & 2 ? 1 : -1)),
-  })),
-}));
-
-/** Changes rise from the ground and spread from the middle. */
+/** By place. Changes rise from the ground and spread from the middle. */
 function momentsOf(changed: Block[]): Map<number, number> {
-  const order = ({ at: [x, y, z] }: Block) => y + Math.hypot(x, z) / 4;
-  const sorted = [...changed].sort((first, second) => order(first) - order(second));
-  return new Map(sorted.map(({ cell }, rank) => [cell, (rank / sorted.length) * (0.85 - LANDING)]));
+  const moments = new Map<number, number>();
+  changed
+    .map(({ at }) => ({ place: placeOf(at), order: at[1] + Math.hypot(at[0], at[2]) / 4 }))
+    .sort((first, second) => first.order - second.order)
+    .forEach(({ place }, rank) => moments.set(place, (rank / changed.length) * (0.85 - LANDING)));
+  return moments;
 }
+
+type Covers = (neighbour: number, side: BlockSide) => boolean;
 
 /** Every face that can be seen while `before` turns into `after`, the plinth's included. */
 export function stageFaces(before: Grid, after: Grid, footprint: Footprint): Face[] {
-  const lightAfter = new Lighting(after);
-  const lightBefore = before === after ? lightAfter : new Lighting(before);
+  const standing = blocksOf(after);
+  const earlier = before === after ? standing : blocksOf(before);
+  const lightAfter = new Lighting(standing);
+  const lightBefore = before === after ? lightAfter : new Lighting(earlier);
+  const leaving = earlier.filter(({ cell, color }) => after[cell] !== color);
+  const arriving = standing.filter(({ cell, color }) => before[cell] !== color);
+  const moments = momentsOf(leaving.filter(({ cell }) => after[cell] === EMPTY).concat(arriving));
   const faces: Face[] = [];
 
-  type Life = Pick<Face, 'color' | 'appears' | 'vanishes'>;
-  function addBlock(block: Point, life: Life, isCovered: (neighbour: Point) => boolean): void {
-    for (const { normal, corners } of SIDES_OF_A_BLOCK) {
-      const air = mapPoint((axis) => block[axis] + normal[axis]);
-      if (isCovered(air)) continue;
-      const lit = corners.map(({ across, up }) => {
-        const at = mapPoint((axis) => block[axis] + (normal[axis] + across[axis] + up[axis]) / 2);
-        const end = lightAfter.at(air, normal, across, up);
-        const steady = life.appears !== ALWAYS || lightBefore === lightAfter;
-        return { at, after: end, before: steady ? end : lightBefore.at(air, normal, across, up) };
-      });
-      faces.push({ block, normal, ...life, corners: lit });
+  function addBlock(
+    block: Point,
+    color: number,
+    appears: number,
+    vanishes: number,
+    covers: Covers,
+  ) {
+    const place = placeOf(block);
+    const steady = appears !== ALWAYS || lightBefore === lightAfter;
+    for (let index = 0; index < SIDES_OF_A_BLOCK.length; index++) {
+      const side = SIDES_OF_A_BLOCK[index];
+      if (!side || covers(place + side.stride, side)) continue;
+      const end = lightAfter.on(side, place + side.stride);
+      const start = steady ? end : lightBefore.on(side, place + side.stride);
+      faces.push({ block, side, color, appears, vanishes, before: start, after: end });
     }
   }
 
-  const leaving = blocksOf(before).filter(({ cell, color }) => after[cell] !== color);
-  const standing = blocksOf(after);
-  const arriving = standing.filter(({ cell, color }) => before[cell] !== color);
-  const moments = momentsOf([...leaving.filter(({ cell }) => after[cell] === EMPTY), ...arriving]);
-  const alwaysThere = (at: Point) => at[1] < 0 || (isSolid(before, ...at) && isSolid(after, ...at));
-
-  for (const { cell, at, color } of leaving) {
-    const vanishes = (moments.get(cell) ?? 0) + LANDING;
-    addBlock(at, { color, appears: ALWAYS, vanishes }, alwaysThere);
-  }
-  for (const { cell, at, color } of standing) {
-    const appears = moments.get(cell) ?? ALWAYS;
-    const thereFirst = (other: Point) =>
-      isSolid(after, ...other) && (moments.get(cellAt(...other)) ?? ALWAYS) < appears;
-    addBlock(
-      at,
-      { color, appears, vanishes: NEVER },
-      (other) => alwaysThere(other) || thereFirst(other),
-    );
+  const alwaysThere = (place: number) =>
+    place < GROUND || (lightBefore.isSolid(place) && lightAfter.isSolid(place));
+  for (const { at, color } of leaving)
+    addBlock(at, color, ALWAYS, (moments.get(placeOf(at)) ?? 0) + LANDING, alwaysThere);
+  for (const { at, color } of standing) {
+    const appears = moments.get(placeOf(at)) ?? ALWAYS;
+    const thereFirst = (place: number) =>
+      alwaysThere(place) || (lightAfter.isSolid(place) && (moments.get(place) ?? ALWAYS) < appears);
+    addBlock(at, color, appears, NEVER, thereFirst);
   }
 
   const { centerX, centerZ, radii } = footprint;
   const reach = radii[0] ?? 0;
-  const onPlinth = (x: number, z: number) => Math.hypot(x - centerX, z - centerZ) < reach;
-  const coversPlinth = ([x, y, z]: Point) =>
-    y < -1 || (y === -1 ? onPlinth(x, z) : inWorld(x, y, z) && alwaysThere([x, y, z]));
+  const onPlinth = (x: number, z: number) => (x - centerX) ** 2 + (z - centerZ) ** 2 < reach ** 2;
   for (let x = Math.floor(centerX - reach); x <= centerX + reach; x++) {
     for (let z = Math.floor(centerZ - reach); z <= centerZ + reach; z++) {
       const color = PLINTH_COLORS[((x >> 1) + (z >> 1)) & 1 ? 0 : 1];
-      if (onPlinth(x, z))
-        addBlock([x, -1, z], { color, appears: ALWAYS, vanishes: NEVER }, coversPlinth);
+      const covers: Covers = (place, { normal }) =>
+        normal[1] === 0 ? onPlinth(x + normal[0], z + normal[2]) : alwaysThere(place);
+      if (onPlinth(x, z)) addBlock([x, -1, z], color, ALWAYS, NEVER, covers);
     }
   }
   return faces;

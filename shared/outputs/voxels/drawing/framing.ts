@@ -26,8 +26,9 @@ export function footprintOf(grid: Grid): Footprint {
   const { low, high } = boundsOf(points.length > 0 ? points : [[0, 0, 0]]);
   const [centerX, , centerZ] = mapPoint((axis) => (low[axis] + high[axis]) / 2);
   const radii = Array<number>(high[1] + 2).fill(0);
-  for (const [x, y, z] of points) {
-    radii[y + 1] = Math.max(radii[y + 1] ?? 0, Math.hypot(x - centerX, z - centerZ) + 0.7);
+  for (const at of points) {
+    const radius = Math.hypot(at[0] - centerX, at[2] - centerZ) + 0.7;
+    radii[at[1] + 1] = Math.max(radii[at[1] + 1] ?? 0, radius);
   }
   radii[0] = Math.max(radii[1] ?? 0, Math.max(...radii) * 0.8, 3) + 1.2;
   return { centerX, centerZ, radii };

@@ -19,9 +19,9 @@ interface Polygon {
 const dot = (first: Point, second: Point) =>
   first[0] * second[0] + first[1] * second[1] + first[2] * second[2];
 
-function shade({ color, corners }: Face): string {
-  const sky = corners.reduce((sum, { after }) => sum + after.sky, 0) / corners.length;
-  const sun = corners.reduce((sum, { after }) => sum + after.sun, 0) / corners.length;
+function shade({ color, after }: Face): string {
+  const sky = after.reduce((sum, light) => sum + light.sky, 0) / after.length;
+  const sun = after.reduce((sum, light) => sum + light.sun, 0) / after.length;
   const [red, green, blue] = mapPoint((channel) => {
     const paint = channelsOf(color)[channel];
     return Math.min(255, Math.round(paint * (sky * SKY_COLOR[channel] + sun * SUN_COLOR[channel])));
@@ -41,13 +41,13 @@ export function picture(
   const scale = height / 2 / Math.tan(FIELD_OF_VIEW / 2);
 
   return stageFaces(grid, grid, footprint)
-    .filter(({ block, normal }) => dot(fromCamera(block), normal) < -0.5)
+    .filter(({ block, side }) => dot(fromCamera(block), side.normal) < -0.5)
     .map((face) => ({ face, distance: Math.hypot(...fromCamera(face.block)) }))
     .sort((first, second) => second.distance - first.distance)
     .map(({ face }) => ({
       fill: shade(face),
-      points: face.corners.map(({ at }) => {
-        const ray = fromCamera(at);
+      points: face.side.corners.map(({ fromCenter }) => {
+        const ray = fromCamera(mapPoint((axis) => face.block[axis] + fromCenter[axis]));
         const size = scale / -dot(ray, back);
         return [width / 2 + dot(ray, right) * size, height / 2 - dot(ray, up) * size];
       }),

@@ -1,5 +1,5 @@
 import { Document, WebIO } from '@gltf-transform/core';
-import { SIDES_OF_A_BLOCK } from '../drawing/faces.ts';
+import { SIDES_OF_A_BLOCK } from '../drawing/sides.ts';
 import { channelsOf } from '../drawing/palette.ts';
 import { blocksOf, isSolid, mapPoint, type Grid } from '../world.ts';
 
@@ -24,10 +24,8 @@ export function writeGlb(grid: Grid, name: string): Promise<Uint8Array<ArrayBuff
       if (isSolid(grid, ...mapPoint((axis) => at[axis] + normal[axis]))) continue;
       const first = vertices.POSITION.length / 3;
       indices.push(...[0, 1, 2, 0, 2, 3].map((corner) => first + corner));
-      for (const { across, up } of corners) {
-        const [x, y, z] = mapPoint(
-          (axis) => at[axis] + (normal[axis] + across[axis] + up[axis]) / 2,
-        );
+      for (const { fromCenter } of corners) {
+        const [x, y, z] = mapPoint((axis) => at[axis] + fromCenter[axis]);
         vertices.POSITION.push(...[x, y + 0.5, z].map((blocks) => blocks * METRES_PER_BLOCK));
         vertices.NORMAL.push(...normal);
         vertices.COLOR_0.push(...channelsOf(color).map(linear));
