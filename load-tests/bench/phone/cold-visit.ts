@@ -8,8 +8,9 @@ const LINK = { latency: 150, downloadThroughput: 1.6e6 / 8, uploadThroughput: 0.
 const CPU_SLOWDOWN = 4;
 /** About ten blocks' worth. */
 const LEAST_PIXELS = 100;
-/** How long the screen is filmed once Pick is enabled, since pictures reach it later than the page. */
+/** Pictures reach the screen later than the page, and judging them meanwhile would slow it. */
 const FILM_MS = 1500;
+const MOST_LOOKS = 10;
 
 /** In the page: resolves `pickable` with the time at which both Pick buttons were first enabled. */
 const NOTE_PICKABLE = `globalThis.pickable = new Promise((resolve) => {
@@ -34,6 +35,20 @@ function holdsBlocks({ data, info: { width, channels } }, pane) {
     }
   }
   return count >= LEAST_PIXELS;
+}
+
+/** The first time, from `from` on, at which the film shows blocks in both panes. */
+async function firstWithBothBuilds(page, film, from) {
+  const frames = film.toSorted((first, second) => first.at - second.at);
+  const surfaces = await page.locator('build-view .surface').all();
+  const panes = await Promise.all(surfaces.map((surface) => surface.boundingBox()));
+  for (const [index, { at, data }] of frames.entries()) {
+    if (panes.length < 2 || frames[index + 1]?.at <= from) continue;
+    const picture = sharp(Buffer.from(data, 'base64'));
+    const screen = await picture.raw().toBuffer({ resolveWithObject: true });
+    if (panes.every((pane) => holdsBlocks(screen, pane))) return Math.max(at, from);
+  }
+  return undefined;
 }
 
 /** A browser that has never seen the site, on a slow phone's CPU and link. */
@@ -79,20 +94,12 @@ export async function timeVisit({ page, devtools }, url) {
     awaitPromise: true,
   });
   const pickableAt = result.value;
-  await delay(FILM_MS);
-  await devtools.send('Page.stopScreencast');
-
-  const surfaces = await page.locator('build-view .surface').all();
-  const panes = await Promise.all(surfaces.map((surface) => surface.boundingBox()));
-  film.sort((first, second) => first.at - second.at);
-  for (const [index, { at, data }] of film.entries()) {
-    if (panes.length < 2 || film[index + 1]?.at <= pickableAt) continue;
-    const screen = await sharp(Buffer.from(data, 'base64'))
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    if (!panes.every((pane) => holdsBlocks(screen, pane))) continue;
-    const ms = Math.max(at, pickableAt) - startedAt;
-    return { ms, requests, bytes };
+  for (let look = 0; look < MOST_LOOKS; look++) {
+    await delay(FILM_MS);
+    const shownAt = await firstWithBothBuilds(page, film, pickableAt);
+    if (shownAt === undefined) continue;
+    await devtools.send('Page.stopScreencast');
+    return { ms: shownAt - startedAt, requests, bytes };
   }
   throw new Error(`Pick was enabled at ${url} without both builds on the screen.`);
 }
