@@ -30,6 +30,7 @@ import {
   type Platform,
   type PlatformOptions,
 } from './platform/platform.ts';
+import { relayChanges } from './platform/relay.ts';
 import { afterChangeOf, StoredSettings } from './platform/stored-settings.ts';
 import { visitorIdentifier } from './platform/visitor.ts';
 import { adjusting } from './wiring/adjusting.ts';
@@ -144,6 +145,7 @@ export async function startArena(options: ArenaOptions): Promise<Arena> {
   const platform = await openPlatform(options);
   const stop = () => platform.lifetime.end();
   try {
+    await relayChanges(platform);
     const storedSettings = await StoredSettings.open(platform);
     const caller = new ModelCaller(platform, duelReserve(platform));
     const cards = new CardMaker(platform, new Screening(platform, caller));

@@ -12,7 +12,6 @@ import { migrate } from './database/migrate.ts';
 import { Lifetime } from './lifetime.ts';
 import { createLog } from './log.ts';
 import { openRedis, type Redis } from './redis.ts';
-import { relayChanges } from './relay.ts';
 import type { Settings } from './settings.ts';
 import { Turns } from './turns.ts';
 
@@ -68,12 +67,5 @@ export async function openPlatform(options: PlatformOptions): Promise<Platform> 
   lifetime.onEnd(() => database.destroy());
   lifetime.onEnd(() => redis?.close());
   const [activity, turns] = [new Activity(), new Turns()];
-  const platform = { settings, clock, log, database, redis, changes, lifetime, activity, turns };
-  // The embedded database has no other processes.
-  if (!settings.DATABASE_URL) return platform;
-  await relayChanges(platform).catch(async (error: unknown) => {
-    await lifetime.end();
-    throw databaseRefusal(settings, error);
-  });
-  return platform;
+  return { settings, clock, log, database, redis, changes, lifetime, activity, turns };
 }

@@ -45,7 +45,9 @@ async function exchange(database: Database, topics: Topic[]): Promise<Map<Topic,
 }
 
 export async function relayChanges(platform: Platform): Promise<void> {
-  const { changes, redis, lifetime } = platform;
+  const { settings, changes, redis, lifetime } = platform;
+  // The embedded database has no other processes.
+  if (!settings.DATABASE_URL) return;
   if (redis) relayByRedis(changes, redis);
   const database = quietly(platform.database);
   const unposted = new Set<Topic>();

@@ -7,6 +7,7 @@ import { Jobs } from '../../server/platform/jobs.ts';
 import { BriefLease } from '../../server/platform/lease.ts';
 import { Loop } from '../../server/platform/loop.ts';
 import { openPlatform } from '../../server/platform/platform.ts';
+import { relayChanges } from '../../server/platform/relay.ts';
 import { readSettings } from '../../server/wiring/settings.ts';
 import { HOUR, SECOND } from '../../shared/platform/time.ts';
 import { openArena } from '../support/arena.ts';
@@ -21,6 +22,7 @@ async function open(storage, clock = new TestClock()) {
     logTo: { write() {} },
   });
   onTestFinished(() => platform.lifetime.end());
+  await relayChanges(platform);
   return platform;
 }
 
