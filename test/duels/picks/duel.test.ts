@@ -103,13 +103,13 @@ describeWith(['chromium'], 'the duel page', () => {
       new Set([new URL(arena.url).host]),
     );
     const scripts = [...new Set(requests.filter((url) => url.endsWith('.js')))];
-    expect(scripts).toHaveLength(2);
+    expect(scripts).toHaveLength(1);
     const sizes = await Promise.all(
       scripts.map(async (url) => gzipSync(await (await fetch(url)).text()).length),
     );
     const total = sizes.reduce((sum, size) => sum + size, 0);
-    expect(total).toBeGreaterThan(100_000);
-    expect(total).toBeLessThanOrEqual(350_000);
+    expect(total).toBeGreaterThan(50_000);
+    expect(total).toBeLessThanOrEqual(130_000);
   });
 
   it('fits a phone, resends a pick made while the hub was away, and brings it back on reload', async () => {
