@@ -1,3 +1,4 @@
+import { dropUnusedSchemas } from '../operations/backup/piecewise.ts';
 import { backupRoutes } from '../operations/backup/routes.ts';
 import { watchClock } from '../operations/clock-watch.ts';
 import { forwardingRoutes } from '../operations/forwarding.ts';
@@ -14,6 +15,8 @@ export const operations: Part = {
   async prepare({ platform, caller }) {
     const { settings, clock } = platform;
     if (clock instanceof SteadyClock) watchClock(platform, clock);
+    // A backup that a crash cut short would go on keeping every row that is erased.
+    if (!settings.DATABASE_URL) await dropUnusedSchemas(platform.database);
     if (settings.METRICS_PORT === undefined) return;
     const { Metrics } = await import('../operations/metrics.ts');
     const metrics = new Metrics(platform, caller.spending);

@@ -106,7 +106,6 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
       .toHaveLength(1);
     await arena.query(`update audit_log set outcome = null where ${download}`);
     // Picks and other changes get through while a backup is being read, and are wholly outside it.
-    await arena.query('create schema backup_that_crashed');
     const liveBackup = (meanwhile) =>
       collect((destination) => writeBackup(arena.platform, destination), meanwhile);
     const during = await liveBackup(async () => {
@@ -124,7 +123,11 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
     expect(await arena.query(`select from pg_namespace where nspname ~ 'backup'`)).toEqual([]);
     expect((await blindpick(['doctor'], embedded)).stdout).toContain('through its server');
     await expect(restore(embedded, bytes, true)).rejects.toThrow('is using DATA_DIR');
+    await arena.query('create schema backup_that_crashed');
     await arena.stop();
+    const reopened = await openArena({ storage: embedded, workers: false });
+    expect(await reopened.query(`select from pg_namespace where nspname ~ 'backup'`)).toEqual([]);
+    await reopened.stop();
 
     const server = await serverStorage({ empty: true });
     const restored = await blindpick(['restore', '-'], server, { input: bytes });

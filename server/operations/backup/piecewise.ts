@@ -19,7 +19,7 @@ interface Moment {
 const schemasInUse = new Set<string>();
 
 /** Their triggers go with them. Any that a crash left behind are dropped too. */
-async function dropUnusedSchemas(database: Database): Promise<void> {
+export async function dropUnusedSchemas(database: Database): Promise<void> {
   const { rows } = await sql<{ name: string }>`
     select nspname as name from pg_namespace where nspname ~ '^backup_'`.execute(database);
   for (const { name } of rows.filter(({ name }) => !schemasInUse.has(name))) {
