@@ -91,7 +91,7 @@ export class RecordReader {
   async readAgain(positions: number[]): Promise<FirstBallot[]> {
     const passed = positions.filter((position) => position <= this.position);
     if (passed.length === 0) return [];
-    return this.read(sql`position in (select unnest(${passed}::integer[]))`);
+    return this.read(sql`position = any(${passed}::integer[])`);
   }
 
   /**

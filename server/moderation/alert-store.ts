@@ -3,6 +3,7 @@ import { GROUP_BALLOTS } from '../../shared/moderation/signals/groups.ts';
 import type { Alert } from '../../shared/platform/protocol.ts';
 import { IS_HELD } from '../ballots/rulings/store.ts';
 import type { Database } from '../platform/database/database.ts';
+import { RULED_POSITIONS } from './signals/store.ts';
 
 export async function dismissAlerts(database: Database, key?: string): Promise<number> {
   const query = database
@@ -17,8 +18,7 @@ export async function dismissAlerts(database: Database, key?: string): Promise<n
 const UNJUDGED_SIGNALS = sql`
   select concat_ws(':', 'signal', id, rulings[cardinality(rulings)]) from signals
   where (rulings <> '{}' or not reviewed) and cardinality(positions) - ${GROUP_BALLOTS} >= (
-    select count(*) from ruled_ballots where contest_id = signals.contest_id
-    and position in (select unnest(positions)) and not ${IS_HELD})`;
+    select count(*) ${RULED_POSITIONS} and not ${IS_HELD})`;
 
 /** The console has no button for a signal's alert: it ends once the signal is judged or erased. */
 export async function openAlerts(database: Database): Promise<Alert[]> {

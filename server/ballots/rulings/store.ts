@@ -1,7 +1,7 @@
 import { sql, type RawBuilder } from 'kysely';
 import type { PresentReason } from '../../../shared/ballots/counting.ts';
 import type { Ruling } from '../../../shared/ballots/rulings.ts';
-import type { Database, Json, Transaction } from '../../platform/database/database.ts';
+import type { Database, Json, Tables, Transaction } from '../../platform/database/database.ts';
 import type { Contest } from '../contest.ts';
 
 /** The author of the rulings that no moderator made. No account's name has a space. */
@@ -10,6 +10,16 @@ export const AUTOMATIC = 'automatic hold';
 /** Whether a row of `ruled_ballots` was excluded automatically, with no moderator's ruling yet. */
 export const IS_HELD = sql<boolean>`
   coalesce(excluded_by in (select number from rulings where author = ${AUTOMATIC}), false)`;
+
+/**
+ * A ballot's row of `ruled_ballots`, to be joined. Statistics know nothing of a young contest, so a
+ * plain join may be planned for a few rows and take the square of thousands. This is always one lookup.
+ */
+export const ruledAt = (contestId: string, position: string) => sql<
+  Pick<Tables['ruledBallots'], 'ruled'>
+>`lateral (
+  select ruled, excluded_by, dismissed_by from ruled_ballots
+  where contest_id = ${sql.ref(contestId)} and position = ${sql.ref(position)} offset 0)`;
 
 /** Why a row of `ballots` does not count now. It costs the same however many rulings there are. */
 export const PRESENT_REASON = sql<PresentReason | null>`coalesce(
@@ -131,7 +141,7 @@ export function findBallots(database: Database, ballotIds: string[], contestId?:
   return database
     .selectFrom('ballots')
     .select(['contestId', 'position', 'ballotId'])
-    .where('ballotId', 'in', sql<string>`(select unnest(${ballotIds}::text[]))`)
+    .where('ballotId', '=', sql<string>`any(${ballotIds}::text[])`)
     .$if(contestId !== undefined, (query) => query.where('contestId', '=', contestId ?? ''))
     .execute();
 }
@@ -142,18 +152,20 @@ export async function ruleOnBallots(
   { number, kind, contestId }: Ruling,
   positions: number[],
 ): Promise<void> {
-  const listed = sql`(select unnest(${positions}::integer[]))`;
-  const named = sql`contest_id = ${contestId} and position in ${listed}`;
+  // Neither the list nor `changed` is plainly joined, for the reason given at `ruledAt`.
+  const listed = sql`${positions}::integer[]`;
+  const named = sql`contest_id = ${contestId} and position = any(${listed})`;
   const mark = (ruled: 'excluded' | 'dismissed') => sql`
     insert into ruled_ballots (contest_id, position, ruled, ${sql.id(`${ruled}_by`)})
-    select ${contestId}, *, ${ruled}, ${number}::integer from ${listed} as listed
+    select ${contestId}, *, ${ruled}, ${number}::integer from unnest(${listed})
     on conflict (contest_id, position)`;
   const moveTallies = (step: 1 | -1, change: RawBuilder<unknown>) => sql`
     with changed as (${change} returning position), moved as (
       select fight_id, count(*) filter (where choice = 'a') as a,
         count(*) filter (where choice = 'b') as b
-      from changed join ballots using (position)
-      where contest_id = ${contestId} and reason is null group by fight_id)
+      from changed, lateral (select fight_id, choice, reason from ballots
+        where contest_id = ${contestId} and position = changed.position offset 0) as ballot
+      where reason is null group by fight_id)
     update tallies set a = tallies.a + ${step} * moved.a, b = tallies.b + ${step} * moved.b
     from moved where tallies.fight_id = moved.fight_id`;
 

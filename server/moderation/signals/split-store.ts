@@ -7,6 +7,10 @@ import type { WatchedContest } from './watch-store.ts';
 /** Whether a ballot chose its pair's `a`, whichever side that was shown on. */
 const CHOSE_A = sql`((choice = 'a') <> flipped)`;
 
+/** `not in` is never planned as a join, so it reads the contest's exclusions only once. */
+const stands = (contestId: string) => sql`position not in (
+  select position from ruled_ballots where contest_id = ${contestId} and ruled = 'excluded')`;
+
 /** The pairs of a contest with the picks that count in each, and the position they follow. */
 function countingIn({ kind, id }: Pick<WatchedContest, 'kind' | 'id'>) {
   if (kind === 'edition') {
@@ -20,8 +24,8 @@ function countingIn({ kind, id }: Pick<WatchedContest, 'kind' | 'id'>) {
     return sql`start as (select 0 as after), counting as (
       select fight_id, '' as a, '' as b,
         count(*) filter (where choice = 'a') as for_a, count(*) filter (where choice = 'b') as for_b
-      from ballots left join ruled_ballots using (contest_id, position)
-      where contest_id = ${id} and reason is null and ruled is distinct from 'excluded'
+      from ballots
+      where contest_id = ${id} and reason is null and ${stands(id)}
       group by fight_id)`;
   }
   // A season is read from its end, as far back as it was examined.
@@ -31,10 +35,9 @@ function countingIn({ kind, id }: Pick<WatchedContest, 'kind' | 'id'>) {
         from examinations where contest_id = ${id})
       order by position desc limit 1), 0) as after), counting as (
     select fight_id, first as a, second as b,
-      count(*) filter (where ${CHOSE_A} and ruled is distinct from 'excluded') as for_a,
-      count(*) filter (where not ${CHOSE_A} and ruled is distinct from 'excluded') as for_b
+      count(*) filter (where ${CHOSE_A} and ${stands(id)}) as for_a,
+      count(*) filter (where not ${CHOSE_A} and ${stands(id)}) as for_b
     from ballots join matchups on matchups.id = fight_id
-    left join ruled_ballots using (contest_id, position)
     where contest_id = ${id} and position > (select after from start)
       and reason is null and choice in ('a', 'b')
     group by fight_id, first, second)`;
@@ -69,10 +72,9 @@ export async function standingSplits(
       from asked group by id
     ), members as (
       select id, ${CHOSE_A} = a_is_for as backs,
-        ruled is distinct from 'excluded' and position > (select after from start) as counts
+        ${stands(contest.id)} and position > (select after from start) as counts
       from signals cross join unnest(positions) as position
       join ballots using (contest_id, position) join asked using (id, fight_id)
-      left join ruled_ballots using (contest_id, position)
       where contest_id = ${contest.id})
     select id, all_for, all_against,
       count(*) filter (where backs) as own_for, count(*) filter (where not backs) as own_against,

@@ -11,7 +11,7 @@ import type {
 } from '../../../shared/moderation/signals/protocol.ts';
 import type { FoundSignal, Report } from '../../../shared/moderation/signals/report.ts';
 import { listedVenues } from '../../../shared/moderation/signals/venues.ts';
-import { IS_HELD } from '../../ballots/rulings/store.ts';
+import { IS_HELD, ruledAt } from '../../ballots/rulings/store.ts';
 import { withLock, type Database, type Json } from '../../platform/database/database.ts';
 import { storedExamination } from './watch-store.ts';
 
@@ -44,9 +44,13 @@ declare module '../../platform/database/database.ts' {
   }
 }
 
-const RULED_POSITIONS = sql`
-  from ruled_ballots where contest_id = signals.contest_id
-  and position in (select unnest(signals.positions))`;
+/** A signal's ballots, each with how it stands. */
+const MEMBERS = sql`unnest(signals.positions) as members (position)
+  left join ${ruledAt('signals.contestId', 'members.position')} as standing on true`;
+
+/** For a row of `signals`: those of its ballots that have been ruled on. */
+export const RULED_POSITIONS = sql`from ${MEMBERS}
+  where ruled is not null and exists (select from ruled_ballots where contest_id = signals.contest_id)`;
 
 /** For a row of `ruled_ballots`: the number of the moderator's ruling that it stands under. */
 const RULING = sql<number | null>`
@@ -56,8 +60,7 @@ const RULING = sql<number | null>`
 const shownThrough = (last?: number) => sql<string>`(
   select max(members.position) || '-' || left(md5(
     string_agg(concat(members.position, ':', ${RULING}), ' ' order by members.position)), 12)
-  from unnest(signals.positions) as members (position) left join ruled_ballots
-    on contest_id = signals.contest_id and ruled_ballots.position = members.position
+  from ${MEMBERS}
   where members.position <= coalesce(${last ?? null}::integer, members.position))`;
 
 /** A slow worker's older report never replaces a newer one. Says whether this one was stored. */
@@ -188,10 +191,8 @@ export async function alertKeyOf(database: Database, id: string): Promise<string
 export function ballotsAt(database: Database, contestId: string, positions: number[]) {
   return database
     .selectFrom('ballots')
-    .leftJoin('ruledBallots', (join) =>
-      join
-        .onRef('ruledBallots.contestId', '=', 'ballots.contestId')
-        .onRef('ruledBallots.position', '=', 'ballots.position'),
+    .leftJoin(ruledAt('ballots.contestId', 'ballots.position').as('standing'), (join) =>
+      join.onTrue(),
     )
     .select(['ballotId', 'ballots.position', 'fightId', 'networkKey', 'ruled'])
     .select([IS_HELD.as('held'), RULING.as('ruling')])
