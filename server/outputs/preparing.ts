@@ -1,5 +1,4 @@
 // The module that `Preparer` runs. Each kind's libraries load only when one of its files arrives.
-import { LRUCache } from 'lru-cache';
 import type { Kind } from '../../shared/outputs/kinds.ts';
 import { NameMask, type Names } from '../../shared/outputs/masking.ts';
 import type { WordRule } from '../../shared/platform/words.ts';
@@ -19,11 +18,7 @@ const LOADERS: Record<Kind, () => Promise<{ default: OutputKind }>> = {
 
 const load = async (kind: Kind) => (await LOADERS[kind]()).default;
 
-const masks = new LRUCache<string, NameMask>({
-  max: 4,
-  memoMethod: (names) => new NameMask(JSON.parse(names) as Names),
-});
-const maskOf = (names: Names = { models: [], others: [] }) => masks.memo(JSON.stringify(names));
+const maskOf = (names: Names = { models: [], others: [] }) => new NameMask(names);
 
 const api = {
   prepare: async (

@@ -1,4 +1,5 @@
 // Hides who made an output, and leaves the rest of it as it was written.
+import { LRUCache } from 'lru-cache';
 import { plainLine, shortened } from '../platform/text.ts';
 import { claimsIn, type TextSort } from './masking/claims.ts';
 import { codeInMarkdown, commentsIn, isInSentence, stringsIn } from './masking/code.ts';
@@ -78,6 +79,12 @@ function makersBeside(text: string, known: KnownName[], masked: Span[]): Span[] 
   });
 }
 
+/** With a large roster these take long to compile, and every fight and output asks for the same. */
+const compiledNames = /* @__PURE__ */ new LRUCache<string, KnownNames>({
+  max: 4,
+  memoMethod: (lists) => new KnownNames(...(JSON.parse(lists) as [string[], string[]])),
+});
+
 export class NameMask {
   private readonly known: KnownNames;
   private readonly exempt: RegExp | undefined;
@@ -87,7 +94,7 @@ export class NameMask {
     /** Told of each name that is masked, as it was written. */
     readonly onMask?: (written: string) => void,
   ) {
-    this.known = new KnownNames(models, others);
+    this.known = compiledNames.memo(JSON.stringify([[...new Set(models)], others]));
     this.exempt = anyOf(exempt, 'giu');
   }
 

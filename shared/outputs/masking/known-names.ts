@@ -1,4 +1,5 @@
 // Finds the contest's names and well-known vendors', however they are spelt.
+import { groupBy } from '../../platform/grouping.ts';
 import { after, before, LINK, matchAt, plainLetters, squashed, type Span } from './spans.ts';
 import { FIRMS, GIVEN_NAMES, KIN, listed, rarityOf, SIZES, VENDORS } from './vocabulary.ts';
 
@@ -125,6 +126,38 @@ function endingsOf(models: string[]): RegExp {
   return new RegExp(`(?:${endings.join('|')}){0,12}`, 'iuy');
 }
 
+/**
+ * The names that share a first letter, of which the first to match wins. The classes of letters in
+ * a spelling take milliseconds to compile, so each waits until a text has a rough match for it.
+ */
+class Spellings {
+  private readonly anyRough: RegExp;
+  private readonly each: { rough: RegExp; source: string; exact?: RegExp }[];
+
+  constructor(entries: Entry[]) {
+    const roughOf = ({ name, pattern }: Entry) =>
+      pattern ?? partsOf(name).slice(0, 3).join('[^]{0,3}');
+    const roughs = new Map(
+      entries.map((entry) => [entry.pattern ?? spelling(entry.name), roughOf(entry)]),
+    );
+    this.anyRough = new RegExp([...new Set(roughs.values())].join('|'), 'iuy');
+    this.each = Array.from(roughs, ([source, rough]) => ({
+      source,
+      rough: new RegExp(rough, 'iuy'),
+    }));
+  }
+
+  at(text: string, place: number): string | undefined {
+    if (!matchAt(this.anyRough, text, place)) return undefined;
+    for (const name of this.each) {
+      if (!matchAt(name.rough, text, place)) continue;
+      const word = matchAt((name.exact ??= new RegExp(name.source, 'iuy')), text, place);
+      if (word) return word;
+    }
+    return undefined;
+  }
+}
+
 const initialOf = (text: string, place: number) => text.charAt(place).toLowerCase();
 
 const ARTICLE = /\b(an?|the|this|that|each|every|my|your|his|her|its|our|their) $/i;
@@ -136,35 +169,34 @@ export class KnownNames {
   private readonly wholeNames: Set<string>;
   private readonly needs = new Map<string, Need>();
   /** By their first letter, so that a large contest costs little more than a small one. */
-  private readonly patterns = new Map<string, RegExp>();
+  private readonly spellings = new Map<string, Spellings>();
   private readonly endings: RegExp;
 
   constructor(models: readonly string[], others: readonly string[]) {
     const paths = models.map(plainLetters).filter(squashed);
     const names = [...new Set(paths.flatMap((name) => [name, name.split('/').at(-1) ?? name]))];
-    const entries: Entry[] = [
+    const lettered = (entry: Entry) => ({ ...entry, letters: squashed(entry.name) });
+    const entries = [
       ...names.flatMap(entriesOf),
       ...others.map((name) => ({ name: plainLetters(name), need: 'nothing' as const })),
-    ].filter(({ name }) => squashed(name));
-    for (const name of new Set(entries.flatMap((own) => KIN.get(squashed(own.name)) ?? [])))
-      entries.push({ name, need: 'nothing' });
-    this.ownLetters = [...new Set(entries.map(({ name }) => squashed(name)))];
-    for (const name of VENDORS)
-      entries.push({ name, need: rarityOf(name) === 'common' ? 'claim' : 'mention as maker' });
+    ]
+      .map(lettered)
+      .filter(({ letters }) => letters);
+    for (const name of new Set(entries.flatMap(({ letters }) => KIN.get(letters) ?? [])))
+      entries.push(lettered({ name, need: 'nothing' }));
+    this.ownLetters = [...new Set(entries.map(({ letters }) => letters))];
+    for (const name of VENDORS) {
+      const need = rarityOf(name) === 'common' ? 'claim' : 'mention as maker';
+      entries.push(lettered({ name, need }));
+    }
     this.wholeNames = new Set(names.map(squashed));
     for (const need of NEEDS.toReversed())
-      for (const entry of entries)
-        if (entry.need === need) this.needs.set(squashed(entry.name), need);
-    const byInitial = new Map<string, Set<string>>();
+      for (const entry of entries) if (entry.need === need) this.needs.set(entry.letters, need);
     const longestFirst = entries.toSorted(
-      (one, other) => squashed(other.name).length - squashed(one.name).length,
+      (one, other) => other.letters.length - one.letters.length,
     );
-    for (const { name, pattern = spelling(name) } of longestFirst) {
-      const key = initialOf(squashed(name), 0);
-      byInitial.set(key, (byInitial.get(key) ?? new Set<string>()).add(pattern));
-    }
-    for (const [key, patterns] of byInitial)
-      this.patterns.set(key, new RegExp([...patterns].join('|'), 'iuy'));
+    for (const [initial, alike] of groupBy(longestFirst, ({ letters }) => initialOf(letters, 0)))
+      this.spellings.set(initial, new Spellings(alike));
     this.endings = endingsOf(names);
   }
 
@@ -172,8 +204,7 @@ export class KnownNames {
   in(text: string): KnownName[] {
     const names: KnownName[] = [];
     for (let start = 0; start < text.length; start++) {
-      const pattern = this.patterns.get(initialOf(text, start));
-      const word = pattern && matchAt(pattern, text, start);
+      const word = this.spellings.get(initialOf(text, start))?.at(text, start);
       if (!word) continue;
       const letters = squashed(word);
       const end = this.endOf(text, { start, end: start + word.length });
