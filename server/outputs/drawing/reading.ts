@@ -35,15 +35,8 @@ function withEntitiesExpanded(source: string): string {
   return expand(source.replace(DOCTYPE, ''), 1);
 }
 
-function asXml(source: string): Element | undefined {
-  try {
-    const { document } = parseMarkup(source.trimStart(), 'image/svg+xml').window;
-    return document.getElementsByTagNameNS(SVG, 'svg')[0];
-  } catch (error) {
-    if (error instanceof Refusal) throw error;
-    return undefined;
-  }
-}
+const asXml = (source: string): Element | undefined =>
+  parseMarkup(source.trimStart(), 'image/svg+xml').getElementsByTagNameNS(SVG, 'svg')[0];
 
 /** The HTML parser ends a drawing at any of these tags, unless it is within a foreignObject. */
 const ENDING_TAG = new RegExp(
@@ -61,7 +54,7 @@ function asHtml(source: string): Element | null {
       return isEmpty ? ' ' : `<${closes}tspan${rest}>`;
     },
   );
-  return parseMarkup(mended).window.document.querySelector('svg');
+  return parseMarkup(mended).querySelector('svg');
 }
 
 /** A style sheet that a link or an instruction names becomes an `@import`, so all are in one form. */

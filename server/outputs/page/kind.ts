@@ -1,4 +1,3 @@
-import type { JSDOM } from 'jsdom';
 import { withLibraryList } from '../../../shared/outputs/libraries.ts';
 import type { NameMask } from '../../../shared/outputs/masking.ts';
 import type { OutputKind } from '../kind.ts';
@@ -7,7 +6,7 @@ import { outsideOf } from '../libraries/in-pages.ts';
 import { link, overWrittenSize } from '../libraries/linking.ts';
 import { badFile, sourceOf, textOf } from '../limits.ts';
 import { blindMarkup, CodeMask, outsideWarning, withBarePictures } from '../markup/blinding.ts';
-import { isElement, nodesIn, parseMarkup, wordsIn } from '../markup/document.ts';
+import { htmlOfPage, isElement, nodesIn, parseMarkup, wordsIn } from '../markup/document.ts';
 import { sheetOf } from '../rendering.ts';
 import { emptyMetadata } from './metadata.ts';
 import { blindScript } from './scripts.ts';
@@ -16,7 +15,7 @@ import { blindScript } from './scripts.ts';
 const REACHES_INTO_FRAME = /\.(contentDocument|contentWindow\.document)\b/;
 
 /** Gives the warnings. */
-function blind({ window: { document } }: JSDOM, names: NameMask): string[] {
+function blind(document: Document, names: NameMask): string[] {
   const elements = nodesIn(document).filter(isElement);
   const warnings: string[] = [];
   emptyMetadata(elements);
@@ -36,7 +35,7 @@ function blind({ window: { document } }: JSDOM, names: NameMask): string[] {
   blindMarkup(document, mask);
   for (const { element, inner } of framed) {
     warnings.push(...blind(inner, names));
-    element.setAttribute('srcdoc', inner.serialize());
+    element.setAttribute('srcdoc', htmlOfPage(inner));
   }
   return warnings;
 }
@@ -44,22 +43,21 @@ function blind({ window: { document } }: JSDOM, names: NameMask): string[] {
 export default {
   needs(original) {
     const source = sourceOf(original);
-    return namesAHost(source) ? outsideOf(parseMarkup(source).window.document).needs : undefined;
+    return namesAHost(source) ? outsideOf(parseMarkup(source)).needs : undefined;
   },
 
   async prepare(original, names, _wordRules, fetched) {
     const source = sourceOf(original);
     if (!/<[a-z]/i.test(source)) throw badFile('is not an HTML page');
-    const page = parseMarkup(source);
-    const { document } = page.window;
+    const document = parseMarkup(source);
     const elements = nodesIn(document).filter(isElement).length;
 
     // Addresses go first, or a mask could take part of one for a name.
     const { needs, rewrite } = outsideOf(document);
     const linked = fetched ?? (await link(needs));
     rewrite(linked.replacements);
-    const warnings = new Set(blind(page, names));
-    const copy = await withBarePictures(page.serialize());
+    const warnings = new Set(blind(document, names));
+    const copy = await withBarePictures(htmlOfPage(document));
     const usesFrame = document.querySelector('iframe') && REACHES_INTO_FRAME.test(copy);
     return {
       copy: Buffer.from(withLibraryList(copy, linked.libraries)),
@@ -78,5 +76,5 @@ export default {
   },
 
   /** A server has no browser to run the page in, so the preview shows its words. */
-  preview: (copy, size) => sheetOf(wordsIn(parseMarkup(textOf(copy)).window.document), size),
+  preview: (copy, size) => sheetOf(wordsIn(parseMarkup(textOf(copy))), size),
 } satisfies OutputKind;
