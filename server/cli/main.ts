@@ -31,7 +31,8 @@ const program = new Command('node blindpick')
 
 const modules = Object.entries(MODULES);
 const asked = modules.filter(([names]) => names.split(' ').includes(process.argv[2] ?? ''));
-for (const [, load] of asked.length > 0 ? asked : modules) (await load())(program);
+const unasked = ['--version', '-V'].includes(process.argv[2] ?? '') ? [] : modules;
+for (const [, load] of asked.length > 0 ? asked : unasked) (await load())(program);
 
 try {
   await program.parseAsync();
