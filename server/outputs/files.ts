@@ -123,7 +123,7 @@ export class OutputFiles {
     const { kind } = file;
     const job = await this.maskingJob(file, contest);
     if (!job) return file;
-    const { original, names, rules } = job;
+    const { original, usual, names, rules } = job;
     const linked = await this.linked(kind, original, { asksAgain: false });
     const { copy, unshowable } = await this.preparer.call(
       'prepare',
@@ -134,8 +134,9 @@ export class OutputFiles {
       linked,
     );
     if (unshowable) return { ...file, unshowable };
+    if (usual.equals(copy)) return file;
     const own = { ...file, copyHash: await openBlobs(settings).put(copy), copyBytes: copy.length };
-    if (own.copyHash !== file.copyHash) await saveCopy(database, own);
+    await saveCopy(database, own);
     return own;
   }
 
@@ -170,7 +171,7 @@ export class OutputFiles {
     const rules = KINDS[kind].hasCalls ? await wordRules(database) : [];
     if (rules.length === 0 && !(await this.preparer.call('mayMask', usual, names)))
       return undefined;
-    return { names, rules, original: await readBlob(settings, hash) };
+    return { names, rules, usual, original: await readBlob(settings, hash) };
   }
 
   async preview(kind: Kind, copy: Uint8Array, size: Size): Promise<Uint8Array> {

@@ -22,22 +22,25 @@ export class ChildPool<Task extends object, Outcome> {
   async run(task: Task, { signal }: { signal: AbortSignal }): Promise<Outcome> {
     clearTimeout(this.idle);
     const child = (this.child ??= this.start());
-    const settled = new AbortController();
+    let stopListening = () => {};
     try {
       return await new Promise<Outcome>((resolve, reject) => {
         const fail = (error: Error | null) => error && reject(error);
         const ended = () => fail(new Error('it crashed, or ran out of memory'));
         const late = () => fail(new DOMException('It took too long.', 'AbortError'));
-        signal.addEventListener('abort', late, { signal: settled.signal });
-        settled.signal.onabort = () => child.off('exit', ended).removeAllListeners('message');
+        signal.addEventListener('abort', late);
         child.once('exit', ended);
         child.once('message', (answer: { outcome: Outcome } | { thrown: string }) =>
           'thrown' in answer ? fail(new Error(answer.thrown)) : resolve(answer.outcome),
         );
+        stopListening = () => {
+          signal.removeEventListener('abort', late);
+          child.off('exit', ended).removeAllListeners('message');
+        };
         child.send(task, fail);
       });
     } finally {
-      settled.abort();
+      stopListening();
       this.idle = setTimeout(() => void this.destroy(), this.options.idleMs).unref();
     }
   }

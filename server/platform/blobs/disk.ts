@@ -1,4 +1,4 @@
-import { open, rm, writeFile } from 'node:fs/promises';
+import { open, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { makeFolder, renameForGood } from '../durable.ts';
@@ -26,7 +26,10 @@ export class DiskBlobs implements BlobStore {
 
   async open(hash: string): Promise<Readable | undefined> {
     try {
-      return (await open(join(this.folder, blobPath(hash)))).createReadStream();
+      const file = join(this.folder, blobPath(hash));
+      // Told no end, a stream takes two buffers of 64 KB even for the smallest file.
+      const end = Math.max((await stat(file)).size - 1, 0);
+      return (await open(file)).createReadStream({ end });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
       throw error;
