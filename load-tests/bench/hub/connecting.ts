@@ -17,7 +17,7 @@ function longLeaderboard() {
   return { source: 'crowd', prior: 'light', settledCrowdFights: fights.length, standings };
 }
 
-/** Connections a second, each with a snapshot of 100 models, beside stock socket.io with none. */
+/** Connections a second, each with a snapshot of 100 models, beside stock socket.io with and without. */
 export async function measureConnecting(rig, { quick }) {
   const storage = { DATABASE_URL: (await durablePostgres(rig)).url };
   const stock = await startStock(rig, { connections: 1 });
@@ -26,7 +26,9 @@ export async function measureConnecting(rig, { quick }) {
     `insert into leaderboards values ('duels', 0, '${JSON.stringify(longLeaderboard())}')`,
   );
   await own.goLive();
-  const runs = [stock, own].map(({ crowd, port, greeting, pid }) => async () => {
+  const greeter = { ...(await startStock(rig, { connections: 1 })), greeting: own.greeting };
+  await greeter.server.greetWith({ leaderboard: longLeaderboard() });
+  const runs = [stock, greeter, own].map(({ crowd, port, greeting, pid }) => async () => {
     const [count, cpu] = [quick ? 300 : 5000, cpuMeter(pid)];
     const perSecond = await crowd.connect(port, count, greeting);
     const cpuEach = cpu() / count;
@@ -36,13 +38,16 @@ export async function measureConnecting(rig, { quick }) {
   });
   const results = await inTurns(quick ? 1 : 7, runs);
   printTable(
-    ['stock socket.io', 'Blindpick'].map((name, at) => ({
+    ['stock socket.io', 'stock, with a snapshot', 'Blindpick'].map((name, at) => ({
       Server: name,
       'Connections a second': results[at].spread('perSecond'),
       'CPU each, µs': results[at].spread('cpuEach'),
       'Bytes each': results[at].bytesEach,
     })),
   );
-  const share = ratios('perSecond', results[1], results[0]);
-  printTable([target.atLeast(1, 'Rate, Blindpick ÷ stock', share)]);
+  const against = (at) => ratios('perSecond', results[2], results[at]);
+  printTable([
+    target.atLeast(1, 'Rate, Blindpick ÷ stock', against(0)),
+    target.atLeast(1, 'Rate, Blindpick ÷ stock with a snapshot', against(1)),
+  ]);
 }

@@ -110,6 +110,7 @@ export async function startStock(rig, { connections, push }) {
   const audience = await gatherCrowd(rig, server, { port, connections, greeting: '40' });
   return {
     ...audience,
+    server,
     pid,
     async reveal() {
       const at = Date.now() + BASELINE_LEAD_MS;

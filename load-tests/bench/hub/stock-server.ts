@@ -17,6 +17,8 @@ offer({
     return server.address().port;
   },
 
+  greetWith: (snapshot) => void io.on('connection', (socket) => socket.emit('snapshot', snapshot)),
+
   async revealAt(instant, { payload, base64 }) {
     const reveal = payload ?? Buffer.from(base64, 'base64');
     await systemClock.until(instant, new AbortController().signal);
