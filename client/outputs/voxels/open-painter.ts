@@ -1,7 +1,9 @@
-import { SIDES } from '../../../shared/ballots/choices.ts';
 import type { Painter, PainterNews } from './painter.ts';
 import { StillPainter } from './still-painter.ts';
 import { WebGlPainter } from './webgl-painter.ts';
+
+/** One for each build of a fight. */
+const MOST_SPARES = 2;
 
 /** Painters that were started ahead, and that no view has taken yet. */
 const spares = new Set<WebGlPainter>();
@@ -16,7 +18,7 @@ function startPainter(): WebGlPainter | undefined {
 
 /** Starting WebGL takes a phone about as long as fetching a fight, so the two are done at once. */
 export function startPaintersAhead(): void {
-  while (spares.size < SIDES.length) {
+  while (spares.size < MOST_SPARES) {
     const spare = startPainter();
     if (!spare) return;
     spare.news = { lost: () => spares.delete(spare) && spare.dispose() };
