@@ -23,6 +23,8 @@ export class RatingsSender {
 
   /** Notes that this viewer is being given the present standings in some other way. */
   noteGiven(viewer: Connection): void {
+    // Older standings that are still queued would otherwise be noted after these, and sent before.
+    viewer.catchUp();
     this.given.set(viewer, this.leaderboard.value);
   }
 

@@ -1,5 +1,9 @@
 import { expect, it } from 'vitest';
+import { RatingsSender } from '../../../server/duels/broadcast/ratings-sender.ts';
 import { fightTallies } from '../../../server/duels/leaderboard/store.ts';
+import { Viewers } from '../../../server/duels/viewers.ts';
+import { Connection } from '../../../server/platform/hub/connection.ts';
+import { Frame } from '../../../server/platform/hub/frame.ts';
 import { changesBetween, withChanges } from '../../../shared/duels/leaderboard/changes.ts';
 import { MINUTE } from '../../../shared/platform/time.ts';
 import { rateFights } from '../../../shared/ratings/fights.ts';
@@ -43,6 +47,35 @@ it('keeps a long table current by its changed rows, and ends with the exact bars
   await expect.poll(() => changesBetween(onPage(), program.last('ratings'))).toEqual([]);
   expect(onPage()).not.toEqual(page.snapshot.leaderboard);
   expect([page.all('ratings'), program.all('rating-changes')]).toEqual([[], []]);
+});
+
+it('keeps a page exact that is greeted again while older changes wait for it', async () => {
+  const board = (x, y) => ({ standings: [x, y].map((rating) => ({ rating })) });
+  const feed = { value: board(1, 1) };
+  let page;
+  const write = ({ packets }) => {
+    for (const [name, news] of packets.map((packet) => JSON.parse(packet.slice(1))))
+      page = name === 'rating-changes' ? withChanges(page, news) : news;
+  };
+  const socket = { connected: true, handshake: { auth: { ratingChanges: true } } };
+  const [viewer, viewers] = [new Connection(socket, {}, 0, { write }), new Viewers(console)];
+  const sender = new RatingsSender(
+    { settings: { RATINGS_MBIT_PER_SECOND: Infinity } },
+    viewers,
+    feed,
+  );
+  const greet = () => (sender.noteGiven(viewer), viewer.write(Frame.of('snapshot', feed.value)));
+  viewers.join(viewer);
+  greet();
+
+  feed.value = board(2, 1);
+  const sending = sender.send();
+  feed.value = board(2, 2);
+  greet();
+  await sending;
+  feed.value = board(3, 1);
+  await sender.send();
+  expect(page).toEqual(feed.value);
 });
 
 it('sends only rows that moved enough to see, and the whole table if more than rows changed', () => {
