@@ -28,7 +28,11 @@ export class ShowDirectory {
     const options = { name: 'shows', everyMs: SECOND, topics: ['shows', 'rulings'] } as const;
     this.reactions = new Reactions(platform, 'shows');
     this.loop = new Loop(platform, { ...options, sleeps: true }, (alarm) => this.follow(alarm));
-    new Loop(platform, { name: 'show counts', everyMs: COUNT_MS }, () => this.count(this.shows));
+    new Loop(platform, { name: 'show counts', everyMs: COUNT_MS }, () => {
+      // A hub may die between a command and its notice, and a hall cannot wait a minute to hear.
+      if (this.shows.some(({ isAttended }) => isAttended)) this.loop.wake();
+      return this.count(this.shows);
+    });
     new Loop(platform, { name: 'show boards', everyMs: SECOND }, () => this.readBoards(this.shows));
     new Loop(platform, { name: 'show names', everyMs: SECOND, sleeps: true }, () =>
       this.readNames(),

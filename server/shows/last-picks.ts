@@ -13,6 +13,7 @@ import { notLocked, obey } from './commands.ts';
 import { closesAtOf, currentRound } from './phases.ts';
 import type { Workshop } from './rounds.ts';
 import { latestState } from './store.ts';
+import type { Round } from './tables.ts';
 
 /** By fight, when the oldest pick or guess that is not stored yet arrived. */
 type WaitingSince = Record<string, number>;
@@ -32,7 +33,8 @@ declare module '../platform/database/database.ts' {
 }
 
 /** A hub that has not reported for this long is taken for dead, until it reports again. */
-const SILENT_SINCE = sql<Date>`now() - interval '5 seconds'`;
+const SILENCE_MS = 5 * SECOND;
+const SILENT_SINCE = sql<Date>`now() - ${sql.lit(SILENCE_MS)} * interval '1 millisecond'`;
 /** After the database has been away, every hub looks silent until its next report. */
 const LEAST_PATIENCE_MS = 2 * SECOND;
 /** Ends the wait for a hub that reports and never catches up, as when its clock is far behind. */
@@ -123,7 +125,7 @@ export class LastPicks {
       await obey(this.workshop, series, { action: 'lock', fightId: round.id });
       round = await this.openRound(series);
     }
-    if (round) await this.untilStored(round.id, closesAtOf(round));
+    if (round) await this.untilStored(round);
   }
 
   private async openRound(series: string) {
@@ -131,8 +133,12 @@ export class LastPicks {
     return round?.status === 'opened' ? round : undefined;
   }
 
-  private async untilStored(fightId: string, closesAt: number): Promise<void> {
+  private async untilStored(round: Round): Promise<void> {
     const { database, changes, clock, log } = this.platform;
+    const [fightId, closesAt] = [round.id, closesAtOf(round)];
+    // Hubs are silent between rounds, so only their silence since the opening counts.
+    const openForMs = clock.now() - (round.openedAt?.getTime() ?? 0);
+    const patienceMs = Math.max(LEAST_PATIENCE_MS, SILENCE_MS - openForMs);
     const began = performance.now();
     const isBehind = () => (this.waitingSince()[fightId] ?? clock.now()) < closesAt;
     while (isBehind() || (await this.isAnotherBehind(fightId, closesAt))) {
@@ -140,7 +146,7 @@ export class LastPicks {
       if (waitedMs > MOST_PATIENCE_MS) {
         return log.warn({ fightId }, "A hub did not store a round's last picks in time.");
       }
-      if (waitedMs > LEAST_PATIENCE_MS) {
+      if (waitedMs > patienceMs) {
         await database.deleteFrom('showHubs').where('seenAt', '<', SILENT_SINCE).execute();
       }
       changes.announce('last-picks');

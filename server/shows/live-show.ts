@@ -77,12 +77,16 @@ export class LiveShow {
   ) {
     const room = () => new Room(platform.log, { latestOnly: LATEST_ONLY });
     this.rooms = { phones: room(), screens: room(), remotes: room() };
-    this.told = this.view;
     this.followTimer();
+    this.told = this.view;
   }
 
   get state(): ShowState {
     return this.latest.state;
+  }
+
+  get isAttended(): boolean {
+    return Object.values(this.rooms).some(({ size }) => size > 0);
   }
 
   /** The number of the last ruling that this hub knows of. */
@@ -176,8 +180,9 @@ export class LiveShow {
   }
 
   private publish(): void {
-    const { view } = this;
+    // The timer comes first, or the lock could fall after the view is taken and leave no timer.
     this.followTimer();
+    const { view } = this;
     if (isDeepStrictEqual(view, this.told)) return;
     this.told = view;
     this.tell('show', view, 'screens', 'remotes', 'phones');

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
+import { quietly } from '../../server/platform/database/writes.ts';
 import { WRONG_CODES_PER_MINUTE } from '../../server/shows/directory.ts';
 import { verify } from '../../server/wiring/verify.ts';
 import { splitFiles, unsealPair } from '../../shared/fights/seal.ts';
@@ -54,6 +55,19 @@ describe('a show', () => {
     expect((await arena.connect()).snapshot.leaderboard).toEqual(ratings);
     const stored = await dumpDatabase(arena);
     expect(devices.filter((device) => stored.includes(device))).toEqual([]);
+  });
+
+  it('tells a hall of a change whose notice was lost', async () => {
+    const arena = await openArena({ workers: false });
+    // While the clock stands still, no sleep ends by itself.
+    const now = arena.clock.now();
+    arena.clock.now = () => now;
+    const phone = await (await openShow(arena)).phone();
+    const unannounced = quietly(arena.platform.database).updateTable('shows');
+    for (const step of [101, 102, 103]) {
+      await unannounced.set({ step, title: `Step ${step}` }).execute();
+      await arena.stepUntil(() => phone.last('show')?.title).toBe(`Step ${step}`);
+    }
   });
 
   it('gives no name and no split by any route until the result', async () => {
