@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { writeValue } from '../../server/platform/arena-values.ts';
 import { CATCH_UP_MS } from '../../server/platform/changes.ts';
@@ -102,13 +103,13 @@ it('lets every frequent loop of an arena that nobody uses fall asleep', async ()
   clock.every = (everyMs, tick) => every(everyMs, everyMs < 30 * SECOND ? tick : () => {});
   const { platform } = await openArena({ clock });
   const queries = vi.spyOn(platform.database.getExecutor(), 'executeQuery');
-  const queriesInOneRound = async () => {
+  // Many rounds, since a loop that is awake is silent while it rests or waits for an answer.
+  const queriesInManyRounds = async () => {
     queries.mockClear();
-    clock.step();
-    await new Promise(setImmediate);
+    for (let round = 0; round < 30; round++) await delay(50, clock.step());
     return queries.mock.calls.map(([{ sql }]) => sql);
   };
-  await expect.poll(queriesInOneRound).toEqual([]);
+  await expect.poll(queriesInManyRounds).toEqual([]);
 });
 
 describeWith(['initdb', 'redis-server'], 'a brief lease', () => {
