@@ -10,6 +10,24 @@ const OTHER_PAGES = ['console', 'overlay'];
 /** Other sites load this one, so its address never changes. */
 const SCRIPT_TAG = 'script-tag';
 
+const isForCrowd = (file: string) => CROWD_PAGES.some((page) => file.includes(`/${page}-`));
+
+/**
+ * Has Chromium compile a crowd's script on another thread while it downloads, and not a function at
+ * a time while the visitor waits. The comment counts only as a file's first line.
+ */
+const compileAhead: Plugin = {
+  name: 'compile-ahead',
+  generateBundle: {
+    order: 'post',
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && isForCrowd(file.fileName))
+          file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
+
 /** Writes NAME.br and NAME.gz beside each script and style, so that no visitor waits for that. */
 const precompress: Plugin = {
   name: 'precompress',
@@ -19,8 +37,7 @@ const precompress: Plugin = {
       const path = join(dir, name);
       const bytes = await readFile(path);
       // The two higher levels save a further twelfth, and take ten times as long.
-      const isForCrowd = CROWD_PAGES.some((page) => name.includes(`/${page}-`));
-      const params = { [constants.BROTLI_PARAM_QUALITY]: isForCrowd ? 11 : 9 };
+      const params = { [constants.BROTLI_PARAM_QUALITY]: isForCrowd(name) ? 11 : 9 };
       await writeFile(`${path}.br`, await promisify(brotliCompress)(bytes, { params }));
       await writeFile(`${path}.gz`, await promisify(gzip)(bytes, { level: 9 }));
     };
@@ -51,7 +68,7 @@ const builds = {
 
 export default defineConfig({
   root: 'client',
-  plugins: [precompress],
+  plugins: [compileAhead, precompress],
   builder: {},
   environments: Object.fromEntries(
     Object.entries(builds).map(([name, rolldownOptions]) => [

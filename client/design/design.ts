@@ -4,6 +4,8 @@ import { brand } from '../platform/brand.ts';
 import './base.css';
 import './controls.css';
 
+// Asked for before the first layout would, so that a slow link is free again for the fight's file.
+document.fonts.load("1rem 'Bricolage Grotesque Variable'").catch(() => undefined);
 guardAim();
 
 if (brand.accent) {

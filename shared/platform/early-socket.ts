@@ -18,6 +18,8 @@ export const EARLY_SOCKET_SCRIPT = `{
     const heard = [];
     socket.onopen = socket.onmessage = (event) => heard.push(event);
     window.earlySocket = { socket, heard };
+    // The first look at storage waits for the disk, which costs nothing now.
+    try { localStorage.length; } catch {}
   };
   if (top === self) open();
   else new IntersectionObserver((seen) => seen.at(-1).isIntersecting && open()).observe(document.documentElement);

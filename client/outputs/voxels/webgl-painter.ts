@@ -17,6 +17,21 @@ const WHOLE_CANVAS = { x: 0, y: 0, width: 1, height: 1 };
 const VERTEX_BYTES = VERTEX_LENGTH * Float32Array.BYTES_PER_ELEMENT;
 const LENS = 1 / Math.tan(FIELD_OF_VIEW / 2);
 
+const EXTENSIONS = ['KHR_parallel_shader_compile', 'OES_element_index_uint', 'WEBGL_lose_context'];
+
+/**
+ * Babylon turns on every extension that it knows, and waits for the graphics card at each, which is
+ * most of an engine's start. This one's context offers only the few that a painter uses.
+ */
+class LeanEngine extends ThinEngine {
+  protected override _sharedInit(canvas: HTMLCanvasElement): void {
+    super._sharedInit(canvas);
+    const turnOn = this._gl.getExtension.bind(this._gl) as (name: string) => unknown;
+    const getExtension = (name: string) => (EXTENSIONS.includes(name) ? turnOn(name) : null);
+    Object.assign(this._gl, { getExtension });
+  }
+}
+
 interface Mesh {
   moment: Moment;
   vertices: DataBuffer;
@@ -36,7 +51,7 @@ export class WebGlPainter implements Painter {
 
   constructor(readonly canvas: HTMLCanvasElement) {
     const options = { alpha: true, stencil: false, loseContextOnDispose: true };
-    this.engine = new ThinEngine(canvas, true, options);
+    this.engine = new LeanEngine(canvas, true, options);
     this.engine.onContextLostObservable.add(() => this.news?.lost());
     this.engine.onContextRestoredObservable.add(() => this.news?.restored?.());
     this.effect = this.engine.createEffect(
