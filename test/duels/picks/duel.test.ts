@@ -104,12 +104,11 @@ describeWith(['chromium'], 'the duel page', () => {
     );
     const scripts = [...new Set(requests.filter((url) => url.endsWith('.js')))];
     expect(scripts).toHaveLength(1);
-    const sizes = await Promise.all(
-      scripts.map(async (url) => gzipSync(await (await fetch(url)).text()).length),
-    );
-    const total = sizes.reduce((sum, size) => sum + size, 0);
-    expect(total).toBeGreaterThan(50_000);
-    expect(total).toBeLessThanOrEqual(130_000);
+    const script = await (await fetch(scripts[0])).text();
+    expect(script.split('\n', 1)).toEqual(['//# allFunctionsCalledOnLoad']);
+    const size = gzipSync(script).length;
+    expect(size).toBeGreaterThan(50_000);
+    expect(size).toBeLessThanOrEqual(130_000);
   });
 
   it('fits a phone, resends a pick made while the hub was away, and brings it back on reload', async () => {
