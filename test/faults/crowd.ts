@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { io } from 'socket.io-client';
 import { expect, onTestFinished } from 'vitest';
+import { withChanges } from '../../shared/duels/leaderboard/changes.ts';
 import { sha256Hex } from '../../shared/platform/digest.ts';
 import { smallFight } from '../support/builds.ts';
 import { newPerson } from '../support/client.ts';
@@ -12,6 +13,17 @@ export const FULL_CARD = Array.from({ length: 12 }, (_, slot) =>
 );
 
 let siteClient;
+
+/** A page is sent a row only once it has moved by enough to see. */
+const asShown = ({ standings, ...rest }) => ({
+  ...rest,
+  standings: standings.map((row) => ({
+    ...row,
+    rating: Math.round(10 * row.rating),
+    low: Math.round(row.low),
+    high: Math.round(row.high),
+  })),
+});
 
 /** The site's own client code, and notes on what passes over its socket. */
 class Viewer {
@@ -45,6 +57,9 @@ class Viewer {
     socket.on('reveal', ({ key }) => Object.assign(this.seen, { key, keyAt: Date.now() }));
     socket.on('tick', (tick) => Object.assign(this.seen, tick));
     socket.on('ratings', (leaderboard) => Object.assign(this.seen, { leaderboard }));
+    socket.on('rating-changes', (changes) => {
+      this.seen.leaderboard = withChanges(this.seen.leaderboard, changes);
+    });
     const emitWithAck = socket.emitWithAck.bind(socket);
     socket.emitWithAck = (name, request) => {
       if (name === 'pick') this.sent++;
@@ -118,7 +133,9 @@ export async function expectNothingLost({ viewers }, edition, { query, read }) {
       const latest = await read('/leaderboard');
       const rated = latest.standings.filter(({ competitor }) => competitor.startsWith('lab/m'));
       const fights = rated.map((standing) => standing.fights);
-      const behind = viewers.filter(({ seen }) => !isDeepStrictEqual(seen.leaderboard, latest));
+      const behind = viewers.filter(
+        ({ seen }) => !isDeepStrictEqual(asShown(seen.leaderboard), asShown(latest)),
+      );
       return { source: latest.source, fights, behind: behind.length };
     })
     .toEqual({ source: 'crowd', fights: [6, 6, 6, 6], behind: 0 });
