@@ -9,7 +9,8 @@ it('imports a large folder several files to a request, with each in its own slot
   const arena = await openArena({ workers: false });
   const files = {};
   for (const model of ['alder', 'birch'])
-    for (let at = 0; at < 100; at++) files[`Sums/${model}/${at}.md`] = `Tree ${model[0]} says ${at}.`;
+    for (let at = 0; at < 100; at++)
+      files[`Sums/${model}/${at}.md`] = `Tree ${model[0]} says ${at}.`;
   files['Sums/birch/41.md'] = '<!-- Only a note. -->';
   files['Sums/birch/42.md'] = 'x'.repeat(300_000);
   const flags = ['--draft', '--keep-going', '--url', arena.url];
@@ -37,7 +38,10 @@ it('answers for each file of a batch as it would for that file alone', async () 
   expect(await kept()).toHaveLength(0);
   expect(await arena.upload('/outputs/text/batch', body)).toEqual(checked);
   expect(await kept()).toHaveLength(2);
-  const [one, two] = [await arena.upload('/outputs/text', 'One'), await arena.upload('/outputs/text', 'Two')];
+  const [one, two] = [
+    await arena.upload('/outputs/text', 'One'),
+    await arena.upload('/outputs/text', 'Two'),
+  ];
   expect(checked.files).toEqual([one, { code: 'invalid', fault: expect.any(String) }, two, one]);
 
   const tooMany = pack(Array(BATCH.files + 1).fill('Three'));
