@@ -126,7 +126,11 @@ function openBareSocket(browser, editionId) {
 async function attend({ url, visit, editionId, bare }, progress) {
   const browser = new Browser(url, visit);
   let tab;
-  await browser.open(() => (tab = (bare ? openBareSocket : openSite)(browser, editionId)));
+  await browser.open(() => {
+    tab = (bare ? openBareSocket : openSite)(browser, editionId);
+    // The socket may fail before the page has loaded, which is reported below.
+    tab.revealed.catch(() => undefined);
+  });
   for (const [slot, { id, replay }] of (await tab.revealed).entries()) {
     await browser.fetch({ path: replay });
     if (slot === 0) progress.watchingAt.push(now());
