@@ -11,13 +11,12 @@ import { Ticker, type TickerParts } from './ticker.ts';
 import { wantsDuel } from '../viewers.ts';
 
 const TICK_MS = 500;
-const LONGEST_REST_MS = 2000;
+const SLOWEST_TICK_MS = 2000;
+/** With this many picks unanswered, ticks are at their slowest. Each answer carries its own split anyway. */
+const STORM_OF = 500;
 
-/**
- * Ticks thin out once they would take over a quarter of a hub's time, as in a very large crowd or
- * a storm of picks. Each pick's answer carries its own split anyway.
- */
-const restMs = (tookMs: number) => Math.min(Math.max(3 * tookMs, TICK_MS / 4), LONGEST_REST_MS);
+/** Ticks also thin out in a crowd so large that they would take over a quarter of a hub's time. */
+const restMs = (tookMs: number) => Math.min(Math.max(3 * tookMs, TICK_MS / 4), SLOWEST_TICK_MS);
 
 interface Parts extends TickerParts {
   leaderboard: Feed<Leaderboard>;
@@ -38,6 +37,7 @@ export async function broadcastToViewers(
   const ticker = new Ticker(platform, hub, parts, await serveRulings(platform, hub));
   const ratings = new RatingsSender(platform, viewers, leaderboard);
   let scheduleOwed = false;
+  let tickedAt = -Infinity;
   const sendSchedule = () => {
     scheduleOwed = false;
     viewers.send('schedule', schedule.value);
@@ -45,6 +45,9 @@ export async function broadcastToViewers(
 
   const options = { name: 'tick', everyMs: TICK_MS, restMs, sleeps: true };
   const ticking = new Loop(platform, options, async (alarm) => {
+    const inStorm = platform.activity.openRequests > STORM_OF;
+    if (inStorm && performance.now() < tickedAt + SLOWEST_TICK_MS) return alarm.stayAwake();
+    tickedAt = performance.now();
     if (viewers.size > 0) alarm.stayAwake();
     // The schedule, the tick and the ratings are queued in one turn, so that they share a write.
     await ticker.count().finally(() => scheduleOwed && sendSchedule());
