@@ -139,15 +139,14 @@ export async function measureEvening(rig, size) {
   ]);
 }
 
-/** The same evening with a much larger crowd, on the embedded database. */
+/** The same evening with a much larger crowd, on the embedded database. The last release never syncs it. */
 export async function measureSurge(rig, size) {
-  const [own, released] = await compare(rig, size, {
+  const [own] = await compare(rig, size, {
     Blindpick: { embedded: true, bare: true },
     'The last release': { embedded: true, bare: true, root: lastRelease() },
   });
   printTable([
     target.atMost(1000, "A pick's p99, ms", own.all('slowPickMs')),
-    target.atMost(0.5, 'p99, Blindpick ÷ last release', ratios('slowPickMs', own, released)),
     target.atLeast(1, 'Share of picks counted', own.counted / (3 * size.connections)),
   ]);
 }

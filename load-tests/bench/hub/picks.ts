@@ -45,7 +45,7 @@ export async function measurePicks(rig, { connections, quick }) {
   ]);
 }
 
-/** One process with no settings: hub, workers and the embedded database, which never fsyncs. */
+/** One process with no settings: hub, workers and the embedded database, which syncs every commit. */
 export async function measureEmbedded(rig, { connections, quick }) {
   const hub = await startBlindpick(rig, { connections });
   const rounds = quick ? 1 : 3;
