@@ -38,11 +38,10 @@ offer({
   /** `root` is the checkout of the release to run. */
   async start(root, environment, roles) {
     const built = (module) => import(`${root}/dist/server/${module}.js`);
-    // The first release keeps its settings in another folder.
     const { startArena } = await built('app');
-    const { readSettings } = await built('wiring/settings').catch(() => built('platform/settings'));
+    const { readSettings } = await built('wiring/settings');
     ({ BallotBox } = await built('ballots/ballot-box'));
-    // Earlier releases have no rooms, and are never run as a baseline of ticks.
+    // The last release keeps its rooms elsewhere, and is never run as a baseline of ticks.
     ({ Room } = await built('audience/room').catch(() => ({})));
     ({ cast } = BallotBox.prototype);
     sendEach = Room?.prototype.sendEach;

@@ -51,7 +51,7 @@ export async function startBlindpick(
 ) {
   // The embedded database has a thread of its own, and is meant to have a core for it.
   const { api: server, pid } = await rig.start('arena-server', storage ? 'server' : 'all');
-  // The first release trusts no proxy unless it is told to.
+  // The last release trusts no proxy unless it is told to.
   const settings = { PORT: '0', TRUST_PROXY: 'loopback', LOG_LEVEL: 'warn', ADMIN_TOKEN };
   const environment = { ...settings, DATA_DIR: rig.folder(), ...storage };
   const port = await server.start(root, environment, { hub: true, workers });
