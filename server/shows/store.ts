@@ -126,19 +126,24 @@ const LOBBY_IN_USE_MS = 30 * MINUTE;
  * A show may be made weeks ahead, so its code is given out only once it has begun or its lobby is in
  * use. A code shows nicknames beside scores, so that of a show with nicknames is never given out.
  */
-export function runningShows(database: Database, now: number): Promise<RunningShow[]> {
-  const hasArrivals = sql<boolean>`exists (select from show_players
-    where show_id = shows.id and joined_at > ${new Date(now - LOBBY_IN_USE_MS)})`;
+export function runningShows(
+  database: Database,
+  now: number,
+): Promise<(RunningShow & { runsUntil: Date })[]> {
+  const lobbyInUseUntil = sql`(
+    select coalesce(max(joined_at), '-infinity') + ${LOBBY_IN_USE_MS} * interval '1 millisecond'
+    from show_players where show_id = shows.id)`;
+  const runsUntil = sql<Date>`
+    least(ends_at, case when live_at is null then ${lobbyInUseUntil} end)`;
   return database
     .selectFrom('shows')
-    .select(['title', sql<string>`code`.as('code')])
+    .select(['title', sql<string>`code`.as('code'), runsUntil.as('runsUntil')])
     .where(IS_LISTED)
     .where('status', '=', 'live')
     .where('doorOpen', '=', true)
     .where('nicknames', '=', false)
     .where('code', 'is not', null)
-    .where(sql<boolean>`(live_at is not null or ${hasArrivals})`)
-    .where('endsAt', '>', new Date(now))
+    .where(runsUntil, '>', new Date(now))
     .orderBy(sql`live_at desc nulls last, serial desc`)
     .limit(RUNNING_SHOWN)
     .execute();

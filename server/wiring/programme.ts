@@ -23,8 +23,7 @@ async function readProgramme(
   const { database, clock, settings } = platform;
   const offered = settings.SECTIONS;
   const shows = offered.includes('shows') ? await runningShows(database, clock.now()) : [];
-  // A show leaves the front page by the clock.
-  if (shows.length > 0) alarm.stayAwake();
+  alarm.at(...shows.map(({ runsUntil }) => runsUntil.getTime()));
   const [seasons, leagues] = [await openedSeasons(database), await listLeagues(database)];
   const hasOwn: Record<Section, boolean> = {
     duels: schedule.value.edition?.sample === false,
@@ -42,7 +41,7 @@ async function readProgramme(
   const sections = offered.filter(
     (section) => section === home || hasOwn[section] || (isFresh && hasSample[section]),
   );
-  return { sections, shows };
+  return { sections, shows: shows.map(({ title, code }) => ({ title, code })) };
 }
 
 /** Tells the site's pages what is on. It rides in the snapshot, so it costs a viewer no request. */

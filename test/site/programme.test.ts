@@ -1,5 +1,6 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { MINUTE } from '../../shared/platform/time.ts';
+import { MINUTE, SECOND } from '../../shared/platform/time.ts';
 import { beginLeague } from '../league/operator.ts';
 import { openSeason, planOf, voterAt } from '../seasons/seasons.ts';
 import { openArena, openCluster } from '../support/arena.ts';
@@ -44,6 +45,28 @@ it('offers a listed show in its lobby, for as long as people are arriving', asyn
   await show.phone();
   await arena.stepUntil(() => told().shows).toEqual([{ title: 'Meetup', code: show.code }]);
   arena.clock.advance(30 * MINUTE);
+  await arena.stepUntil(() => told().shows).toEqual([]);
+});
+
+it('sleeps while a show is offered, and wakes when its lobby falls out of use', async () => {
+  const arena = await openArena({ workers: false });
+  const told = await watchProgramme(arena);
+  await (await openShow(arena)).phone();
+  await arena.stepUntil(() => told().shows).toHaveLength(1);
+  const [{ joinedAt }] = await arena.query('select joined_at from show_players');
+  // The clock stands still from here, so that no sleep can end by its own length.
+  let now = joinedAt.getTime() + 30 * MINUTE - SECOND;
+  arena.clock.now = () => now;
+  const passes = [];
+  arena.platform.activity.observer = (_kind, name) => passes.push(name);
+  const passesAfterStep = async () => {
+    passes.length = 0;
+    arena.clock.step();
+    return delay(SECOND, passes);
+  };
+  await expect.poll(passesAfterStep).not.toContain('programme');
+  expect(told().shows).toHaveLength(1);
+  now += SECOND + 1;
   await arena.stepUntil(() => told().shows).toEqual([]);
 });
 
