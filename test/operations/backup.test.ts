@@ -1,10 +1,12 @@
 import { createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { get, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { VoterKeys } from '../../server/ballots/voter-keys.ts';
 import { restoreBackup } from '../../server/operations/backup/restore.ts';
 import { sendBackup } from '../../server/operations/backup/save.ts';
@@ -18,7 +20,7 @@ import { readSettings } from '../../server/wiring/settings.ts';
 import { openArena } from '../support/arena.ts';
 import { smallFight } from '../support/builds.ts';
 import { blindpick } from '../support/cli.ts';
-import { newPerson } from '../support/client.ts';
+import { ADMIN_TOKEN, newPerson } from '../support/client.ts';
 import { describeWith } from '../support/programs.ts';
 import { queryAt } from '../support/servers.ts';
 import { openShow, showAt } from '../support/shows.ts';
@@ -61,6 +63,22 @@ async function migratedTo(version) {
   );
   return storage;
 }
+
+it('cuts off a download that has stalled, and lets go of the rows that it kept aside', async () => {
+  const arena = await openArena({ storage: embeddedStorage(), workers: false });
+  // More than the system's buffers hold.
+  await openBlobs(arena.platform.settings).put(randomBytes(30_000_000));
+  const limit = vi.spyOn(ServerResponse.prototype, 'setTimeout');
+  onTestFinished(() => limit.mockRestore());
+  const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
+  const [download] = await once(get(`${arena.url}/api/v1/admin/backup`, { headers }), 'response');
+  const sideTables = () => arena.query(`select from pg_tables where schemaname ~ 'backup'`);
+  expect(await sideTables()).toHaveLength(1);
+  // Shortens the limit that the route has set.
+  limit.mock.contexts[0].socket.setTimeout(50);
+  await expect.poll(sideTables).toEqual([]);
+  await expect(buffer(download)).rejects.toThrow('aborted');
+});
 
 describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
   it('carries a running embedded arena to PostgreSQL and back, whole', async () => {
@@ -118,6 +136,11 @@ describeWith(['initdb', 'redis-server'], 'backup and restore', () => {
       );
       await arena.query(`update arena_values set name = name || '!' where name ~ '^\\d*[45]$'`);
       await arena.query(`update models set former_names = '{}'`);
+      // New rows then take the places of those that are gone.
+      await arena.query('vacuum arena_values');
+      await arena.query(
+        `insert into arena_values select -n, 'new' from generate_series(1, 9000) n`,
+      );
     });
     expect(contentOf(during)).toEqual(contentOf(bytes));
     expect(await arena.query(`select from pg_namespace where nspname ~ 'backup'`)).toEqual([]);
