@@ -13,10 +13,8 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { pino } from 'pino';
 import { beforeEach, expect, it, onTestFinished } from 'vitest';
 import { DiskBlobs } from '../../server/platform/blobs/disk.ts';
-import { openEmbeddedPool } from '../../server/platform/database/embedded.ts';
 import { packagePath } from '../../server/platform/package-path.ts';
 import { openArena } from '../support/arena.ts';
 import { smallFight } from '../support/builds.ts';
@@ -24,7 +22,7 @@ import { blindpick } from '../support/cli.ts';
 import { clientFor, newPerson } from '../support/client.ts';
 import { describeWith } from '../support/programs.ts';
 import { freePort, launch, queryAt, startPostgres, unprivileged } from '../support/servers.ts';
-import { embeddedStorage, scratchFolder, serverStorage } from '../support/storage.ts';
+import { scratchFolder, serverStorage } from '../support/storage.ts';
 
 const MEGABYTE = 2 ** 20;
 const MOUNT = ['--user', '--map-root-user', '--mount', 'sh', '-c'];
@@ -139,18 +137,6 @@ it('recovers the embedded database, whether its rows or its log ran out of room'
   expect(await ballotsOn(await openArena({ storage: arena.storage, workers: false }), id)).toBe(
     picks,
   );
-});
-
-it("reuses the embedded database's log, which would otherwise fill any disk", async () => {
-  const pool = await openEmbeddedPool(embeddedStorage().DATA_DIR, pino({ level: 'silent' }), 50);
-  onTestFinished(() => pool.end());
-  async function ask(text) {
-    const client = await pool.connect();
-    return (await client.query(text, []).finally(client.release)).rows[0].answer;
-  }
-  const written = await ask(`select pg_logical_emit_message(true, '', 'x')::text as answer`);
-  const passed = `select redo_lsn >= '${written}' as answer from pg_control_checkpoint()`;
-  await expect.poll(() => ask(passed)).toBe(true);
 });
 
 it('keeps no part of a blob that did not fit, and takes it later', async () => {

@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { messages, PGlite } from '@electric-sql/pglite';
 import { DurableFiles } from './embedded-files.ts';
+import { KeptPlans } from './embedded-plans.ts';
 import { serveThread } from './lasting-thread.ts';
 
 /** PGlite fills its buffers at the start, and the default 128 MB only repeats the system's cache. */
@@ -15,9 +16,12 @@ const START = [
   ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
   // Viewers need the process's other open files.
   ...['-c', 'max_files_per_process=100'],
+  // Picks wait while a table is analysed, and the default sample takes six times as long.
+  ...['-c', 'default_statistics_target=10'],
 ];
 
 let database: PGlite;
+let plans: KeptPlans;
 let crash: Error | undefined;
 
 /** After a PANIC, as on a full disk, PGlite would spin for ever on the next message. */
@@ -47,13 +51,14 @@ const api = {
       throw new Error(cause ?? error.message);
     });
     stopAtCrash();
+    plans = new KeptPlans(database);
   },
 
   /** Failures come back as values, since a thrown error loses its SQLSTATE between threads. */
   async query(text: string, parameters: unknown[]) {
     try {
       const began = performance.now();
-      const { rows, affectedRows = 0 } = await database.query(text, parameters);
+      const { rows, affectedRows = 0 } = await plans.query(text, parameters);
       return { rows, affectedRows, ms: performance.now() - began };
     } catch (error) {
       const { message, code } = error as Error & { code?: string };

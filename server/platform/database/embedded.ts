@@ -12,6 +12,7 @@ import { makeFolder, renameForGood, syncTree } from '../durable.ts';
 import { packagePath } from '../package-path.ts';
 import { runningStopwatch } from '../stopwatch.ts';
 import type { EmbeddedApi } from './embedded-thread.ts';
+import { keepUp } from './embedded-upkeep.ts';
 import { startThread } from './lasting-thread.ts';
 
 const ENGINE = 'server/platform/database/embedded-thread';
@@ -97,7 +98,7 @@ type Engine = Awaited<ReturnType<typeof startEngine>>;
 export async function openEmbeddedPool(
   dataFolder: string,
   log: Logger,
-  checkpointEveryMs = MINUTE,
+  upkeepEveryMs = MINUTE,
 ): Promise<PostgresPool> {
   const lock = await lockFolder(dataFolder);
   const folder = databaseFolder(dataFolder);
@@ -137,12 +138,11 @@ export async function openEmbeddedPool(
     throw error;
   };
 
-  // PGlite makes no checkpoints by itself, so its log would grow until the disk was full.
-  const checkpoints = setInterval(() => {
-    connection
-      .runExclusive(() => engine && queryOn(engine)('checkpoint', []))
-      .catch((error: unknown) => log.error({ error }, 'A checkpoint failed.'));
-  }, checkpointEveryMs).unref();
+  const runAlone = (statement: string) =>
+    connection.runExclusive(() => (engine && !ended ? queryOn(engine)(statement, []) : undefined));
+  const upkeep = setInterval(() => {
+    keepUp(runAlone).catch((error: unknown) => log.error({ error }, 'Database upkeep failed.'));
+  }, upkeepEveryMs).unref();
 
   return {
     async connect() {
@@ -159,7 +159,7 @@ export async function openEmbeddedPool(
     },
     async end() {
       ended = true;
-      clearInterval(checkpoints);
+      clearInterval(upkeep);
       await connection
         .runExclusive(() => engine?.api.close())
         .finally(() => engine?.stop())
