@@ -28,6 +28,18 @@ const compileAhead: Plugin = {
   },
 };
 
+/** Names the voxels' script in a crowd's HTML, inside a template so that the page chooses when to fetch it. */
+const nameRenderer: Plugin = {
+  name: 'name-renderer',
+  transformIndexHtml(_html, { bundle = {} }) {
+    const file = Object.keys(bundle).find((name) => /-voxels-.*\.js$/.test(name));
+    const link = { tag: 'link', attrs: { rel: 'modulepreload', href: `/${file}` } };
+    return file
+      ? [{ tag: 'template', attrs: { id: 'renderer' }, children: [link], injectTo: 'head-prepend' }]
+      : [];
+  },
+};
+
 /** Writes NAME.br and NAME.gz beside each script and style, so that no visitor waits for that. */
 const precompress: Plugin = {
   name: 'precompress',
@@ -50,11 +62,14 @@ const ENCODERS_NOTICE =
   '/*! Holds Mediabunny (MPL-2.0, https://github.com/Vanilagy/mediabunny) and the AAC encoder of FFmpeg (LGPL-2.1-or-later, https://ffmpeg.org), unchanged. */';
 
 /**
- * A first visit fetches one script and one stylesheet. Built with other pages, a page
- * would be cut into a file for each part that they share.
+ * A first visit fetches one script and one stylesheet, and then the voxels' script while the first
+ * runs. Built with other pages, a page would be cut into a file for each part that they share.
  */
 function buildAlone(page: string) {
-  const groups = [{ name: page, tags: ['$initial' as const] }];
+  const groups = [
+    { name: page, tags: ['$initial' as const] },
+    { name: `${page}-voxels`, test: /voxels[\\/]viewer\.ts$/ },
+  ];
   return { input: `client/${page}.html`, output: { codeSplitting: { groups } } };
 }
 
@@ -68,7 +83,7 @@ const builds = {
 
 export default defineConfig({
   root: 'client',
-  plugins: [compileAhead, precompress],
+  plugins: [compileAhead, nameRenderer, precompress],
   builder: {},
   environments: Object.fromEntries(
     Object.entries(builds).map(([name, rolldownOptions]) => [

@@ -2,7 +2,7 @@ import type { Task } from '@lit/task';
 import { html, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { SECOND } from '../../shared/platform/time.ts';
-import { messageOf, Outage } from '../platform/api.ts';
+import { messageOf, MissingScript, Outage } from '../platform/api.ts';
 import { arena, troubleOf } from '../platform/arena.ts';
 import { PageElement } from '../platform/element.ts';
 import { pauseAfter } from '../platform/retrying.ts';
@@ -84,7 +84,8 @@ export class TryAgain extends PageElement {
   }
 }
 
-export function failed(error: unknown, retry: () => unknown) {
+export function failed(error: unknown, tryAgain: () => unknown) {
+  const retry = error instanceof MissingScript ? () => location.reload() : tryAgain;
   return html`<div class="state" role="alert">
     ${mark}
     <p>${messageOf(error)}</p>

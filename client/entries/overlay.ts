@@ -1,6 +1,7 @@
 import '../design/design.ts';
 import { declareSafeZone } from '../design/safe-zone.ts';
 import '../streaming/overlay/stream-overlay.ts';
+import { preloadViewer } from '../outputs/viewers.ts';
 import { arena } from '../platform/arena.ts';
 import { pageShown } from '../outputs/shown.ts';
 
@@ -17,3 +18,5 @@ addEventListener('obsSourceVisibleChanged', ({ detail }) => {
 
 declareSafeZone();
 arena.connect({ onStage: true });
+// An overlay stays open for days, and after an upgrade this script would be gone.
+preloadViewer('voxels');

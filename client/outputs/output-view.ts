@@ -10,6 +10,8 @@ import { watchNearness } from './shown.ts';
 import { viewerOf } from './viewers.ts';
 import type { Viewing } from './viewing.ts';
 import './output-view.css';
+// The voxels' styles come with the page, so that their script is their only request.
+import './stage.css';
 
 /** Fetches a copy and what it needs, for a view that will ask soon and will report any failure. */
 export function preloadOutput(kind: Kind, url: string): void {

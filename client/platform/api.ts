@@ -13,6 +13,13 @@ export class Outage extends Refusal {
   }
 }
 
+/** Only a reload helps: browsers remember a failed import, and after an upgrade the old script is gone. */
+export class MissingScript extends Refusal {}
+
+export function missingScript(): never {
+  throw new MissingScript('unavailable', 'This page could not be loaded.');
+}
+
 async function fetchWhole(path: string, options?: RequestInit): Promise<[Response, Blob]> {
   const limitMs = path.startsWith('/api/v1/admin/') ? ADMIN_SILENCE_MS : SILENCE_MS;
   const patience = new AbortController();

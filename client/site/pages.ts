@@ -1,10 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { offeredPages, type PagePath } from '../../shared/site/pages.ts';
-import '../duels/archive/archive-page.ts';
 import '../duels/editions/duel-page.ts';
 import '../duels/editions/fight-page.ts';
-import '../duels/prompts/prompts-page.ts';
-import '../duels/leaderboard/leaderboard-page.ts';
 import { ratedModelPath } from '../duels/leaderboard/leaderboard.ts';
 import { brand } from '../platform/brand.ts';
 import { place } from '../platform/router.ts';
@@ -30,13 +27,24 @@ export const pages: Record<PagePath, Page> = {
     menu: 'duel',
     draw: () => html`<duel-page .news=${runningShows}></duel-page>`,
   },
-  '/prompts': { title: 'Prompts', menu: 'duel', draw: () => html`<prompts-page></prompts-page>` },
+  '/prompts': {
+    title: 'Prompts',
+    menu: 'duel',
+    load: () => import('../duels/prompts/prompts-page.ts'),
+    draw: () => html`<prompts-page></prompts-page>`,
+  },
   '/leaderboard': {
     title: 'Leaderboard',
     menu: 'duel',
+    load: () => import('../duels/leaderboard/leaderboard-page.ts'),
     draw: () => html`<leaderboard-page></leaderboard-page>`,
   },
-  '/archive': { title: 'Archive', menu: 'duel', draw: () => html`<archive-page></archive-page>` },
+  '/archive': {
+    title: 'Archive',
+    menu: 'duel',
+    load: () => import('../duels/archive/archive-page.ts'),
+    draw: () => html`<archive-page></archive-page>`,
+  },
   '/play': {
     title: 'Keep playing',
     load: () => import('./keep-playing.ts'),

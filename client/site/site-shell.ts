@@ -3,11 +3,11 @@ import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { formatCount } from '../../shared/platform/format.ts';
-import { Refusal } from '../../shared/platform/errors.ts';
 import { brandMark } from '../design/brand-mark.ts';
 import { crowd } from '../duels/schedule.ts';
 import '../duels/picks/late-picks.ts';
-import { empty, failed, loading } from '../design/states.ts';
+import { empty, whenLoaded } from '../design/states.ts';
+import { missingScript } from '../platform/api.ts';
 import { arena, troubleOf } from '../platform/arena.ts';
 import { brand } from '../platform/brand.ts';
 import { PageElement } from '../platform/element.ts';
@@ -35,7 +35,7 @@ export class SiteShell extends PageElement {
   private readonly connection = this.watch(arena.status);
   private readonly script = new Task(this, {
     args: () => [this.path],
-    task: async ([page]) => page && (await pages[page].load?.()),
+    task: async ([page]) => page && (await pages[page].load?.().catch(missingScript)),
   });
 
   constructor() {
@@ -85,14 +85,6 @@ export class SiteShell extends PageElement {
     if (!page) return notFound();
     const drawn = () => keyed(id, pages[page].draw(id));
     if (!pages[page].load) return drawn();
-    return this.script.render({
-      pending: () => loading(),
-      complete: drawn,
-      // Browsers remember a failed import, and after an upgrade the old script is gone anyway.
-      error: () =>
-        failed(new Refusal('unavailable', 'This page could not be loaded.'), () =>
-          location.reload(),
-        ),
-    });
+    return whenLoaded(this.script, drawn);
   }
 }

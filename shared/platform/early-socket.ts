@@ -6,7 +6,7 @@ export interface EarlySocket {
 
 /**
  * Written into a crowd's pages, so that a socket's round trips pass while the page's script
- * downloads. A widget waits until it is scrolled to. The script sets `earlySocket` to false once it
+ * downloads, and the voxels' script follows it at once. A widget's socket waits until it is scrolled to. The script sets `earlySocket` to false once it
  * has connected, with or without this socket.
  */
 export const EARLY_SOCKET_SCRIPT = `{
@@ -21,6 +21,9 @@ export const EARLY_SOCKET_SCRIPT = `{
     // The first look at storage waits for the disk, which costs nothing now.
     try { localStorage.length; } catch {}
   };
+  // Asked for once the stylesheet is in, the renderer follows the script and does not slow it.
+  const fetchRenderer = () => document.head.append(document.getElementById('renderer').content);
+  document.addEventListener('load', fetchRenderer, { capture: true, once: true });
   if (top === self) open();
   else new IntersectionObserver((seen) => seen.at(-1).isIntersecting && open()).observe(document.documentElement);
 }`;

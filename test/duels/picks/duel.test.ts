@@ -103,12 +103,27 @@ describeWith(['chromium'], 'the duel page', () => {
       new Set([new URL(arena.url).host]),
     );
     const scripts = [...new Set(requests.filter((url) => url.endsWith('.js')))];
-    expect(scripts).toHaveLength(1);
-    const script = await (await fetch(scripts[0])).text();
-    expect(script.split('\n', 1)).toEqual(['//# allFunctionsCalledOnLoad']);
-    const size = gzipSync(script).length;
-    expect(size).toBeGreaterThan(50_000);
-    expect(size).toBeLessThanOrEqual(130_000);
+    expect(scripts).toHaveLength(2);
+    for (const [at, mostBytes] of [75_000, 50_000].entries()) {
+      const script = await (await fetch(scripts[at])).text();
+      expect(script.split('\n', 1)).toEqual(['//# allFunctionsCalledOnLoad']);
+      expect(gzipSync(script).length).toBeLessThanOrEqual(mostBytes);
+    }
+  });
+
+  it("takes no pick while the renderer's script is missing, and gets it at the next try", async () => {
+    const arena = await openArena();
+    await arena.goLive([COLORED_FIGHT]);
+    const { page } = await openPage(PHONE);
+    await page.route(/-voxels-/, (route) => route.abort());
+    await page.goto(arena.url);
+    await page.getByText('This page could not be loaded.').first().waitFor();
+    expect(await pickButton(page, 'A').isEnabled()).toBe(false);
+
+    await page.unroute(/-voxels-/);
+    await page.getByRole('button', { name: 'Try again' }).last().click();
+    await pickButton(page, 'A').click();
+    await expectBuildsDrawn(page);
   });
 
   it('fits a phone, resends a pick made while the hub was away, and brings it back on reload', async () => {
