@@ -12,7 +12,7 @@ import { commitmentOf, fileDigest } from '../../../shared/fights/commitment.ts';
 import { KINDS } from '../../../shared/outputs/kinds.ts';
 import { notedSchema, redactedName } from '../../../shared/open-data/redaction.ts';
 import { HIDDEN_CAPTION } from '../../../shared/outputs/masking.ts';
-import { gridListing } from '../../../shared/outputs/voxels/build.ts';
+import { replayBuild } from '../../../shared/outputs/voxels/build.ts';
 import { operationSchema } from '../../../shared/outputs/voxels/operations.ts';
 import { Scene } from '../../../shared/outputs/voxels/scene.ts';
 import { checkCommitment } from '../../fights/verify.ts';
@@ -21,7 +21,11 @@ import type { Bundle } from '../../open-data/verify/chain.ts';
 import type { RemoteArena } from '../../open-data/verify/remote.ts';
 import { checkServedFiles } from '../../open-data/verify/served-files.ts';
 
-const compiledOperations = z.compile(operationSchema);
+const SHORTCUTS = {
+  scene: new Scene(z.compile(operationSchema)),
+  hash: (listing: Uint8Array) => createHash('sha256').update(listing).digest('hex'),
+  withStages: false,
+};
 
 const opens = (fight: OpenedFight) => commitmentOf({ ...fight, fightId: fight.id });
 
@@ -85,11 +89,8 @@ async function checkBuilds(
       }
       await checkServedFiles(audit, label, `${model} in fight ${fight.id}`, { original, copy });
     } else {
-      // `replayBuild` would also work out the stages, and hash in JavaScript as a browser must.
-      const scene = new Scene(compiledOperations);
-      for (const { ops } of calls) scene.apply(ops);
-      const sha256 = createHash('sha256').update(gridListing(scene.grid)).digest('hex');
-      if (sha256 === replayHash && scene.blocks === blocks) continue;
+      const replayed = replayBuild(calls, SHORTCUTS);
+      if (replayed.sha256 === replayHash && replayed.blocks === blocks) continue;
       fault(`replaying ${model} does not give the build that is stated`);
     }
   }

@@ -5,6 +5,7 @@ import { isRecord } from '../../platform/json.ts';
 const NAMED_COLORS = new Map(Object.entries(colorNames));
 
 function readColor(text: string): number | undefined {
+  if (/^#[0-9a-f]{6}$/i.test(text)) return parseInt(text.slice(1), 16);
   const compact = text.replace(/[\s_-]/g, '').toLowerCase();
   const named = NAMED_COLORS.get(compact);
   if (named) return (named[0] << 16) | (named[1] << 8) | named[2];
@@ -58,7 +59,8 @@ export function readOperation(
   schema = operationSchema,
 ): { operation: Operation } | { problem: string } {
   if (!isRecord(raw)) return { problem: 'it must be an object with an "op"' };
-  const parsed = schema.safeParse({ ...raw, op: lowered(raw.op) });
+  const op = lowered(raw.op);
+  const parsed = schema.safeParse(op === raw.op ? raw : { ...raw, op });
   if (parsed.success) return { operation: parsed.data };
   const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}`);
   return { problem: problems.join('; ') };

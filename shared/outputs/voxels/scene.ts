@@ -18,6 +18,12 @@ export class Scene {
   /** A caller with many builds may give the schema compiled, which a page's security policy forbids. */
   constructor(private readonly schema = operationSchema) {}
 
+  emptied(): this {
+    this.grid.fill(EMPTY);
+    this.blocks = this.overCap = 0;
+    return this;
+  }
+
   apply(rawOperations: readonly unknown[]): CallReport {
     const overCapBefore = this.overCap;
     const problems = rawOperations.flatMap((raw, index) => this.applyOne(raw, index) ?? []);

@@ -3,7 +3,7 @@ import { bySide } from '../../../shared/ballots/choices.ts';
 import { commitmentOf } from '../../../shared/fights/commitment.ts';
 import { unsealReplay } from '../../../shared/fights/seal.ts';
 import { HOUSE_PROMPTS } from '../../../shared/duels/prompts/house.ts';
-import { gridDigest } from '../../../shared/outputs/voxels/build.ts';
+import { gridDigest } from '../../../shared/outputs/voxels/digest.ts';
 import { gridAfter } from '../../../shared/outputs/voxels/stages.ts';
 import { rateFights } from '../../../shared/ratings/fights.ts';
 import expected from '../../outputs/voxels/expected.json';

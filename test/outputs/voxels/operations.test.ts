@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { gridDigest, replayBuild } from '../../../shared/outputs/voxels/build.ts';
+import { replayBuild } from '../../../shared/outputs/voxels/build.ts';
+import { gridDigest } from '../../../shared/outputs/voxels/digest.ts';
 import { describeGrid } from '../../../shared/outputs/voxels/describe.ts';
 import { Scene } from '../../../shared/outputs/voxels/scene.ts';
 import { gridAfter } from '../../../shared/outputs/voxels/stages.ts';
