@@ -7,8 +7,12 @@ export const MAX_JSON_DEPTH = 200;
 
 export function nestsTooDeep(value: unknown, levelsLeft = MAX_JSON_DEPTH): boolean {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return false;
+  if (levelsLeft === 0) return true;
   const inner: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  return levelsLeft === 0 || inner.some((each) => nestsTooDeep(each, levelsLeft - 1));
+  for (const each of inner) {
+    if (typeof each === 'object' && nestsTooDeep(each, levelsLeft - 1)) return true;
+  }
+  return false;
 }
 
 /** Parses text as often as it was encoded. What is not JSON, or nests too deep, gives undefined. */

@@ -92,7 +92,7 @@ function prepareFit(tallies: readonly FightTally[], prior: Prior) {
     }
     return fitLogStrengths(comparisons, start);
   };
-  return { settled, names, fit };
+  return { settled, names, prior, fit };
 }
 
 /** The ratings of `rateFights` without their intervals, at a small fraction of the cost. */
@@ -121,9 +121,12 @@ function resampledBars({ settled, names, fit }: ReturnType<typeof prepareFit>, l
 }
 
 /** Always under the light prior, since the full one pulls a seldom seen model to the middle. */
-function lightMargins(tallies: readonly FightTally[]) {
-  const { settled, names, fit } = prepareFit(tallies, 'light');
-  return fightMargins(fightDesign(settled, names, priorWeightOf('light', names.length)), fit());
+function lightMargins(
+  { settled, names, prior }: ReturnType<typeof prepareFit>,
+  logs: Float64Array,
+) {
+  const start = prior === 'light' ? logs : prepareFit(settled, 'light').fit();
+  return fightMargins(fightDesign(settled, names, priorWeightOf('light', names.length)), start);
 }
 
 function recordsIn(settled: readonly FightTally[]) {
@@ -153,7 +156,7 @@ function fittedDoubts(
 ): Doubts {
   const isResampled = kind === 'resampled';
   const isTooLarge = isResampled && prepared.names.length > MAX_COMPETITORS_FOR_INTERVALS;
-  const margins = isTooLarge ? undefined : lightMargins(prepared.settled);
+  const margins = isTooLarge ? undefined : lightMargins(prepared, logs);
   const bars = margins && !isResampled ? fightIntervals(margins) : resampledBars(prepared, logs);
   return { bars, ranks: (number) => margins?.ranks(number) };
 }
