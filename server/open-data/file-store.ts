@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import type { Database, Json } from '../platform/database/database.ts';
+import { inPieces } from '../platform/file-pieces.ts';
 
 declare module '../platform/database/database.ts' {
   interface Tables {
@@ -16,22 +17,14 @@ const PIECE_BYTES = 1024 * 1024;
 
 export type Content = string | AsyncIterable<string>;
 
-async function* inPieces(content: Content): AsyncGenerator<Buffer> {
-  let rest = Buffer.alloc(0);
-  for await (const text of typeof content === 'string' ? [content] : content) {
-    rest = Buffer.concat([rest, Buffer.from(text)]);
-    for (; rest.length >= PIECE_BYTES; rest = rest.subarray(PIECE_BYTES)) {
-      yield rest.subarray(0, PIECE_BYTES);
-    }
-  }
-  yield rest;
-}
-
 export async function storeFile(database: Database, content: Content) {
   const whole = createHash('sha256');
   const pieces: string[] = [];
   let bytes = 0;
-  for await (const piece of inPieces(content)) {
+  for await (const piece of inPieces(
+    typeof content === 'string' ? [content] : content,
+    PIECE_BYTES,
+  )) {
     const sha256 = createHash('sha256').update(piece).digest('hex');
     await database
       .insertInto('bundlePieces')

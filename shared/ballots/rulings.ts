@@ -54,7 +54,8 @@ export class RulingBook {
   /** The network key to publish, from the stored one or from one published under other rulings. */
   networkKeyOf(ballot: Record<'networkKey' | 'voterKey', string | null>): string | null {
     const network = ballot.networkKey && networkOf(ballot.networkKey);
-    return network && this.vouched.has(network) ? vouchedKey(network, ballot.voterKey) : network;
+    const isVouchedFor = network && this.vouched.size > 0 && this.vouched.has(network);
+    return isVouchedFor ? vouchedKey(network, ballot.voterKey) : network;
   }
 
   reasonAgainst(ballotId: string, fightId: string): RuledReason | null {

@@ -81,6 +81,10 @@ export class CsvReader {
     this.parser = new Papa.Parser({ delimiter: header?.separator, fastMode: false });
   }
 
+  get isBetweenRows(): boolean {
+    return this.waiting === '';
+  }
+
   write(piece: string): void {
     // The last piece's row is finished apart, so that this whole piece need not be copied onto it.
     const firstLine = piece.indexOf('\n') + 1;

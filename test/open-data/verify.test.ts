@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -13,7 +14,7 @@ import { openArena } from '../support/arena.ts';
 import { blindpick } from '../support/cli.ts';
 import { scratchFolder } from '../support/storage.ts';
 import { Forgery } from './forgery.ts';
-import { MODELS, play, playStory } from './story.ts';
+import { idsOf, MODELS, play, playStory, rule } from './story.ts';
 
 async function faultsOf(source, options) {
   const { faults } = await verify(source.folder ?? source, { chain: 'duels', ...options });
@@ -38,8 +39,11 @@ async function lyingAt(hub, path, change) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-test('an arena is read through a redirect, packed or not, and never past a limit', async () => {
-  const text = 'ballot\n'.repeat(50_000);
+test.each([
+  ['a small file', 'ballot\n'.repeat(50_000)],
+  ['a file that is small only when packed', 'ballot\n'.repeat(2_000_000)],
+  ['a large file', randomBytes(2 ** 20).toString('hex')],
+])('%s is read through a redirect, packed or not, and never past a limit', async (_, text) => {
   const server = createServer(({ url }, response) => {
     if (url === '/moved') return response.writeHead(308, { location: '/packed' }).end();
     if (url === '/plain') return response.end(text);
@@ -117,6 +121,39 @@ test('an arena verifies by its address, and not if it serves anything else', asy
     });
   expect(await faultsOf(await busyFor(3))).toBe('');
   expect(await faultsOf(await busyFor(4))).toContain('answered 429');
+});
+
+test('served votes that mostly repeat their bundles are still held to every line and ruling', async () => {
+  const hub = await openArena({ workers: false });
+  const card = (picks) => [['lab/alder', 'lab/birch', picks, picks]];
+  const long = await play(hub, 'A long evening', card(300));
+  const short = await play(hub, 'A short evening', card(3));
+  await hub.pick(long.fights[0].id, 'a');
+  await play(hub, 'Another evening', card(3));
+  await play(hub, 'Tonight', card(0));
+  const faultsIf = async (change) => faultsOf(await lyingAt(hub, '/data/votes.csv', change));
+  const atLine = (number, change) => (text) =>
+    text
+      .split('\n')
+      .flatMap((line, at) => (at + 1 === number ? change(line) : line))
+      .join('\n');
+  const turned = (line) => line.replace(/,([ab]),/, (_, side) => (side === 'a' ? ',b,' : ',a,'));
+
+  expect(await faultsIf((text) => text.replaceAll('\n', '\r\n'))).toBe('');
+  for (const line of [2, 400, 601, 603, 614]) {
+    expect(await faultsIf(atLine(line, turned))).toMatch(/has choice/);
+    expect(await faultsIf(atLine(line, () => []))).toMatch(/was dropped/);
+    expect(await faultsIf(atLine(line, (own) => [own, own]))).toMatch(/moved|in no bundle/);
+    expect(await faultsIf(atLine(line, (own) => `${own},`))).toContain(`line ${line}: it has 15`);
+  }
+  const renamed = (text) => text.replace('competitor_a,competitor_b', 'competitor_b,competitor_a');
+  expect(await faultsIf(renamed)).toMatch(/ballot 1 of \w+ has competitor_a/);
+
+  const unruled = await (await fetch(`${hub.url}/data/votes.csv`)).text();
+  await rule(hub, { kind: 'exclude', ballotIds: idsOf([long.picks[0][400]]) });
+  await rule(hub, { kind: 'void', fightId: short.fights[0].id });
+  expect(await faultsOf(hub.url)).toBe('');
+  expect(await faultsIf(() => unruled)).toMatch(/has counted "true"/);
 });
 
 test('every forgery of a downloaded chain fails, with its cause named', async () => {

@@ -69,7 +69,7 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
   }
   const { arena } = audit;
   const rulings = arena && (await audit.within('rulings', () => servedRulings(arena, bundles)));
-  const record = new DuelRecord([...rulingsOf.flat(), ...(rulings ?? [])], audit);
+  const record = new DuelRecord(rulingsOf.flat(), rulings ?? [], audit);
   const withoutFile: OpenedFight[] = [];
 
   for (const [index, bundle] of bundles.entries()) {
@@ -90,6 +90,12 @@ export const checkDuels: ChainCheck = async (bundles, audit) => {
   }
   record.ruleOnReceipts();
   if (!arena || !rulings) return;
-  const published = { rulings: record.rulings, withoutFile, fights: record.fightsUnder(rulings) };
+  const { asBundled } = record;
+  const published = {
+    rulings: record.rulings,
+    withoutFile,
+    fights: record.servedFights(),
+    asBundled,
+  };
   await checkServed(bundles, { arena, rulings }, published, audit);
 };

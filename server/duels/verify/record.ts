@@ -30,18 +30,23 @@ export class DuelRecord {
   readonly rulings: Ruling[] = [];
   /** With their picks under `rulings`. */
   readonly fights: PublishedFight[] = [];
+  /** The sound bundles in which the served rulings change no ballot, and no receipt is for one. */
+  readonly asBundled = new Set<Bundle>();
   private readonly book = new RulingBook();
+  private readonly servedBook: RulingBook;
   private readonly editions = new Set<string>();
   private readonly weighed: WeighedFight[] = [];
   /** The ballot ids and network keys that any ruling names. */
   private readonly named: Set<string>;
 
   constructor(
-    everyRuling: Ruling[],
+    bundled: Ruling[],
+    served: Ruling[],
     private readonly audit: Audit,
   ) {
+    this.servedBook = new RulingBook(served);
     this.named = new Set(
-      everyRuling.flatMap(({ networkKey, ballotIds }) => networkKey ?? ballotIds),
+      [...bundled, ...served].flatMap(({ networkKey, ballotIds }) => networkKey ?? ballotIds),
     );
   }
 
@@ -57,8 +62,12 @@ export class DuelRecord {
       fights.map((fight) => [fight.id, { fight, scales: new Scales(), ruled: [] }]),
     );
     const keys = new Numbering();
+    const { receipts, faults } = this.audit;
+    let isAsBundled = true;
     await recountBallots(bundle, pairings, this.audit, (ballot) => {
       const { ballotId, fightId, choice, reason, position } = ballot;
+      isAsBundled &&= ruledAgain(ballot, this.servedBook) === ballot;
+      if (receipts.size > 0 && receipts.has(ballotId)) isAsBundled = false;
       if (ruledAgain(ballot, this.book).reason !== reason) {
         this.audit.fault(
           'ruling',
@@ -80,6 +89,7 @@ export class DuelRecord {
         fight?.ruled.push({ ...pick, ballotId: detached(ballotId), network: detached(network) });
       }
     });
+    if (isAsBundled && faults.length === 0) this.asBundled.add(bundle);
     const own = [...weighing.values()].map(({ fight, scales, ruled }) => ({
       fight,
       scales: scales.keepingOnly(ruled),
@@ -117,8 +127,7 @@ export class DuelRecord {
     }
   }
 
-  fightsUnder(rulings: Ruling[]): PublishedFight[] {
-    const book = new RulingBook(rulings);
-    return this.weighed.map((fight) => countedUnder(book, fight));
+  servedFights(): PublishedFight[] {
+    return this.weighed.map((fight) => countedUnder(this.servedBook, fight));
   }
 }

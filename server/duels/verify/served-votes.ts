@@ -4,7 +4,7 @@ import type { Audit } from '../../open-data/verify/audit.ts';
 import type { Bundle } from '../../open-data/verify/chain.ts';
 import { ruledAgain } from '../../open-data/verify/recount.ts';
 import { bytesOf, type RemoteArena } from '../../open-data/verify/remote.ts';
-import { readVotePages } from '../../open-data/verify/votes-file.ts';
+import { VoteCursor } from '../../open-data/verify/vote-cursor.ts';
 import { piecesOf } from '../../platform/file-pieces.ts';
 
 /** A file that follows the record as it stands, and so can be newer than the bundles. */
@@ -15,12 +15,6 @@ export interface ServedFile {
   book: RulingBook;
   /** Whether the edition has been published since the bundles were fetched. */
   closedMeanwhile: (editionId: string) => Promise<boolean>;
-}
-
-async function* pagesIn(bundles: Bundle[]): AsyncGenerator<PublishedBallot[], undefined> {
-  for (const bundle of bundles) {
-    yield* readVotePages(piecesOf(bundle.pathOf('votes.csv')), 'votes.csv');
-  }
 }
 
 const nameOf = ({ position, contestId }: PublishedBallot) => `ballot ${position} of ${contestId}`;
@@ -43,41 +37,61 @@ function differenceOf(served: PublishedBallot, bundled: PublishedBallot, book: R
   return `${nameOf(served)} has ${column} ${values}`;
 }
 
-/** The first way in which a served `votes.csv` is not these bundles' ballots under the rulings. */
+/**
+ * The first way in which a served `votes.csv` is not these bundles' ballots under the rulings.
+ * `asBundled` has the bundles whose own lines it should repeat, which need not be read again if it does.
+ */
 export async function servedVotesDifference(
   bundles: Bundle[],
+  asBundled: ReadonlySet<Bundle>,
   { arena, path, book, closedMeanwhile }: ServedFile,
   { receipts }: Audit,
 ): Promise<string | undefined> {
-  const expected = pagesIn(bundles);
+  const served = new VoteCursor(bytesOf(await arena.get(path)), path);
+  const receiptOf = ({ ballotId }: PublishedBallot) => receipts.size > 0 && receipts.get(ballotId);
   let ahead: PublishedBallot[] = [];
-  async function turnPage() {
-    ahead = (await expected.next()).value?.reverse() ?? [];
+
+  async function nextServed(mostLines?: number) {
+    for (let page; ahead.length === 0 && (page = await served.read(mostLines));) {
+      // Picks made after the close never count, and are in this file alone.
+      for (const late of page.filter(({ reason }) => reason === 'closed')) {
+        const receipt = receiptOf(late);
+        if (receipt) receipt.ballot ??= late;
+      }
+      ahead = page.filter(({ reason }) => reason !== 'closed').reverse();
+    }
     return ahead.pop();
   }
-  const pages = readVotePages(bytesOf(await arena.get(path)), path);
-  try {
-    for await (const page of pages) {
-      for (const ballot of page) {
-        const receipt = receipts.size > 0 && receipts.get(ballot.ballotId);
-        if (ballot.reason === 'closed') {
-          // Picks made after the close never count, and are in this file alone.
-          if (receipt) receipt.ballot ??= ballot;
-          continue;
-        }
-        const bundled = ahead.pop() ?? (await turnPage());
-        if (!bundled) {
-          const isNew = await closedMeanwhile(ballot.contestId);
-          return isNew ? undefined : `${nameOf(ballot)} is in no bundle`;
-        }
+
+  async function differenceFrom(own: VoteCursor, mayPass: boolean) {
+    for (;;) {
+      if (mayPass && ahead.length === 0 && (await own.passWith(served))) continue;
+      const page = await own.read();
+      if (!page) return undefined;
+      let left = page.length;
+      for (const bundled of page) {
+        const ballot = ahead.pop() ?? (await nextServed(left));
+        left--;
+        if (!ballot) return `${nameOf(bundled)} was dropped`;
         const difference = differenceOf(ballot, bundled, book);
         if (difference) return difference;
+        const receipt = receiptOf(ballot);
         if (receipt) receipt.ballot = ballot;
       }
     }
-    const left = ahead.pop() ?? (await turnPage());
-    return left && `${nameOf(left)} was dropped`;
+  }
+
+  try {
+    for (const bundle of bundles) {
+      const own = new VoteCursor(piecesOf(bundle.pathOf('votes.csv')), 'votes.csv');
+      const mayPass = asBundled.has(bundle);
+      const difference = await differenceFrom(own, mayPass).finally(() => own.close());
+      if (difference) return difference;
+    }
+    const extra = await nextServed();
+    if (!extra || (await closedMeanwhile(extra.contestId))) return undefined;
+    return `${nameOf(extra)} is in no bundle`;
   } finally {
-    await expected.return(undefined);
+    await served.close();
   }
 }

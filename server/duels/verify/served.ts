@@ -16,6 +16,7 @@ interface Published {
   withoutFile: OpenedFight[];
   /** With their picks under the served rulings. */
   fights: PublishedFight[];
+  asBundled: ReadonlySet<Bundle>;
 }
 
 const pathOf = (name: string, [first]: Bundle[]) =>
@@ -67,6 +68,8 @@ export async function checkServed(
     const advice = ruledMeanwhile ? ' (a ruling was made during this check: run it again)' : '';
     audit.fault('served', path, difference + advice);
   }
-  await check('votes.csv', (file) => servedVotesDifference(bundles, file, audit));
+  await check('votes.csv', (file) =>
+    servedVotesDifference(bundles, published.asBundled, file, audit),
+  );
   await check('fights.csv', (file) => servedFightsDifference(published.fights, file));
 }

@@ -18,6 +18,9 @@ import { bytesOf, MAX_JSON_BYTES, type RemoteArena } from './remote.ts';
 /** A file may be a little longer than its manifest says, so that `verify` can tell what changed. */
 const SLACK_BYTES = 1024 * 1024;
 
+/** A year has thousands of small files, each of which would wait for its own round trip. */
+const FILES_AT_ONCE = 6;
+
 async function fetchBundle(
   arena: RemoteArena,
   folder: string,
@@ -41,13 +44,25 @@ async function fetchBundle(
   }
   await mkdir(join(folder, bundlePath(chain, bundle.number, '')), { recursive: true });
   const { manifest } = await readManifest(await fetchFile(MANIFEST_FILE, MAX_JSON_BYTES));
+  const wanted = new Map<string, number>();
   for (const { name, bytes } of manifest.files) {
-    if (!bundle.withheld.includes(name)) await fetchFile(name, bytes + SLACK_BYTES);
+    if (!bundle.withheld.includes(name)) wanted.set(name, bytes);
     // A redacted copy changes with each takedown, so an earlier one is never kept.
     const earlier = join(folder, bundlePath(chain, bundle.number, redactedName(name)));
     if (existsSync(earlier)) rmSync(earlier);
-    if (bundle.redacted.includes(name)) await fetchFile(redactedName(name), bytes + SLACK_BYTES);
+    if (bundle.redacted.includes(name)) wanted.set(redactedName(name), bytes);
   }
+  const left = [...wanted].reverse();
+  const fetchers = Array.from({ length: FILES_AT_ONCE }, async () => {
+    try {
+      for (let next; (next = left.pop());) await fetchFile(next[0], next[1] + SLACK_BYTES);
+    } finally {
+      left.length = 0;
+    }
+  });
+  // A failure waits for the others, since the folder may be removed after it.
+  await Promise.allSettled(fetchers);
+  await Promise.all(fetchers);
 }
 
 /** A copy from earlier is evidence, so it is never overwritten by a record that differs. */

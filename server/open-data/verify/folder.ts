@@ -23,9 +23,11 @@ export function parseJson<Schema extends z.ZodType>(bytes: Buffer, schema: Schem
   }
 }
 
+const versionedSchema = z.object({ format: z.int().positive() });
+
 /** The format comes first, so that a newer one is not reported as a heap of wrong fields. */
 function parseVersioned<Schema extends z.ZodType>(bytes: Buffer, schema: Schema, name: string) {
-  const { format } = parseJson(bytes, z.object({ format: z.int().positive() }), name);
+  const { format } = parseJson(bytes, versionedSchema, name);
   if (format <= BUNDLE_FORMAT) return parseJson(bytes, schema, name);
   throw new Refusal(
     'invalid',

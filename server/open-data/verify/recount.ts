@@ -7,7 +7,7 @@ import { Numbering } from '../../../shared/platform/numbering.ts';
 import { piecesOf } from '../../platform/file-pieces.ts';
 import type { Audit } from './audit.ts';
 import type { Bundle } from './chain.ts';
-import { readVotePages } from './votes-file.ts';
+import { votesTable } from './votes-file.ts';
 
 export const rulingsFileSchema = z.object({ rulings: z.array(rulingSchema) });
 
@@ -53,7 +53,7 @@ export async function recountBallots(
   const fault = (message: string) => audit.fault('ballot', bundle.label, message);
   let last = 0;
 
-  for await (const page of readVotePages(file, 'votes.csv')) {
+  for await (const page of votesTable('votes.csv').pages(file)) {
     for (const ballot of page) {
       const { position, fightId, ballotId, voterKey, competitors } = ballot;
       if (position !== last + 1) {

@@ -10,44 +10,55 @@ import { decodePieces, type Pieces } from '../../../shared/platform/decoding.ts'
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { unescapeCell } from '../../../shared/ratings/cells.ts';
 
-/** Gives a page of rows for each piece of the file, since waiting for each row would take longer than reading it. */
-async function* csvPages<Row>(
-  source: Pieces,
-  name: string,
-  needed: readonly string[],
-  readerFor: (header: string[]) => (cells: string[]) => Row,
-): AsyncGenerator<Row[]> {
-  let table: { width: number; read: (cells: string[]) => Row } | undefined;
-  let page: Row[] = [];
-  const csv = new CsvReader((cells) => {
-    if (!table) {
-      const missing = needed.find((column) => !cells.includes(column));
-      if (missing) refuse(`the column ${missing} is missing`);
-      return void (table = { width: cells.length, read: readerFor(cells) });
-    }
-    const { width, read } = table;
-    if (cells.length !== width) refuse(`it has ${cells.length} cells, and the header ${width}`);
-    page.push(read(cells));
-  });
-  function pagesAfter(step: () => void) {
-    page = [];
+/** Reads a CSV file exactly as an arena writes it. `name` is for its refusals. */
+class Table<Row> {
+  header: string[] = [];
+  private readRow: ((cells: string[]) => Row) | undefined;
+  private page: Row[] = [];
+  readonly csv = new CsvReader((cells) => this.take(cells));
+
+  constructor(
+    private readonly name: string,
+    private readonly needed: readonly string[],
+    private readonly readerFor: (header: string[]) => (cells: string[]) => Row,
+  ) {}
+
+  /** The rows that this text completes. No text means the end of the file. */
+  rowsAfter(text?: string): Row[] {
+    this.page = [];
     try {
-      step();
+      if (text === undefined) this.csv.end();
+      else this.csv.write(text);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      refuse(`${name}: line ${csv.line}: ${error.message}`);
+      refuse(`${this.name}: line ${this.csv.line}: ${error.message}`);
     }
-    return page.length > 0 ? [page] : [];
+    return this.page;
   }
-  for await (const piece of decodePieces(source)) yield* pagesAfter(() => csv.write(piece));
-  yield* pagesAfter(() => csv.end());
+
+  /** A page of rows for each piece of the file, since waiting for each row would take longer than reading it. */
+  async *pages(source: Pieces): AsyncGenerator<Row[]> {
+    for await (const piece of decodePieces(source)) yield this.rowsAfter(piece);
+    yield this.rowsAfter();
+  }
+
+  private take(cells: string[]): void {
+    if (!this.readRow) {
+      const missing = this.needed.find((column) => !cells.includes(column));
+      if (missing) refuse(`the column ${missing} is missing`);
+      [this.header, this.readRow] = [cells, this.readerFor(cells)];
+      return;
+    }
+    const width = this.header.length;
+    if (cells.length !== width) refuse(`it has ${cells.length} cells, and the header ${width}`);
+    this.page.push(this.readRow(cells));
+  }
 }
 
 function refuse(cause: string): never {
   throw new Refusal('invalid', cause);
 }
 
-/** The rows of a CSV file exactly as an arena writes it. `name` is for its refusals. */
 export async function* csvRows<Column extends string>(
   source: Pieces,
   name: string,
@@ -55,7 +66,7 @@ export async function* csvRows<Column extends string>(
 ) {
   const readerFor = (header: string[]) => (cells: string[]) =>
     Object.fromEntries(header.map((column, at) => [column, cells[at]])) as Record<Column, string>;
-  for await (const page of csvPages(source, name, needed, readerFor)) yield* page;
+  for await (const page of new Table(name, needed, readerFor).pages(source)) yield* page;
 }
 
 /** Files of earlier formats lack the browser and network keys. In the first, each voter key is a browser key. */
@@ -94,6 +105,4 @@ function ballotReader(header: string[]) {
   };
 }
 
-/** Reads back a `votes.csv` exactly as an arena writes it, in pages that are never empty. */
-export const readVotePages = (source: Pieces, name: string) =>
-  csvPages(source, name, NEEDED, ballotReader);
+export const votesTable = (name: string) => new Table(name, NEEDED, ballotReader);
