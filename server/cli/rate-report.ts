@@ -1,7 +1,7 @@
 import { counted } from '../../shared/platform/text.ts';
 import { MODELS_TO_PLACE, withPlaces } from '../../shared/ratings/fight-places.ts';
 import { barsUnder, FIGHTS_TO_RANK, type FightStanding } from '../../shared/ratings/fights.ts';
-import type { PairPValue } from '../../shared/ratings/glicko2-places.ts';
+import type { PairPValue } from '../../shared/ratings/p-values.ts';
 import { MAX_COMPETITORS_FOR_INTERVALS } from '../../shared/ratings/inference/fit.ts';
 import type { Method, RatingOptions, StandingOf } from '../../shared/ratings/methods.ts';
 import { csvLines, type Cell } from '../open-data/csv-lines.ts';

@@ -109,8 +109,8 @@ export async function runRate(file: string, flags: RateFlags): Promise<void> {
     const most = MAX_COMPETITORS_FOR_P_VALUES.toLocaleString('en');
     throw new Refusal('too-large', `--p-values takes at most ${most} competitors.`);
   }
-  const places = flags.pValues ? await import('../../shared/ratings/glicko2-places.ts') : undefined;
-  const pairs = places?.pValues(standings.filter((own) => 'rd' in own));
+  const tests = flags.pValues ? await import('../../shared/ratings/p-values.ts') : undefined;
+  const pairs = tests?.pValues(standings.filter((own) => 'rd' in own));
   if (report && study) {
     const { reportPage } = await import('../ratings/report/page.ts');
     const name = file === '-' ? 'standard input' : basename(file);

@@ -10,12 +10,7 @@ export {
   type FightTally,
   type Prior,
 } from '../../shared/ratings/fights.ts';
-export {
-  pValues,
-  type Glicko2Standing,
-  type PairPValue,
-  type Tier,
-} from '../../shared/ratings/glicko2-places.ts';
+export type { Glicko2Standing, Tier } from '../../shared/ratings/glicko2-places.ts';
 export { Glicko2Table, type Glicko2Options } from '../../shared/ratings/glicko2.ts';
 export { NoFiniteEffects } from '../../shared/ratings/inference/fit.ts';
 export type { Bias } from '../../shared/ratings/inference/margins.ts';
@@ -26,6 +21,7 @@ export {
   type RatingOptions,
   type StandingOf,
 } from '../../shared/ratings/methods.ts';
+export { pValues, type PairPValue } from '../../shared/ratings/p-values.ts';
 export type { PairResult } from '../../shared/ratings/pairs.ts';
 export { rate } from '../../shared/ratings/rate.ts';
 export {

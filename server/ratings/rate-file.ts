@@ -3,7 +3,6 @@ import { isSameName } from '../../shared/platform/names.ts';
 import { plainLine } from '../../shared/platform/text.ts';
 import {
   createRater,
-  RATERS,
   type Method,
   type Rated,
   type RatingOptions,
@@ -44,9 +43,7 @@ export async function studyFile<Name extends Method>(
   method: Name,
   { category, ...options }: RateFileOptions,
 ) {
-  const raters =
-    method in RATERS ? RATERS : (await import('../../shared/ratings/rate.ts')).EVERY_RATER;
-  const rater = createRater(raters, method, options);
+  const rater = createRater(method, options);
   const isInCategory = remembered((own) => isSameName(own, category ?? ''));
   const choices = { a: 0, b: 0, tie: 0, both_bad: 0 };
   let [ballots, unmeasured] = [0, 0];

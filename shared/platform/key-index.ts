@@ -56,6 +56,8 @@ export function numberIn<Value>(numbers: Map<Value, number>, value: Value): numb
   return number;
 }
 
+const homeOf = (high: number, low: number) => scrambled(Math.imul(high, 0x9e3779b1) ^ low);
+
 /** Numbers keys of two 32-bit halves from 0 as they come, in a fifth of the memory of a `Map`. */
 export class KeyIndex {
   size = 0;
@@ -85,11 +87,7 @@ export class KeyIndex {
   private slotOf(high: number, low: number): number {
     const { slots } = this;
     const last = slots.length - 1;
-    for (
-      let slot = scrambled(Math.imul(high, 0x9e3779b1) ^ low) & last;
-      ;
-      slot = (slot + 1) & last
-    ) {
+    for (let slot = homeOf(high, low) & last; ; slot = (slot + 1) & last) {
       const number = (slots[slot] ?? 0) - 1;
       if (number < 0 || (this.high(number) === high && this.low(number) === low)) return slot;
     }
@@ -99,9 +97,13 @@ export class KeyIndex {
     const halves = new Int32Array((this.size < SMALL ? 8 : 2) * this.halves.length);
     halves.set(this.halves);
     this.halves = halves;
-    this.slots = new Int32Array(halves.length);
+    const slots = (this.slots = new Int32Array(halves.length));
+    const last = slots.length - 1;
+    // The keys all differ, so each takes the first free slot without a look at the others.
     for (let number = 0; number < this.size; number++) {
-      this.slots[this.slotOf(this.high(number), this.low(number))] = number + 1;
+      let slot = homeOf(this.high(number), this.low(number)) & last;
+      while (slots[slot] !== 0) slot = (slot + 1) & last;
+      slots[slot] = number + 1;
     }
   }
 }

@@ -1,4 +1,3 @@
-import erfc from '@stdlib/math-base-special-erfc';
 import { compareCodeUnits } from '../platform/text.ts';
 import type { Glicko2Rating } from './glicko2-period.ts';
 
@@ -7,6 +6,8 @@ export type Tier = 'stable' | 'provisional' | 'unranked';
 export const PROVISIONAL = { decisive: 80, rd: 90 } as const;
 export const STABLE = { decisive: 200, rd: 60, promptShare: 0.9 } as const;
 export const SIGNIFICANCE = 0.05;
+/** The z-score whose two-sided p-value that is. */
+const SIGNIFICANT_Z = 1.959963984540054;
 
 export interface Glicko2Record extends Glicko2Rating {
   competitor: string;
@@ -28,28 +29,10 @@ export interface Glicko2Standing extends Glicko2Record {
   coverage: number;
 }
 
-export interface PairPValue {
-  a: string;
-  b: string;
-  p: number;
-}
+export type Estimate = Pick<Glicko2Rating, 'rating' | 'rd'>;
 
-type Estimate = Pick<Glicko2Rating, 'rating' | 'rd'>;
-
-/** Two-sided: the chance of a gap this wide between equals. */
-export function pValue(one: Estimate, other: Estimate): number {
-  const z = Math.abs(one.rating - other.rating) / Math.hypot(one.rd, other.rd);
-  return erfc(z / Math.SQRT2);
-}
-
-/** Every pair once, in the order given. */
-export function pValues(standings: readonly (Estimate & { competitor: string })[]): PairPValue[] {
-  return standings.flatMap((one, at) =>
-    standings
-      .slice(at + 1)
-      .map((other) => ({ a: one.competitor, b: other.competitor, p: pValue(one, other) })),
-  );
-}
+export const zScore = (one: Estimate, other: Estimate) =>
+  Math.abs(one.rating - other.rating) / Math.hypot(one.rd, other.rd);
 
 function tierOf(decisive: number, rd: number, coverage: number, stableRd: number): Tier {
   if (decisive < PROVISIONAL.decisive || rd > PROVISIONAL.rd) return 'unranked';
@@ -78,7 +61,7 @@ export function placed(
   let group: Glicko2Standing[] = [];
   ranked.forEach((standing, above) => {
     // Against every member, or a chain of near-ties would join the best to the worst.
-    if (group.some((member) => pValue(member, standing) < SIGNIFICANCE)) group = [];
+    if (group.some((member) => zScore(member, standing) > SIGNIFICANT_Z)) group = [];
     standing.place = above - group.length + 1;
     group.push(standing);
   });

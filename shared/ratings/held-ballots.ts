@@ -41,17 +41,25 @@ export class HeldBallots {
     this.rows.push(this.likenessOf(ballot, voter !== undefined).number, voter ?? 0, say);
   }
 
-  /** Hands over a range of the ballots in order, each with its weight as of the cap's last `reweigh`. */
+  /**
+   * Hands over a range of the ballots in order, each with its weight as of the cap's last `reweigh`.
+   * Those with one `likeness` differ only in who cast them, so what was looked up for one serves the rest.
+   */
   handOver(
     from: number,
     until: number,
-    take: (ballot: RatedBallot, weight: number, voter?: number) => void,
+    take: (
+      ballot: RatedBallot,
+      weight: number,
+      voter: number | undefined,
+      likeness: number,
+    ) => void,
   ): void {
     const { rows, likenesses, cap } = this;
     for (let row = from; row < until; row++) {
       const likeness = likenesses[rows.at(row, LIKENESS)];
       const voter = likeness?.hasVoter ? rows.at(row, VOTER) : undefined;
-      if (likeness) take(likeness.ballot, cap.weightOf(rows.at(row, SAY)), voter);
+      if (likeness) take(likeness.ballot, cap.weightOf(rows.at(row, SAY)), voter, likeness.number);
     }
   }
 

@@ -5,7 +5,7 @@ import type { RatedBallot } from './ballot.ts';
 import { FightTallies } from './fight-tallies.ts';
 import { isSettled, rateFights, type FightStanding, type Prior } from './fights.ts';
 import type { Glicko2Standing } from './glicko2-places.ts';
-import type { Glicko2Options } from './glicko2.ts';
+import { Glicko2Table, type Glicko2Options } from './glicko2.ts';
 import { HeldBallots } from './held-ballots.ts';
 import { competitorsIn, PairTally } from './pairs.ts';
 import { rateReferenceField, type ReferenceFieldStanding } from './reference-field.ts';
@@ -39,7 +39,7 @@ export interface Rated<Standing> extends Partial<Omit<Findings, 'standings'>> {
 }
 
 /** Takes ballots one at a time. Ask for its results once, after the last. */
-export interface Rater<Standing> {
+interface Rater<Standing> {
   add(ballot: RatedBallot): void;
   /** For a ballot that is not rated, but uses up some of its network's say. */
   passOver?(ballot: RatedBallot): void;
@@ -48,7 +48,7 @@ export interface Rater<Standing> {
 }
 
 /** Only the last ballot settles the cap, so ballots are held from the first network key on. */
-export function capped<Standing>(
+function capped<Standing>(
   count: Pick<Study, 'add'>,
   results: () => Rated<Standing>,
 ): Rater<Standing> {
@@ -63,16 +63,13 @@ export function capped<Standing>(
     passOver: (ballot) => void cap.add(ballot),
     results() {
       cap.reweigh();
-      held.handOver(0, held.length, (ballot, weight, voter) => count.add(ballot, weight, voter));
+      held.handOver(0, held.length, count.add.bind(count));
       return results();
     },
   };
 }
 
-export type Raters = { [Name in Method]?: (options: RatingOptions) => Rater<StandingOf[Name]> };
-
-/** `EVERY_RATER` adds `glicko2`. */
-export const RATERS: Raters = {
+const RATERS: { [Name in Method]: (options: RatingOptions) => Rater<StandingOf[Name]> } = {
   fights({ prior, resample }) {
     const tallies = new FightTallies();
     return {
@@ -84,6 +81,10 @@ export const RATERS: Raters = {
         return { standings: rateFights(fights, prior, { resample }), unsettled };
       },
     };
+  },
+  glicko2(options) {
+    const table = new Glicko2Table(options);
+    return capped(table, () => ({ standings: table.standings(options) }));
   },
   'bradley-terry'(options) {
     const study = new Study(options);
@@ -102,11 +103,10 @@ export const RATERS: Raters = {
 };
 
 export function createRater<Name extends Method>(
-  raters: Raters,
   method: Name,
   options: RatingOptions = {},
 ): Rater<StandingOf[Name]> {
-  const rater = METHODS.includes(method) && raters[method]?.(options);
+  const rater = METHODS.includes(method) && RATERS[method](options);
   if (!rater) throw new Refusal('invalid', `The method must be one of ${METHODS.join(', ')}.`);
   if (options.bothBad !== 'tie') return rater;
   return {

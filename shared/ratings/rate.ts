@@ -1,25 +1,7 @@
-// Apart from the other methods, since the library behind Glicko-2's p-values takes as long to load as Node does.
 import { CHOICES } from '../ballots/choices.ts';
 import { Refusal } from '../platform/errors.ts';
 import type { RatedBallot } from './ballot.ts';
-import { Glicko2Table } from './glicko2.ts';
-import {
-  capped,
-  createRater,
-  RATERS,
-  type Method,
-  type Raters,
-  type RatingOptions,
-  type StandingOf,
-} from './methods.ts';
-
-export const EVERY_RATER: Raters = {
-  ...RATERS,
-  glicko2(options) {
-    const table = new Glicko2Table(options);
-    return capped(table, () => ({ standings: table.standings(options) }));
-  },
-};
+import { createRater, type Method, type RatingOptions, type StandingOf } from './methods.ts';
 
 /** Standings, best first, from counted ballots in the order in which they were cast. */
 export function rate<Name extends Method>(
@@ -27,7 +9,7 @@ export function rate<Name extends Method>(
   method: Name,
   options?: RatingOptions,
 ): StandingOf[Name][] {
-  const rater = createRater(EVERY_RATER, method, options);
+  const rater = createRater(method, options);
   for (const ballot of ballots) rater.add(checked(ballot));
   return rater.results().standings;
 }

@@ -68,8 +68,8 @@ export class Study {
     this.tally = new BallotTally({ controls, clusters: clusters ?? CLUSTERS, mayPool });
   }
 
-  add(ballot: RatedBallot, weight = 1, voter = voterOf(ballot)): void {
-    this.tally.add(ballot, weight, voter);
+  add(ballot: RatedBallot, weight = 1, voter = voterOf(ballot), likeness?: number): void {
+    this.tally.add(ballot, weight, voter, likeness);
   }
 
   /** Each pair once, in name order. */

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Glicko2Table, pValues, rate } from '../../server/ratings/index.ts';
 import { afterPeriod } from '../../shared/ratings/glicko2-period.ts';
-import { placed, pValue } from '../../shared/ratings/glicko2-places.ts';
+import { placed } from '../../shared/ratings/glicko2-places.ts';
+import { pValue } from '../../shared/ratings/p-values.ts';
 import { anyBallots, holds } from './ballots.ts';
 
 const VOTES = { volatility: 0.06, wins: 100, losses: 100, ties: 0, bothBad: 0, coverage: 1 };

@@ -40,6 +40,7 @@ export class BallotTally {
   private readonly fingerprint = new Fingerprint();
   private readonly fights = new Map<string, number>();
   private readonly gameKeys = new KeyIndex();
+  private readonly gamesByLikeness: number[] = [];
   /** Keyed by a game's number and the voter's. */
   private cells = new KeyIndex();
   private cellWeights: number[] = [];
@@ -56,31 +57,15 @@ export class BallotTally {
     return [...this.numbers.keys()];
   }
 
-  add(ballot: RatedBallot, weight: number, voter?: number): void {
-    const { choice, fightId } = ballot;
-    if (choice === 'both_bad') return;
-    const first = numberIn(this.numbers, ballot.a);
-    const second = numberIn(this.numbers, ballot.b);
-    const score = ballot.share ?? SCORE_OF_A[choice];
+  /** `likeness` is as `HeldBallots` gives it. */
+  add(ballot: RatedBallot, weight: number, voter?: number, likeness?: number): void {
     const hasVoters = this.byVoter && voter !== undefined;
-    const features = this.featuresOf(ballot);
-
-    const fight = this.byFight && fightId ? numberIn(this.fights, fightId) : -1;
-    const key = this.fingerprint.reset().integer(fight).integer(first).integer(second);
-    key.number(hasVoters ? score : -1 - score);
-    if (features !== ONLY_THE_SIDE) for (const feature of features) key.number(feature);
-    const number = this.gameKeys.numberOf(key.high, key.low);
-    const game = (this.games[number] ??= {
-      first,
-      second,
-      score,
-      features,
-      ballots: 0,
-      weight: 0,
-      squares: 0,
-      fight,
-      hasVoters,
-    });
+    const number =
+      likeness === undefined
+        ? this.gameOf(ballot, hasVoters)
+        : (this.gamesByLikeness[likeness] ??= this.gameOf(ballot, hasVoters));
+    const game = this.games[number];
+    if (!game) return;
     game.ballots++;
     game.weight += weight;
     game.squares += weight * weight;
@@ -117,6 +102,34 @@ export class BallotTally {
         member < cells.size ? cells.high(member) : (anonymous[member - cells.size] ?? 0),
       weightOf: (member) => cellWeights[member] ?? 0,
     };
+  }
+
+  /** Its game's number, or -1 if it is in none. */
+  private gameOf(ballot: RatedBallot, hasVoters: boolean): number {
+    const { choice, fightId } = ballot;
+    if (choice === 'both_bad') return -1;
+    const first = numberIn(this.numbers, ballot.a);
+    const second = numberIn(this.numbers, ballot.b);
+    const score = ballot.share ?? SCORE_OF_A[choice];
+    const features = this.featuresOf(ballot);
+
+    const fight = this.byFight && fightId ? numberIn(this.fights, fightId) : -1;
+    const key = this.fingerprint.reset().integer(fight).integer(first).integer(second);
+    key.number(hasVoters ? score : -1 - score);
+    if (features !== ONLY_THE_SIDE) for (const feature of features) key.number(feature);
+    const number = this.gameKeys.numberOf(key.high, key.low);
+    this.games[number] ??= {
+      first,
+      second,
+      score,
+      features,
+      ballots: 0,
+      weight: 0,
+      squares: 0,
+      fight,
+      hasVoters,
+    };
+    return number;
   }
 
   private featuresOf({ measures }: RatedBallot): readonly number[] {
