@@ -46,7 +46,8 @@ class Table<Row> {
     if (!this.readRow) {
       const missing = this.needed.find((column) => !cells.includes(column));
       if (missing) refuse(`the column ${missing} is missing`);
-      [this.header, this.readRow] = [cells, this.readerFor(cells)];
+      this.header = [...cells];
+      this.readRow = this.readerFor(this.header);
       return;
     }
     const width = this.header.length;
