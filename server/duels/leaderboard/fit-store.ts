@@ -44,12 +44,14 @@ export async function saveLeaderboard(
   revision: number,
   leaderboard: Leaderboard,
 ) {
-  const fit = { revision, body: JSON.stringify(leaderboard) };
   await database
     .insertInto('leaderboards')
-    .values({ name: DUELS, ...fit })
+    .values({ name: DUELS, revision, body: JSON.stringify(leaderboard) })
     .onConflict((conflict) =>
-      conflict.column('name').doUpdateSet(fit).where('leaderboards.revision', '<=', revision),
+      conflict
+        .column('name')
+        .doUpdateSet((update) => ({ revision, body: update.ref('excluded.body') }))
+        .where('leaderboards.revision', '<=', revision),
     )
     .execute();
 }

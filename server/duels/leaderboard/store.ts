@@ -28,13 +28,11 @@ export function recordRevisions(database: Database) {
     .executeTakeFirstOrThrow();
 }
 
-/** All editions that have been revealed, or those of them with these ids. */
-export function revealedEditions(database: Database, ids?: string[]) {
+export function revealedEditions(database: Database) {
   return database
     .selectFrom('editions')
     .select(['id', 'origin', 'status', 'revision', 'liveAt', 'liveOrder'])
     .where('status', 'in', ['live', 'closed'])
-    .$if(ids !== undefined, (query) => query.where('id', '=', sql<string>`any(${ids}::text[])`))
     .$narrowType<{ liveAt: Date; liveOrder: number }>()
     .execute();
 }

@@ -24,7 +24,7 @@ import type { RecordApi } from './record-thread.ts';
 const EDITIONS_PER_READ = 100;
 
 /** Bars are most of a long table's cost, so between their fits it rests this many times as long. */
-const BAR_RESTS = 100;
+const BAR_RESTS = 300;
 const LONG_FROM_MODELS = 20;
 
 /** With a hub's tick, this brings a pick to the viewers' ratings within a second. */
@@ -32,6 +32,8 @@ const REST_MS = 400;
 
 /** SAMPLES as it was at the last fit, since hiding the samples is not leaving them for good. */
 const FITTED_WITH_SAMPLES = 'fitted-with-samples';
+
+type Revealed = Awaited<ReturnType<typeof revealedEditions>>[number];
 
 /** The fits have their own thread, since a hub may share this process. */
 class Refitter {
@@ -45,8 +47,8 @@ class Refitter {
       this.heldClosed = undefined;
     },
   });
-  /** The state in which the thread has each edition. */
-  private readonly held = new Map<string, string>();
+  /** Each edition as it was when the thread was given it. */
+  private readonly held = new Map<string, Revealed>();
   /** The revision of the closed editions that the thread has. */
   private heldClosed: number | undefined;
   private readonly lease: BriefLease;
@@ -82,7 +84,9 @@ class Refitter {
     if (!freshBars && all === this.lastRevision) return;
     if (!(await this.lease.keep()) && this.hasFitted) return;
 
-    await this.catchUp(closed !== this.heldClosed ? undefined : liveId ? [liveId] : [], freshBars);
+    // While the closed editions stay as they are, only the live one can have changed.
+    const live = closed === this.heldClosed && this.held.get(liveId ?? '');
+    await this.catchUp(live ? [live] : await this.changedEditions(), freshBars);
     this.heldClosed = closed;
     if (freshBars) this.shown = switched ? undefined : await shownSource(database);
     const source = settings.SAMPLES ? (this.shown ?? 'sample') : 'crowd';
@@ -119,13 +123,15 @@ class Refitter {
     }
   }
 
-  private async catchUp(onlyIds: string[] | undefined, storing: boolean): Promise<void> {
+  private async changedEditions(): Promise<Revealed[]> {
+    return (await revealedEditions(this.platform.database)).filter(({ id, status, revision }) => {
+      const held = this.held.get(id);
+      return held?.status !== status || held.revision !== revision;
+    });
+  }
+
+  private async catchUp(changed: Revealed[], storing: boolean): Promise<void> {
     const { database } = this.platform;
-    const stateOf = (edition: { status: string; revision: number }) =>
-      `${edition.status} ${edition.revision}`;
-    const changed = (await revealedEditions(database, onlyIds)).filter(
-      (edition) => this.held.get(edition.id) !== stateOf(edition),
-    );
     while (changed.length > 0) {
       const editions = changed.splice(0, EDITIONS_PER_READ);
       const ids = editions.map(({ id }) => id);
@@ -142,7 +148,7 @@ class Refitter {
           fights: fights.filter(({ editionId }) => editionId === id),
         })),
       );
-      for (const edition of editions) this.held.set(edition.id, stateOf(edition));
+      for (const edition of editions) this.held.set(edition.id, edition);
     }
   }
 }
