@@ -9,7 +9,7 @@ const MAX_WAITING = 50_000;
  * A batch has a fixed cost, so the next gathers for longer the more items the last had. From 250
  * items a second that is the longest, which is little beside a phone's own round trip.
  */
-const GATHER_MS = { base: 4, perItem: 4, longest: 100 };
+const GATHER_MS = { base: 2, perItem: 5, longest: 100 };
 /** Keys that are busy together share one rate of batches. */
 const SHARING_MS = { perKey: 15, longest: 1500 };
 /** Answers between turns of the event loop, so that the next batch runs while these go out. */
@@ -75,7 +75,7 @@ export class Batcher<Item, Result> {
   /** Batches that are nearly full gain nothing by waiting, and a backlog would grow. */
   private gatherMsAfter(size: number): number {
     const { base, perItem, longest } = GATHER_MS;
-    const own = size > this.maxBatch / 2 ? 0 : Math.min(base + perItem * size, longest);
+    const own = size > this.maxBatch / 2 ? 0 : Math.min(base + perItem * (size - 1), longest);
     return Math.max(own, Math.min(SHARING_MS.perKey * (this.queues.size - 1), SHARING_MS.longest));
   }
 
