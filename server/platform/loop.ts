@@ -14,6 +14,8 @@ export interface LoopOptions {
    * whose work depends on the time, or is left undone, must then say so to its `Alarm`.
    */
   sleeps?: boolean;
+  /** Changes that are written `quietly`, and end its sleep all the same. */
+  wakesOn?: readonly Topic[];
 }
 
 /** How a pass limits the sleep that follows it. */
@@ -39,7 +41,8 @@ export class Loop {
     const stopTicking = platform.clock.every(options.everyMs, () => {
       if (!this.isAsleep) void this.run();
     });
-    if (options.sleeps) platform.changes.listen('anything', () => this.wake());
+    for (const topic of options.sleeps ? ['anything' as const, ...(options.wakesOn ?? [])] : [])
+      platform.changes.listen(topic, () => this.wake());
     for (const topic of options.topics ?? []) platform.changes.listen(topic, () => void this.run());
     platform.lifetime.onEnd(() => {
       stopTicking();

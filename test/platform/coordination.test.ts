@@ -12,6 +12,7 @@ import { relayChanges } from '../../server/platform/relay.ts';
 import { readSettings } from '../../server/wiring/settings.ts';
 import { HOUR, SECOND } from '../../shared/platform/time.ts';
 import { openArena } from '../support/arena.ts';
+import { newPerson } from '../support/client.ts';
 import { TestClock } from '../support/clock.ts';
 import { describeWith } from '../support/programs.ts';
 import { anyStorage, serverStorage } from '../support/storage.ts';
@@ -110,6 +111,25 @@ it('lets every frequent loop of an arena that nobody uses fall asleep', async ()
     return queries.mock.calls.map(([{ sql }]) => sql);
   };
   await expect.poll(queriesInManyRounds).toEqual([]);
+});
+
+it('lets a new prompt and its upvotes wake only the loops that ask for prompts', async () => {
+  const arena = await openArena({ workers: false });
+  const suggest = async (text) => (await arena.post('/prompts', { text })).body.prompt;
+  // The day's first voter makes its secret, which is an ordinary write.
+  const { id } = await suggest('A windmill');
+  const clock = Object.assign(new TestClock(), { now: () => 0 });
+  const woken = [];
+  const loops = Object.entries({ other: [], asking: ['prompts'] }).map(([name, wakesOn]) => {
+    const options = { name, everyMs: 2 ** 30, sleeps: true, wakesOn };
+    return new Loop({ ...arena.platform, clock }, options, async () => woken.push(name));
+  });
+  await Promise.all(loops.map((loop) => loop.run()));
+  woken.length = 0;
+  await suggest('A lighthouse');
+  expect((await arena.post(`/prompts/${id}/upvote`, {}, newPerson())).body.counted).toBe(true);
+  await delay(0, clock.step());
+  expect(woken).toEqual(['asking']);
 });
 
 describeWith(['initdb', 'redis-server'], 'a brief lease', () => {

@@ -12,7 +12,7 @@ import {
   noteMissingLink,
 } from '../../server/moderation/webhooks/troubles.ts';
 import { Jobs } from '../../server/platform/jobs.ts';
-import { Loop, type Alarm } from '../../server/platform/loop.ts';
+import { Loop, type LoopOptions, type Alarm } from '../../server/platform/loop.ts';
 import type { Platform } from '../../server/platform/platform.ts';
 import { SECOND } from '../../shared/platform/time.ts';
 
@@ -76,8 +76,14 @@ export function startWebhook(platform: Platform, channel: Channel): Loop {
     }
   }
 
-  const topics = ['alerts', 'editions', 'settings'] as const;
-  return new Loop(platform, { name, everyMs: 2 * SECOND, topics, sleeps: true }, async (alarm) => {
+  const options: LoopOptions = {
+    name,
+    everyMs: 2 * SECOND,
+    topics: ['alerts', 'editions', 'settings'],
+    sleeps: true,
+    wakesOn: ['prompts'],
+  };
+  return new Loop(platform, options, async (alarm) => {
     const news = await nextNews(alarm);
     await followSettings();
     if (!news) return;

@@ -4,6 +4,7 @@ import { Refusal } from '../../../shared/platform/errors.ts';
 import { plainLine } from '../../../shared/platform/text.ts';
 import type { VoterKeys } from '../../ballots/voter-keys.ts';
 import type { Transaction } from '../../platform/database/database.ts';
+import { quietly } from '../../platform/database/writes.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { RateLimit } from '../../platform/rate-limit.ts';
 import type { Visitor } from '../../platform/visitor.ts';
@@ -162,15 +163,17 @@ export class PromptService {
     if (await isBlocked(database, voter)) {
       throw new Refusal('forbidden', 'A moderator has blocked this address for today.');
     }
-    const answer = await database.transaction().execute(async (transaction) => {
-      const { outcome, prompt } = await find(transaction);
-      const after = await addVote(transaction, prompt.id, voter, clock.now());
-      return {
-        outcome,
-        counted: after !== undefined,
-        prompt: shownPrompt({ ...prompt, ...after }),
-      };
-    });
+    const answer = await quietly(database)
+      .transaction()
+      .execute(async (transaction) => {
+        const { outcome, prompt } = await find(transaction);
+        const after = await addVote(transaction, prompt.id, voter, clock.now());
+        return {
+          outcome,
+          counted: after !== undefined,
+          prompt: shownPrompt({ ...prompt, ...after }),
+        };
+      });
     changes.announce('prompts');
     return answer;
   }

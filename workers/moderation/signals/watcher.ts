@@ -8,7 +8,7 @@ import {
 } from '../../../server/moderation/signals/watch-store.ts';
 import { raiseAlert } from '../../../server/platform/alerts.ts';
 import { quietly } from '../../../server/platform/database/writes.ts';
-import { Loop } from '../../../server/platform/loop.ts';
+import { Loop, type LoopOptions } from '../../../server/platform/loop.ts';
 import type { Platform } from '../../../server/platform/platform.ts';
 import { Thread } from '../../../server/platform/thread.ts';
 import { SECRET_HOURS } from '../../../shared/ballots/counting.ts';
@@ -100,8 +100,12 @@ class Watcher {
 /** Keeps signals current. The detector has its own thread, since a hub may share this process. */
 export function startWatching(platform: Platform): Loop {
   const watcher = new Watcher(platform);
-  const options = { name: 'signals', everyMs: SECOND, restMs: () => watcher.restMs, sleeps: true };
-  const loop = new Loop(platform, options, () => watcher.pass());
-  platform.changes.listen('ballots', () => loop.wake());
-  return loop;
+  const options: LoopOptions = {
+    name: 'signals',
+    everyMs: SECOND,
+    restMs: () => watcher.restMs,
+    sleeps: true,
+    wakesOn: ['ballots'],
+  };
+  return new Loop(platform, options, () => watcher.pass());
 }
