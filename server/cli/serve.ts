@@ -42,7 +42,7 @@ async function run(roles: { hub: boolean; workers: boolean }): Promise<void> {
     throw new Refusal('invalid', 'A separate worker needs DATABASE_URL. "serve" has its own.');
   }
   // On a large machine, V8 would let the heap grow to four times its use before collecting.
-  setFlagsFromString('--heap-growing-percent=25');
+  setFlagsFromString('--heap-growing-percent=60');
   // Optimising the embedded database's code takes memory that the allocator never gives back.
   setFlagsFromString('--wasm-num-compilation-tasks=1 --wasm-tiering-budget=20000000');
   // Loaded only here, so that the other commands start quickly.

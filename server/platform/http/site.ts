@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join, relative, sep } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import express, { type Request, type Response, type Router } from 'express';
 import { packagePath } from '../package-path.ts';
 import { Repeatable, type Repeats } from './repeats.ts';
@@ -18,24 +19,31 @@ export interface Site {
   readableAnywhere: string[];
 }
 
-/** Each built file by its address. Read once, so that a rebuild never mixes two releases. */
+/**
+ * Each built file by its address. Read once, so that a rebuild never mixes two releases. A file that
+ * has packed copies is held only as those, since most are never asked for.
+ */
 function readBuiltFiles(): Map<string, Buffer> {
   const root = packagePath('dist/site');
   const paths = readdirSync(root, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
   const addressOf = (path: string) => `/${relative(root, path).replaceAll(sep, '/')}`;
-  return new Map(paths.map((path) => [addressOf(path), readFileSync(path)]));
+  const held = paths.filter((path) => !paths.includes(`${path}.gz`));
+  return new Map(held.map((path) => [addressOf(path), readFileSync(path)]));
 }
 
 let builtFiles: Map<string, Buffer> | undefined;
+const askedFor = new Map<string, Repeatable>();
 
 /** A built file, with the packed copies that the build wrote beside it. */
 export function builtFile(address: string): Repeatable | undefined {
+  if (askedFor.has(address)) return askedFor.get(address);
   const files = (builtFiles ??= readBuiltFiles());
-  const identity = files.get(address);
   const packed = { br: files.get(`${address}.br`), gzip: files.get(`${address}.gz`) };
-  return identity && new Repeatable({ identity, ...packed });
+  const identity = packed.gzip ? gunzipSync(packed.gzip) : files.get(address);
+  if (identity) askedFor.set(address, new Repeatable({ identity, ...packed }));
+  return askedFor.get(address);
 }
 
 /** The built client. The site's pages share one shell, which reads its own address. */
