@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -121,6 +121,11 @@ test('an arena verifies by its address, and not if it serves anything else', asy
     });
   expect(await faultsOf(await busyFor(3))).toBe('');
   expect(await faultsOf(await busyFor(4))).toContain('answered 429');
+  const lacking = await lyingAt(hub, '/data/bundles/duels/2/edition.json', (text, response) => {
+    response.statusCode = 404;
+    return text;
+  });
+  await expect(faultsOf(lacking)).rejects.toThrow('duels/2/edition.json answered 404');
 });
 
 test('served votes that mostly repeat their bundles are still held to every line and ruling', async () => {
@@ -224,6 +229,7 @@ test('every forgery of a downloaded chain fails, with its cause named', async ()
       forge().editVotes(2, (line, at) => (at === 4 ? 'half,a,row' : line)),
       /votes.csv: line 5: it has 3 cells/,
     ],
+    [forge().editVotes(2, (line) => line.replace(',4,', ',four,')), /"four" is not a position/],
   ];
   for (const [forgery, cause] of rehashed) expect(await faultsOf(forgery.rehash())).toMatch(cause);
 
@@ -233,6 +239,8 @@ test('every forgery of a downloaded chain fails, with its cause named', async ()
   expect(await faultsOf(earlier)).toMatch(/^\[chain\] duels\/2: .* duels\/1 was rewritten$/);
   const gutted = forge();
   rmSync(gutted.path(1, fightFile));
+  expect(await faultsOf(gutted)).toContain(`${fightFile} is missing`);
+  mkdirSync(gutted.path(1, fightFile));
   expect(await faultsOf(gutted)).toContain(`${fightFile} is missing`);
   const newer = forge().edit(
     1,

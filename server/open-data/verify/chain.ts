@@ -14,7 +14,7 @@ import type { Pieces } from '../../../shared/platform/decoding.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { piecesOf } from '../../platform/file-pieces.ts';
 import type { Audit } from './audit.ts';
-import { parseJson, readManifest } from './folder.ts';
+import { isFile, parseJson, readManifest } from './folder.ts';
 
 /** A bundle on disk, whose hashes and place in its chain have been checked. */
 export interface Bundle {
@@ -54,7 +54,7 @@ async function openBundle(folder: string, chain: string, listed: ListedBundle): 
   const names = [...manifest.files.map(({ name }) => name), ...redacted.map(redactedName)];
   const pathOf = (name: string) => {
     const isListed = names.includes(name);
-    if (isListed && existsSync(located(name))) return located(name);
+    if (isListed && isFile(located(name))) return located(name);
     throw new Refusal('not-found', `${name} is ${isListed ? 'missing' : 'not in the manifest'}`);
   };
   return {

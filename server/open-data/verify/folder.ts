@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -13,6 +13,9 @@ import {
 import { sha256Hex } from '../../../shared/platform/digest.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { validate } from '../../../shared/platform/validate.ts';
+
+/** A folder in a file's place counts as a missing file, so that the fault names its bundle. */
+export const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
 
 /** Any fault is reported with `name`. */
 export function parseJson<Schema extends z.ZodType>(bytes: Buffer, schema: Schema, name: string) {
@@ -40,7 +43,7 @@ export const parseIndex = (bytes: Buffer) => parseVersioned(bytes, bundleIndexSc
 
 export async function readIndex(folder: string): Promise<BundleIndex> {
   const file = join(folder, INDEX_FILE);
-  if (existsSync(file)) return parseIndex(await readFile(file));
+  if (isFile(file)) return parseIndex(await readFile(file));
   throw new Refusal(
     'not-found',
     `There is no ${file}. Give a folder made by "node blindpick download", ` +
@@ -49,7 +52,7 @@ export async function readIndex(folder: string): Promise<BundleIndex> {
 }
 
 export async function readManifest(file: string) {
-  if (!existsSync(file)) throw new Refusal('not-found', `${MANIFEST_FILE} is missing`);
+  if (!isFile(file)) throw new Refusal('not-found', `${MANIFEST_FILE} is missing`);
   const bytes = await readFile(file);
   return { hash: sha256Hex(bytes), manifest: parseVersioned(bytes, manifestSchema, MANIFEST_FILE) };
 }

@@ -8,6 +8,7 @@ import {
 import { CsvReader } from '../../../shared/platform/csv.ts';
 import { decodePieces, type Pieces } from '../../../shared/platform/decoding.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
+import { counted } from '../../../shared/platform/text.ts';
 import { unescapeCell } from '../../../shared/ratings/cells.ts';
 
 /** Reads a CSV file exactly as an arena writes it. `name` is for its refusals. */
@@ -51,7 +52,8 @@ class Table<Row> {
       return;
     }
     const width = this.header.length;
-    if (cells.length !== width) refuse(`it has ${cells.length} cells, and the header ${width}`);
+    if (cells.length !== width)
+      refuse(`it has ${counted(cells.length, 'cell')}, and the header ${width}`);
     this.page.push(this.readRow(cells));
   }
 }
@@ -81,12 +83,14 @@ function ballotReader(header: string[]) {
     const cell = (place?: number) => (place === undefined ? '' : (cells[place] ?? ''));
     const text = (place?: number) => unescapeCell(cell(place));
     const chosen = cell(at.choice);
-    const counted = cell(at.counted);
+    const flag = cell(at.counted);
     const stated = cell(at.reason);
     const reason = stated ? PRESENT_REASONS.find((each) => each === stated) : null;
-    if (reason === undefined || counted !== (reason ? 'false' : 'true')) {
-      refuse(`counted is "${counted}" but the reason is "${stated}"`);
+    if (reason === undefined || flag !== (reason ? 'false' : 'true')) {
+      refuse(`counted is "${flag}" but the reason is "${stated}"`);
     }
+    const position = Number(cell(at.position));
+    if (Number.isNaN(position)) refuse(`"${cell(at.position)}" is not a position`);
     return {
       timestamp: cell(at.timestamp),
       fightId: cell(at.fight_id),
@@ -97,7 +101,7 @@ function ballotReader(header: string[]) {
       reason,
       ballotId: cell(at.ballot_id),
       contestId: text(at.contest_id),
-      position: Number(cell(at.position)),
+      position,
       browserKey: cell(at.browser_key ?? at.voter_key) || null,
       networkKey: cell(at.network_key) || null,
       names: at.name_a === undefined ? undefined : { a: text(at.name_a), b: text(at.name_b) },
