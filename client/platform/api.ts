@@ -55,7 +55,8 @@ export async function request(
       'Content-Type': isFile ? 'application/octet-stream' : 'application/json',
       ...moreHeaders,
     },
-    body: isFile ? (body as BodyInit) : JSON.stringify(body),
+    // Chromium sends a blob much faster than the same bytes in an array.
+    body: isFile ? new Blob([body as BlobPart]) : JSON.stringify(body),
   };
   const [{ ok, headers }, content] = await fetchWhole(path, post ?? { headers: moreHeaders });
   const response = new Response(content, { headers });
