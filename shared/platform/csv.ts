@@ -1,4 +1,4 @@
-// The one reader of CSV. Papa Parse reads quoted cells, and this module finds the header and counts the lines.
+// The one reader of CSV. Papa Parse splits the cells, and this module finds the header and counts the lines.
 import Papa from 'papaparse';
 import { Refusal } from './errors.ts';
 
@@ -61,7 +61,7 @@ export const hasExtraCells = (cells: string[], { names }: CsvHeader) =>
 /**
  * Hands over each row of a text that is written to it in pieces. Given a header, it reads a file as people
  * save it, and passes over the lines above the header, the header wherever it is repeated, and empty rows.
- * The list of cells is used again and a cell keeps its whole piece in memory, so store only `detached` cells.
+ * A cell keeps its whole piece in memory, so store only a `detached` one.
  */
 export class CsvReader {
   /** Where the row that is being handed over, or was refused, starts. */
@@ -116,46 +116,18 @@ export class CsvReader {
     }
     const end = text.lastIndexOf('\n') + 1;
     const [lines, rest] = [text.slice(0, end), text.slice(end)];
-    if (lines.includes('"')) this.waiting = this.readQuoted(lines) + rest;
-    else {
-      this.readPlain(lines);
-      this.waiting = rest;
-    }
-    this.triedLength = this.waiting.length;
-  }
-
-  /** Gives the start of a row whose quotes are still open. */
-  private readQuoted(lines: string): string {
-    const mended = this.header ? withMendedQuotes(lines, this.header.separator) : lines;
+    const hasQuotes = lines.includes('"');
+    const mended =
+      hasQuotes && this.header ? withMendedQuotes(lines, this.header.separator) : lines;
     const { data, errors, meta } = this.parser.parse(mended, 0, true) as Papa.ParseResult<string[]>;
-    for (const cells of data.slice(0, errors[0]?.row)) this.handOver(cells, lineBreaksIn(cells));
-    checkQuotes(errors);
-    return mended.slice(meta.cursor);
-  }
-
-  /** Most lines have no quote. Papa Parse would make a list for each, and hold them all at once. */
-  private readPlain(lines: string): void {
-    const separator = this.header?.separator ?? ',';
-    const cells: string[] = [];
-    let next = lines.indexOf(separator);
-    for (let start = 0; start < lines.length;) {
-      const end = lines.indexOf('\n', start);
-      let count = 0;
-      for (; next >= 0 && next < end; next = lines.indexOf(separator, start)) {
-        cells[count++] = lines.slice(start, next);
-        start = next + 1;
-      }
-      cells[count++] = lines.slice(start, end);
-      if (cells.length > count) cells.length = count;
-      start = end + 1;
-      this.handOver(cells, 0);
+    for (const cells of data.slice(0, errors[0]?.row)) {
+      if (!this.isPassedOver(cells)) this.onRow(cells);
+      this.row++;
+      this.line += hasQuotes ? 1 + lineBreaksIn(cells) : 1;
     }
-  }
-
-  private handOver(cells: string[], lineBreaks: number): void {
-    if (!this.isPassedOver(cells)) this.onRow(cells);
-    this.row++;
-    this.line += 1 + lineBreaks;
+    checkQuotes(errors);
+    this.waiting = mended.slice(meta.cursor) + rest;
+    this.triedLength = this.waiting.length;
   }
 
   private isPassedOver(cells: string[]): boolean {

@@ -9,7 +9,7 @@ const HEADER = { names: ['one', 'two'], separator: ',', line: 1 };
 
 function read(pieces, header) {
   const rows = [];
-  const csv = new CsvReader((cells) => rows.push({ cells: [...cells], line: csv.line }), header);
+  const csv = new CsvReader((cells) => rows.push({ cells, line: csv.line }), header);
   for (const piece of pieces) csv.write(piece);
   csv.end();
   return rows;

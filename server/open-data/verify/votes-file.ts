@@ -47,8 +47,7 @@ class Table<Row> {
     if (!this.readRow) {
       const missing = this.needed.find((column) => !cells.includes(column));
       if (missing) refuse(`the column ${missing} is missing`);
-      this.header = [...cells];
-      this.readRow = this.readerFor(this.header);
+      [this.header, this.readRow] = [cells, this.readerFor(cells)];
       return;
     }
     const width = this.header.length;
