@@ -6,8 +6,8 @@ export interface EarlySocket {
 
 /**
  * Written into a crowd's pages, so that a socket's round trips pass while the page's script
- * downloads, and the voxels' script follows it at once. A widget's socket waits until it is scrolled to. The script sets `earlySocket` to false once it
- * has connected, with or without this socket.
+ * downloads, and the voxels' script follows it at once. A widget's socket waits until it is scrolled
+ * to. The script sets `earlySocket` to false once it has connected, with or without this socket.
  */
 export const EARLY_SOCKET_SCRIPT = `{
   const open = () => {

@@ -43,7 +43,8 @@ export async function broadcastToViewers(
     viewers.send('schedule', schedule.value);
   };
 
-  const options = { name: 'tick', everyMs: TICK_MS, restMs, sleeps: true };
+  const wakesOn = ['ballots', 'ratings'] as const;
+  const options = { name: 'tick', everyMs: TICK_MS, restMs, sleeps: true, wakesOn };
   const ticking = new Loop(platform, options, async (alarm) => {
     const inStorm = platform.activity.openRequests > STORM_OF;
     if (inStorm && performance.now() < tickedAt + SLOWEST_TICK_MS) return alarm.stayAwake();
@@ -54,8 +55,6 @@ export async function broadcastToViewers(
     await Promise.all([ticker.send(), ratings.send()]);
     if (ticker.crowd.viewers > 0) alarm.stayAwake();
   });
-  for (const topic of ['ballots', 'ratings'] as const)
-    platform.changes.listen(topic, () => ticking.wake());
   await ticking.run();
 
   const encodeState = () =>

@@ -12,6 +12,7 @@ import {
 } from '../../../shared/open-data/bundles.ts';
 import { redactedName } from '../../../shared/open-data/redaction.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
+import { mapInTurns } from '../../../shared/platform/turns.ts';
 import { chainsCalled, readIndex, readManifest } from './folder.ts';
 import { bytesOf, MAX_JSON_BYTES, type RemoteArena } from './remote.ts';
 
@@ -52,17 +53,11 @@ async function fetchBundle(
     if (existsSync(earlier)) rmSync(earlier);
     if (bundle.redacted.includes(name)) wanted.set(redactedName(name), bytes);
   }
-  const left = [...wanted].reverse();
-  const fetchers = Array.from({ length: FILES_AT_ONCE }, async () => {
-    try {
-      for (let next; (next = left.pop());) await fetchFile(next[0], next[1] + SLACK_BYTES);
-    } finally {
-      left.length = 0;
-    }
-  });
+  const begun: Promise<string>[] = [];
   // A failure waits for the others, since the folder may be removed after it.
-  await Promise.allSettled(fetchers);
-  await Promise.all(fetchers);
+  await mapInTurns([...wanted], FILES_AT_ONCE, ([name, bytes], index) => {
+    return (begun[index] = fetchFile(name, bytes + SLACK_BYTES));
+  }).finally(() => Promise.allSettled(begun));
 }
 
 /** A copy from earlier is evidence, so it is never overwritten by a record that differs. */

@@ -1,11 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { gunzipSync } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { z } from 'zod';
 import { INDEX_FILE, type BundleIndex } from '../../../shared/open-data/bundles.ts';
 import { Refusal } from '../../../shared/platform/errors.ts';
 import { SECOND } from '../../../shared/platform/time.ts';
-import { inPieces } from '../../platform/file-pieces.ts';
 import { RELEASE } from '../../platform/package-path.ts';
 import { gunzipped } from '../../ratings/formats/source.ts';
 import { parseIndex, parseJson } from './folder.ts';
@@ -28,36 +26,12 @@ const causeOf = (error: unknown) => {
   return message || code;
 };
 
-/** Nearly every file is within these, packed and unpacked. */
-const SMALL_BYTES = { packed: 2 ** 19, unpacked: 2 ** 23 };
-
-/** A stream that unpacks costs more to start than a small file does to unpack, and hands each piece between two threads. */
-async function* unpacked(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const pieces = inPieces(body, SMALL_BYTES.packed);
-  const { value: first = Buffer.alloc(0) } = await pieces.next();
-  const whole = first.length < SMALL_BYTES.packed && unpackedAtOnce(first);
-  async function* everyPiece() {
-    yield first;
-    yield* pieces;
-  }
-  yield* whole ? [whole] : gunzipped(everyPiece());
-}
-
-function unpackedAtOnce(packed: Buffer): Buffer | undefined {
-  try {
-    return gunzipSync(packed, { maxOutputLength: SMALL_BYTES.unpacked });
-  } catch {
-    // The stream takes a larger file, and says what is wrong with a damaged one.
-    return undefined;
-  }
-}
-
 export async function* bytesOf(response: Response, maxBytes = Infinity) {
   const { body, headers, url } = response;
   const pieces: AsyncIterable<Buffer> = body;
   let received = 0;
   try {
-    for await (const piece of headers['content-encoding'] === 'gzip' ? unpacked(pieces) : pieces) {
+    for await (const piece of headers['content-encoding'] === 'gzip' ? gunzipped(pieces) : pieces) {
       received += piece.length;
       if (received > maxBytes) throw new Error(`it runs past ${maxBytes} bytes`);
       yield piece;
