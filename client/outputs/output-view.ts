@@ -58,7 +58,9 @@ export class OutputView extends PageElement {
     const { label, viewing } = this;
     return this.loaded.render({
       pending: () => (typeof this.source === 'string' ? loading() : nothing),
-      error: (error) => failed(error, () => this.loaded.run()),
+      // A view with nothing to show leaves a missing script for its pair to report.
+      error: (error) =>
+        this.source || this.near ? failed(error, () => this.loaded.run()) : nothing,
       complete: ([viewer, copy]) => copy && keyed(copy, viewer.draw({ copy, label, viewing })),
     });
   }

@@ -117,11 +117,12 @@ describeWith(['chromium'], 'the duel page', () => {
     const { page } = await openPage(PHONE);
     await page.route(/-voxels-/, (route) => route.abort());
     await page.goto(arena.url);
-    await page.getByText('This page could not be loaded.').first().waitFor();
+    await page.locator('fight-pair > [role=alert]').waitFor();
+    expect(await page.getByText('This page could not be loaded.').count()).toBe(1);
     expect(await pickButton(page, 'A').isEnabled()).toBe(false);
 
     await page.unroute(/-voxels-/);
-    await page.getByRole('button', { name: 'Try again' }).last().click();
+    await page.getByRole('button', { name: 'Try again' }).click();
     await pickButton(page, 'A').click();
     await expectBuildsDrawn(page);
   });
