@@ -81,4 +81,17 @@ describe("the embedded database's kept plans", () => {
     for (let number = 0; number < 300; number++) await ask(`select ${number}`);
     expect(await ask('select count(*) as answer from pg_prepared_statements')).toBeLessThan(110);
   });
+
+  it('are dropped when they fail, as after a change of columns that was rolled back', async () => {
+    const { ask, rowsOf } = await openPool();
+    await ask(`create table names as select 'Alder' as name`);
+    const read = () => rowsOf('select * from names');
+    await ask('begin');
+    await ask('alter table names add column age int');
+    const kept = () => read().then(() => ask(RUNS, 'select * from names'));
+    await expect.poll(kept).toBeGreaterThan(1);
+    await ask('rollback');
+    await read().catch(() => undefined);
+    expect(await read()).toEqual([{ name: 'Alder' }]);
+  });
 });

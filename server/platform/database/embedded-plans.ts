@@ -49,7 +49,11 @@ export class KeptPlans {
       return value === null || value === undefined ? null : asText(value);
     });
     const began = performance.now();
-    await this.send(serialize.bind({ statement: name, values }));
+    await this.send(serialize.bind({ statement: name, values })).catch((error: unknown) => {
+      // A rollback may have changed the statement's columns, and it would then fail for ever.
+      this.kept.delete(text);
+      throw error;
+    });
     const answers = await this.send(serialize.execute({}));
     if (performance.now() - began > SLOW_MS) this.kept.delete(text);
     return [...description, ...answers];
