@@ -1,7 +1,8 @@
 import '../design/design.ts';
 import { declareSafeZone } from '../design/safe-zone.ts';
+// The voxels' script comes with the page, since nobody is there to reload it if a later fetch fails.
+import '../outputs/voxels/viewer.ts';
 import '../streaming/overlay/stream-overlay.ts';
-import { preloadViewer } from '../outputs/viewers.ts';
 import { arena } from '../platform/arena.ts';
 import { pageShown } from '../outputs/shown.ts';
 
@@ -18,5 +19,3 @@ addEventListener('obsSourceVisibleChanged', ({ detail }) => {
 
 declareSafeZone();
 arena.connect({ onStage: true });
-// An overlay stays open for days, and after an upgrade this script would be gone.
-preloadViewer('voxels');

@@ -1,6 +1,8 @@
 import { html, render } from 'lit';
 import { tidyCode } from '../../shared/shows/codes.ts';
 import '../design/design.ts';
+import { failed } from '../design/states.ts';
+import { missingScript } from '../platform/api.ts';
 import { arena } from '../platform/arena.ts';
 import { codePage } from '../shows/code-form.ts';
 import '../shows/phone/show-phone.ts';
@@ -24,4 +26,7 @@ async function screenAsked() {
 }
 
 arena.connect({ duel: false, onStage: first === 'remote' || second === 'screen' });
-void screenAsked().then((screen) => render(screen, document.body));
+void screenAsked()
+  .catch(missingScript)
+  .catch((error: unknown) => failed(error, () => location.reload()))
+  .then((screen) => render(screen, document.body));

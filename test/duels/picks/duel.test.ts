@@ -127,6 +127,20 @@ describeWith(['chromium'], 'the duel page', () => {
     await expectBuildsDrawn(page);
   });
 
+  it("offers another try on a show's big screen, which needs the same script", async () => {
+    const arena = await openArena();
+    const show = { title: 'Meetup', rounds: [COLORED_FIGHT] };
+    const { code } = (await arena.admin('POST', '/shows', show)).body;
+    const { page } = await openPage();
+    await page.route(/-voxels-/, (route) => route.abort());
+    await page.goto(`${arena.url}/show/${code}/screen`);
+    await page.getByText('This page could not be loaded.').waitFor();
+
+    await page.unroute(/-voxels-/);
+    await page.getByRole('button', { name: 'Try again' }).click();
+    await expect.poll(() => page.locator('big-screen').innerText()).toContain('Meetup');
+  });
+
   it('fits a phone, resends a pick made while the hub was away, and brings it back on reload', async () => {
     const arena = await openArena();
     await arena.goLive([{ ...COLORED_FIGHT, prompt: 'A very long prompt. '.repeat(7) }]);
