@@ -6,7 +6,7 @@ import { describeWith } from '../support/programs.ts';
 import { openShow } from '../support/shows.ts';
 
 describeWith(['chromium'], 'a first visit on a phone', () => {
-  it('needs one small script, and one socket that opens before the script has come', async () => {
+  it('needs two small scripts, and one socket that opens before they have come', async () => {
     const arena = await openArena({ workers: false });
     await arena.goLive([smallFight()]);
     const show = await openShow(arena);
@@ -24,9 +24,13 @@ describeWith(['chromium'], 'a first visit on a phone', () => {
       await page.locator('button.pick:enabled').nth(1).waitFor();
 
       const having = (part) => requests.filter((url) => url.includes(part));
-      expect(['.js', '.css', 'socket.io'].map((part) => having(part).length)).toEqual([1, 1, 1]);
-      const { headers } = await fetch(having('.js')[0], { headers: { 'accept-encoding': 'br' } });
-      expect(Number(headers.get('content-length'))).toBeLessThan(105_000);
+      expect(['.js', '.css', 'socket.io'].map((part) => having(part).length)).toEqual([2, 1, 1]);
+      for (const [at, mostBytes] of [63_000, 42_000].entries()) {
+        const { headers } = await fetch(having('.js')[at], {
+          headers: { 'accept-encoding': 'br' },
+        });
+        expect(Number(headers.get('content-length'))).toBeLessThan(mostBytes);
+      }
       expect(await page.evaluate('contexts.length')).toBe(2);
       expect(errors).toEqual([]);
       await context.close();
