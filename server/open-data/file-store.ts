@@ -4,7 +4,6 @@ import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import type { Database, Json } from '../platform/database/database.ts';
-import { inPieces } from '../platform/file-pieces.ts';
 
 declare module '../platform/database/database.ts' {
   interface Tables {
@@ -17,14 +16,28 @@ const PIECE_BYTES = 1024 * 1024;
 
 export type Content = string | AsyncIterable<string>;
 
+/** Whole pieces, and then a shorter one, which may be empty. */
+async function* inPieces(content: Content): AsyncGenerator<Buffer> {
+  let waiting: Buffer[] = [];
+  let length = 0;
+  for await (const text of typeof content === 'string' ? [content] : content) {
+    const bytes = Buffer.from(text);
+    waiting.push(bytes);
+    if ((length += bytes.length) < PIECE_BYTES) continue;
+    let rest = Buffer.concat(waiting);
+    for (; rest.length >= PIECE_BYTES; rest = rest.subarray(PIECE_BYTES)) {
+      yield rest.subarray(0, PIECE_BYTES);
+    }
+    [waiting, length] = [[rest], rest.length];
+  }
+  yield Buffer.concat(waiting);
+}
+
 export async function storeFile(database: Database, content: Content) {
   const whole = createHash('sha256');
   const pieces: string[] = [];
   let bytes = 0;
-  for await (const piece of inPieces(
-    typeof content === 'string' ? [content] : content,
-    PIECE_BYTES,
-  )) {
+  for await (const piece of inPieces(content)) {
     const sha256 = createHash('sha256').update(piece).digest('hex');
     await database
       .insertInto('bundlePieces')

@@ -18,21 +18,3 @@ export function* piecesOf(file: string): Generator<Buffer> {
     closeSync(descriptor);
   }
 }
-
-/** The same bytes in pieces of one size, and then a shorter one, which may be empty. */
-export async function* inPieces(
-  content: AsyncIterable<Buffer | string> | Iterable<string>,
-  size: number,
-): AsyncGenerator<Buffer, undefined> {
-  let waiting: Buffer[] = [];
-  let length = 0;
-  for await (const part of content) {
-    const bytes = typeof part === 'string' ? Buffer.from(part) : part;
-    waiting.push(bytes);
-    if ((length += bytes.length) < size) continue;
-    let rest = Buffer.concat(waiting);
-    for (; rest.length >= size; rest = rest.subarray(size)) yield rest.subarray(0, size);
-    [waiting, length] = [[rest], rest.length];
-  }
-  yield Buffer.concat(waiting);
-}
