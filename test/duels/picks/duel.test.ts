@@ -104,11 +104,14 @@ describeWith(['chromium'], 'the duel page', () => {
     );
     const scripts = [...new Set(requests.filter((url) => url.endsWith('.js')))];
     expect(scripts).toHaveLength(2);
+    const sizes = [];
     for (const [at, mostBytes] of [75_000, 50_000].entries()) {
       const script = await (await fetch(scripts[at])).text();
       expect(script.split('\n', 1)).toEqual(['//# allFunctionsCalledOnLoad']);
-      expect(gzipSync(script).length).toBeLessThanOrEqual(mostBytes);
+      sizes.push(gzipSync(script).length);
+      expect(sizes[at]).toBeLessThanOrEqual(mostBytes);
     }
+    expect(sizes[0] + sizes[1]).toBeGreaterThan(50_000);
   });
 
   it("takes no pick while the renderer's script is missing, and gets it at the next try", async () => {
